@@ -1,0 +1,52 @@
+//! What the crates' tests share: big-integer models, seeded inputs and the vector files.
+#![forbid(unsafe_code)]
+
+pub mod model;
+pub mod vectors;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// A proptest configuration that runs the same `cases` inputs every time.
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(25519),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+/// Decodes hex of a known length.
+pub fn unhex<const N: usize>(text: &str) -> [u8; N] {
+    let bytes = hex::decode(text).expect("hex");
+    bytes.try_into().expect("hex of the expected length")
+}
+
+/// Repeatable test data from SplitMix64. Useless as a source of keys.
+#[derive(Debug)]
+pub struct Seeded(pub u64);
+
+impl Seeded {
+    /// The next word.
+    pub fn word(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    }
+
+    /// A number in `0..bound`.
+    pub fn below(&mut self, bound: usize) -> usize {
+        (self.word() % bound as u64) as usize
+    }
+
+    /// The next `N` bytes.
+    pub fn array<const N: usize>(&mut self) -> [u8; N] {
+        std::array::from_fn(|_| self.word() as u8)
+    }
+
+    /// The next `len` bytes.
+    pub fn bytes(&mut self, len: usize) -> Vec<u8> {
+        (0..len).map(|_| self.word() as u8).collect()
+    }
+}
