@@ -1,1 +1,62 @@
-//! Arithmetic modulo 2^255 − 19.
+//! Arithmetic modulo p = 2^255 − 19, and the choice of backend, for the `saltflat` crates.
+//!
+//! Depend on `saltflat` instead: the arithmetic here is not a public interface.
+#![no_std]
+
+#[cfg(test)]
+extern crate std;
+
+/// Repeats a block for each listed index. Limb loops left to the compiler stay rolled.
+macro_rules! unroll {
+    ($index:ident in [$($value:literal),+] $body:block) => {
+        $({
+            let $index: usize = $value;
+            $body
+        })+
+    };
+}
+
+mod backend;
+mod backends;
+mod ct;
+mod dispatch;
+mod element;
+mod error;
+mod invert;
+mod key_macros;
+mod packed;
+#[cfg(not(word32))]
+mod safegcd;
+mod sqrt;
+#[cfg(test)]
+mod tests;
+mod word;
+
+pub use dispatch::{BackendName, backend};
+pub use error::{LengthError, RandomError};
+
+/// What the sibling crates build on. It can change in any release.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "rand_core_0_10")]
+    pub use rand_core;
+    pub use zeroize;
+
+    pub use crate::backend::{Backend, LaneBits, MAX_LANES};
+    #[cfg(kernel = "avx2")]
+    pub use crate::backends::avx2::Avx2;
+    pub use crate::ct::{barrier, bytes_equal, equal_bit, mask};
+    pub use crate::dispatch::{Portable, tuned_lanes, tuned_serial};
+    pub use crate::element::Fe;
+    pub use crate::error::sized;
+    #[cfg(all(feature = "getrandom", any(unix, windows, target_os = "wasi")))]
+    pub use crate::error::system_random;
+    pub use crate::invert::invert_batch;
+    pub use crate::key_macros::Hex;
+    pub use crate::packed::Packed;
+    pub use crate::word::{Word, add_carry, mul_add};
+    pub use crate::{
+        outline, public_bytes, secret_constructors, try_from_slice, with_each_backend, with_lanes,
+        with_serial,
+    };
+}

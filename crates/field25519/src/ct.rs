@@ -1,0 +1,64 @@
+//! Masks made from secrets, all behind one optimisation barrier.
+
+use crate::word::Word;
+
+/// Returns `value`, about which the compiler then knows nothing.
+///
+/// A compiler that sees that a word is all zeros or all ones may turn masking back into a branch.
+#[inline(always)]
+pub fn barrier(value: Word) -> Word {
+    #[cfg(any(
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        target_arch = "riscv64",
+        all(word32, any(target_arch = "x86", target_arch = "arm", target_arch = "riscv32")),
+    ))]
+    {
+        let mut register = value as usize;
+        // SAFETY: the assembly is a comment.
+        unsafe {
+            core::arch::asm!(
+                "/* {0} */",
+                inout(reg) register,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        return register as Word;
+    }
+    #[allow(unreachable_code, reason = "the way for targets with no stable `asm!`")]
+    // SAFETY: a reference is valid for reading.
+    unsafe {
+        core::ptr::read_volatile(&value)
+    }
+}
+
+/// All ones if the lowest bit of `bit` is set, else zero.
+#[inline(always)]
+pub fn mask(bit: u32) -> u64 {
+    let word = barrier(Word::from(bit & 1).wrapping_neg()) as u64;
+    word | word << (64 - Word::BITS)
+}
+
+/// 1 if `a` equals `b`, else 0.
+#[inline(always)]
+pub fn equal_bit(a: u32, b: u32) -> u32 {
+    let difference = barrier(Word::from(a ^ b)) as u32;
+    (!difference & difference.wrapping_sub(1)) >> 31
+}
+
+/// Whether two byte strings are equal, in a time that reveals nothing else about them.
+#[inline]
+pub fn bytes_equal<const N: usize>(a: &[u8; N], b: &[u8; N]) -> subtle::Choice {
+    let difference = a.iter().zip(b).fold(0, |bits, (a, b)| bits | (a ^ b));
+    subtle::Choice::from(equal_bit(difference.into(), 0) as u8)
+}
+
+/// `picked` under a mask of ones, `otherwise` under a mask of zeros.
+#[inline(always)]
+pub fn select<const N: usize>(mask: u64, picked: &[u64; N], otherwise: &[u64; N]) -> [u64; N] {
+    let mut out = *otherwise;
+    for i in 0..N {
+        out[i] ^= (out[i] ^ picked[i]) & mask;
+    }
+    out
+}

@@ -1,0 +1,112 @@
+//! Which backend runs. The build chooses what is compiled; the CPU chooses among that.
+//!
+//! Work with one long chain of operations asks for a *serial* backend, and work with many
+//! independent ones for *lanes*. Where a build has no tuned kernel of a shape, its type is the
+//! portable one, and the dispatching macros collapse to a single call.
+
+use core::fmt;
+
+#[cfg(kernel = "avx2")]
+use crate::backends::{adx::Adx, avx2::Avx2, radix25::Radix25};
+
+/// The serial backend that every CPU of this target can run.
+#[cfg(word32)]
+pub type Portable = crate::backends::radix25::Radix25<crate::backends::scalar32::Scalar32>;
+/// The serial backend that every CPU of this target can run.
+#[cfg(not(word32))]
+pub type Portable = crate::backends::radix51::Radix51;
+
+/// A serial backend faster than the portable one, if the CPU runs one.
+#[inline]
+pub fn tuned_serial() -> Option<impl crate::backend::Backend> {
+    #[cfg(kernel = "avx2")]
+    return Adx::detect();
+    #[cfg(not(kernel = "avx2"))]
+    None::<Portable>
+}
+
+/// A backend with several lanes, if the CPU runs one.
+#[inline]
+pub fn tuned_lanes() -> Option<impl crate::backend::Backend> {
+    #[cfg(kernel = "avx2")]
+    return Avx2::detect().map(Radix25);
+    #[cfg(not(kernel = "avx2"))]
+    None::<Portable>
+}
+
+/// Evaluates `|backend| body` with the fastest backend that has one lane.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_serial {
+    (|$backend:ident| $body:expr) => {
+        if let Some($backend) = $crate::internal::tuned_serial() {
+            $body
+        } else {
+            let $backend = $crate::internal::Portable::default();
+            $body
+        }
+    };
+}
+
+/// Evaluates `|backend| body` with the backend that does most work at once. It may have one lane.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_lanes {
+    (|$backend:ident| $body:expr) => {
+        if let Some($backend) = $crate::internal::tuned_lanes() {
+            $body
+        } else {
+            let $backend = $crate::internal::Portable::default();
+            $body
+        }
+    };
+}
+
+/// Runs `|backend| body` with each backend that dispatch could choose on this CPU, for tests.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_each_backend {
+    (|$backend:ident| $body:expr) => {{
+        if let Some($backend) = $crate::internal::tuned_lanes() {
+            $body
+        }
+        if let Some($backend) = $crate::internal::tuned_serial() {
+            $body
+        }
+        let $backend = $crate::internal::Portable::default();
+        $body
+    }};
+}
+
+/// The name of the arithmetic in use, through [`Display`](fmt::Display).
+///
+/// ```
+/// # use saltflat_field25519 as saltflat;
+/// println!("saltflat runs on {}", saltflat::backend());
+/// ```
+///
+/// | Name | Meaning |
+/// | --- | --- |
+/// | `u32`, `u64` | Portable code with 32-bit or 64-bit limbs |
+/// | `avx2` | Four AVX2 lanes, and `u64` for serial work |
+/// | `avx2+adx` | The same, with MULX and ADX for serial work |
+///
+/// Later releases may add names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BackendName(&'static str);
+
+impl fmt::Display for BackendName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.0)
+    }
+}
+
+/// Names the arithmetic that this build uses on this CPU.
+pub fn backend() -> BackendName {
+    BackendName(match (tuned_lanes(), tuned_serial()) {
+        (Some(_), Some(_)) => "avx2+adx",
+        (Some(_), None) => "avx2",
+        (None, _) if cfg!(word32) => "u32",
+        (None, _) => "u64",
+    })
+}

@@ -1,0 +1,264 @@
+//! Every backend against big integers, with limbs pushed to the edges of their magnitudes.
+
+use std::{format, vec, vec::Vec};
+
+use proptest::{collection::vec as vec_of, prelude::*};
+use testkit::model::{self, BigUint, edgy_bytes, int, p};
+
+use crate::{
+    backend::{Backend, MAX_FACTOR_MAGNITUDE, MAX_LANES, MAX_MAGNITUDE},
+    backends::{
+        radix25::{Lanes, Radix25},
+        radix51::Radix51,
+        scalar32::Scalar32,
+    },
+    element::Fe,
+    invert::invert_batch,
+    packed::Packed,
+    with_serial,
+};
+
+/// Raw material for one lane's limbs: each word picks a limb between zero and its bound.
+type Picks = [u64; 10];
+
+/// Direct access to a layout's limbs.
+trait Layout: Backend {
+    /// Limbs of the given magnitude for each lane, and the numbers that they stand for.
+    fn build(self, lanes: &[Picks], magnitude: u8) -> (Self::Limbs, Vec<BigUint>);
+    /// Whether every limb is within the given magnitude.
+    fn within(self, limbs: &Self::Limbs, magnitude: u8) -> bool;
+}
+
+fn bound(width: usize, magnitude: u8) -> u64 {
+    u64::from(magnitude) * ((1 << width) + (1 << (width - 7)))
+}
+
+/// Small picks stay small, and picks near the top land just under the bound or the radix.
+fn limb(pick: u64, width: usize, magnitude: u8) -> u64 {
+    match !pick {
+        gap @ 0..20 => bound(width, magnitude) - gap,
+        gap @ 20..40 => (1 << width) - (gap - 20),
+        _ => pick % bound(width, magnitude),
+    }
+}
+
+impl Layout for Radix51 {
+    fn build(self, lanes: &[Picks], magnitude: u8) -> ([u64; 5], Vec<BigUint>) {
+        let limbs = core::array::from_fn(|i| limb(lanes[0][i], 51, magnitude));
+        (limbs, vec![(0..5).map(|i| int(limbs[i]) << (51 * i)).sum()])
+    }
+
+    fn within(self, limbs: &[u64; 5], magnitude: u8) -> bool {
+        limbs.iter().all(|&limb| limb <= bound(51, magnitude))
+    }
+}
+
+impl<L: Lanes> Layout for Radix25<L> {
+    fn build(self, lanes: &[Picks], magnitude: u8) -> (Self::Limbs, Vec<BigUint>) {
+        let limb = |lane: usize, i: usize| limb(lanes[lane][i], 26 - i % 2, magnitude);
+        let limbs = core::array::from_fn(|i| {
+            let rows: Vec<_> = (0..L::COUNT).map(|lane| Packed([limb(lane, i), 0, 0, 0])).collect();
+            self.0.narrow(self.0.load(|lane| &rows[lane])[0])
+        });
+        let value = |lane| (0..10).map(|i| int(limb(lane, i)) << (51 * i).div_ceil(2)).sum();
+        (limbs, (0..L::COUNT).map(value).collect())
+    }
+
+    fn within(self, limbs: &Self::Limbs, magnitude: u8) -> bool {
+        let mut within = true;
+        for (i, &limb) in limbs.iter().enumerate() {
+            let check = |_, row: Packed| within &= row.0[0] <= bound(26 - i % 2, magnitude);
+            self.0.store([self.0.widen(limb); 4], check);
+        }
+        within
+    }
+}
+
+#[cfg(kernel = "avx2")]
+impl Layout for crate::backends::adx::Adx {
+    fn build(self, lanes: &[Picks], magnitude: u8) -> ([u64; 4], Vec<BigUint>) {
+        let mut limbs: [u64; 4] = core::array::from_fn(|i| lanes[0][i]);
+        if magnitude == 1 {
+            limbs[3] = limbs[3].min(TOP_WORD_LIMIT - 1);
+        }
+        (limbs, vec![number(&Packed(limbs))])
+    }
+
+    fn within(self, limbs: &[u64; 4], magnitude: u8) -> bool {
+        magnitude > 1 || limbs[3] < TOP_WORD_LIMIT
+    }
+}
+
+/// The top word of 2^255 + 2^240.
+const TOP_WORD_LIMIT: u64 = (1 << 63) + (1 << 48);
+
+/// Every layout that this CPU runs, whether dispatch would choose it or not.
+macro_rules! with_each_layout {
+    (|$backend:ident| $body:expr) => {{
+        let $backend = Radix51;
+        $body;
+        let $backend = Radix25(Scalar32);
+        $body;
+        #[cfg(kernel = "avx2")]
+        if let Some($backend) = crate::backends::avx2::Avx2::detect().map(Radix25) {
+            $body;
+        }
+        #[cfg(kernel = "avx2")]
+        if let Some($backend) = crate::backends::adx::Adx::detect() {
+            $body;
+        }
+    }};
+}
+
+fn number(packed: &Packed) -> BigUint {
+    (0..4).map(|i| int(packed.0[i]) << (64 * i)).sum()
+}
+
+fn residues<B: Backend>(backend: B, limbs: &B::Limbs) -> Vec<BigUint> {
+    let mut lanes = vec![int(0); B::LANES];
+    backend.store(limbs, |lane, packed| {
+        assert!(packed.0[3] < TOP_WORD_LIMIT);
+        assert_eq!(model::from_bytes(&packed.to_bytes()), number(&packed) % p());
+        lanes[lane] = number(&packed) % p();
+    });
+    lanes
+}
+
+fn check_arithmetic<B: Layout>(backend: B, left: &[Picks], right: &[Picks], bits: u32) {
+    let check = |name, limbs: B::Limbs, magnitude, expected: &dyn Fn(usize) -> BigUint| {
+        let name = format!("{name} on {}", core::any::type_name::<B>());
+        let expected: Vec<_> = (0..B::LANES).map(|lane| expected(lane) % p()).collect();
+        assert_eq!(residues(backend, &limbs), expected, "{name}");
+        assert!(backend.within(&limbs, magnitude), "{name} left its bound");
+    };
+    let (loose, x) = backend.build(left, MAX_MAGNITUDE);
+    let (factor, y) = backend.build(right, MAX_FACTOR_MAGNITUDE);
+    check("mul", backend.mul(&loose, &factor), 1, &|i| &x[i] * &y[i]);
+    check("square", backend.square(&factor), 1, &|i| y[i].pow(2));
+    check("square_times", backend.square_times(&factor, 3), 1, &|i| y[i].pow(8));
+    check("mul_small", backend.mul_small(&loose, 131071), 1, &|i| &x[i] * int(131071));
+    check("carry", backend.carry(&loose), 1, &|i| x[i].clone());
+    let selected = backend.select(backend.mask(bits), &loose, &factor);
+    check("select", selected, 8, &|i| [&y, &x][bits as usize >> i & 1][i].clone());
+
+    let (tight, y) = backend.build(right, 1);
+    for magnitude in [1, MAX_MAGNITUDE - 2] {
+        let (loose, x) = backend.build(left, magnitude);
+        check("add", backend.add(&loose, &tight), magnitude + 1, &|i| &x[i] + &y[i]);
+        check("sub", backend.sub(&loose, &tight), magnitude + 2, &|i| &x[i] + model::negate(&y[i]));
+    }
+
+    let packed = |w: &Picks| Packed([w[0], w[1], w[2], w[3].min(TOP_WORD_LIMIT - 1)]);
+    let rows: Vec<_> = left.iter().map(packed).collect();
+    check("load", backend.load(|i| &rows[i]), 1, &|i| number(&rows[i]));
+}
+
+fn check_sqrt_ratio<B: Backend>(backend: B, u: &[[u8; 32]], v: &[[u8; 32]]) {
+    let [u, v] = [u, v].map(|lanes| lanes.iter().map(Packed::from_bytes).collect::<Vec<_>>());
+    let (root, found) =
+        Fe::sqrt_ratio(&Fe::load(backend, |i| &u[i]), &Fe::load(backend, |i| &v[i]));
+    for (i, root) in residues(backend, root.within(1)).iter().enumerate() {
+        let (u, v) = (number(&u[i]) % p(), number(&v[i]) % p());
+        let exists = u == int(0) || (v != int(0) && model::sqrt(&(&u * &v)).is_some());
+        assert_eq!(found >> i & 1 == 1, exists);
+        assert!(!exists || root * root * v % p() == u);
+    }
+}
+
+fn picks() -> impl Strategy<Value = Vec<Picks>> {
+    let top = || (0..40u64).prop_map(|gap| !gap);
+    let word = prop_oneof![any::<u64>(), 0..40u64, top(), Just(u64::MAX), Just(u64::MAX >> 1)];
+    let lane = prop_oneof![
+        4 => prop::array::uniform10(word),
+        1 => prop::array::uniform10(top()),
+        1 => Just([u64::MAX; 10]),
+        1 => Just([0; 10]),
+    ];
+    vec_of(lane, MAX_LANES)
+}
+
+proptest! {
+    #![proptest_config(testkit::seeded(1500))]
+
+    #[test]
+    fn arithmetic_holds_at_the_limb_bounds(left in picks(), right in picks(), bits: u32) {
+        with_each_layout!(|backend| check_arithmetic(backend, &left, &right, bits));
+    }
+
+    #[test]
+    fn inversion_matches_the_model(bytes in edgy_bytes()) {
+        let x = Packed::from_bytes(&bytes);
+        let inverse = with_serial!(|backend| Fe::splat(backend, &x).invert().pack());
+        prop_assert!(inverse.0[3] < TOP_WORD_LIMIT);
+        prop_assert_eq!(number(&inverse) % p(), model::divide(&int(1), &number(&x)));
+        prop_assert_eq!(x.zero_bit() == 1, number(&x) % p() == int(0));
+        prop_assert_eq!(x.sign_bit() == 1, (number(&x) % p()).bit(0));
+    }
+}
+
+proptest! {
+    #![proptest_config(testkit::seeded(100))]
+
+    #[test]
+    fn sqrt_ratio_matches_the_model(
+        u in vec_of(edgy_bytes(), MAX_LANES),
+        v in vec_of(edgy_bytes(), MAX_LANES),
+    ) {
+        with_each_layout!(|backend| check_sqrt_ratio(backend, &u, &v));
+    }
+
+    #[test]
+    fn zeros_do_not_poison_a_batch_inversion(mut values in vec_of(edgy_bytes(), 0..9), at: usize) {
+        for zero in [int(0), p()] {
+            values.insert(at % (values.len() + 1), model::to_bytes(&zero));
+        }
+        let values: Vec<_> = values.iter().map(Packed::from_bytes).collect();
+        let mut inverses = vec![Packed::ONE; values.len()];
+        invert_batch(&mut inverses, |i| &values[i]);
+        for (value, inverse) in values.iter().zip(&inverses) {
+            prop_assert_eq!(number(inverse) % p(), model::divide(&int(1), &number(value)));
+        }
+    }
+}
+
+#[test]
+fn sqrt_ratio_with_zeros() {
+    let [zero, one] = [0, 1].map(|n| [model::to_bytes(&int(n)); MAX_LANES]);
+    for (u, v) in [(&zero, &zero), (&zero, &one), (&one, &zero)] {
+        with_each_layout!(|backend| check_sqrt_ratio(backend, u, v));
+    }
+}
+
+#[test]
+fn sqrt_ratio_vectors() {
+    for case in testkit::vectors::cases("public/ristretto255_sqrt_ratio.jsonl") {
+        let [u, v] = ["u", "v"].map(|name| Packed::from_bytes(&case.array(name)));
+        let expected = model::from_bytes(&case.bytes("r"));
+        with_each_layout!(|backend| {
+            let (root, found) = Fe::sqrt_ratio(&Fe::splat(backend, &u), &Fe::splat(backend, &v));
+            let root = residues(backend, root.within(1)).remove(0);
+            assert_eq!(found & 1 == 1, case.flag("was_square"));
+            assert!(found == 0 || root == expected || root == model::negate(&expected));
+        });
+    }
+}
+
+#[test]
+fn scan_finds_every_entry() {
+    let entry = |i: u64| [Packed([i, !i, 1 << i, 7]), Packed([!0, i * i, 0, i << 40])];
+    let table: Vec<_> = (0..17).map(entry).collect();
+    for (index, entry) in (0..).zip(&table) {
+        with_each_layout!(|backend| assert_eq!(
+            backend.scan(&table[0], &table[1..], index),
+            *entry
+        ));
+    }
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic(expected = "limbs could overflow")]
+fn debug_builds_catch_a_formula_that_breaks_the_bounds() {
+    let one = Fe::splat(Radix51, &Packed::ONE);
+    let _ = (one - one + one).square();
+}
