@@ -1,0 +1,148 @@
+//! Points as 32 bytes: y, with the sign of x in the top bit (the Ed25519 paper, sections 2 and 5).
+
+use core::fmt;
+
+use saltflat_field25519::{
+    LengthError,
+    internal::{Backend, Fe, LaneBits, MAX_LANES, Packed, outline, with_lanes, with_serial},
+};
+
+use crate::{
+    formulas::small_order_lanes,
+    point::{Affine, Point},
+};
+
+/// Why bytes were refused as a point.
+///
+/// ```
+/// # use saltflat_edwards::{EdwardsPoint, Error};
+/// assert_eq!(EdwardsPoint::from_bytes(&[2; 32]), Err(Error::NotOnCurve));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// No point of the curve has this coordinate.
+    NotOnCurve,
+    /// The point has another, canonical encoding: y is at least p, or x is 0 with its sign bit set.
+    NotCanonical,
+    /// The slice was not 32 bytes long.
+    Length(LengthError),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotOnCurve => f.write_str("the point is not on the curve"),
+            Self::NotCanonical => f.write_str("the point's encoding is not canonical"),
+            Self::Length(error) => write!(f, "wrong length for a point: {error}"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// A public point, with the facts that verification rules ask about.
+#[derive(Clone, Copy, Debug)]
+pub struct Decoded {
+    /// The point.
+    pub point: Affine,
+    /// Whether encoding the point gives back the same bytes.
+    pub canonical: bool,
+    /// Whether its order divides 8.
+    pub small_order: bool,
+}
+
+/// Decodes any encoding of a public point, canonical or not.
+pub fn decode(bytes: &[u8; 32]) -> Option<Decoded> {
+    with_serial!(|backend| decode_lanes(backend, &[bytes; MAX_LANES])[0])
+}
+
+/// Decodes several points at a time: for each job below `jobs` that has `bytes`, `sink` gets the
+/// point, unless it is off the curve. Both work on `state`.
+pub fn decode_many<'a, S: ?Sized>(
+    state: &mut S,
+    jobs: usize,
+    bytes: impl Fn(&S, usize) -> Option<&'a [u8; 32]>,
+    mut sink: impl FnMut(&mut S, usize, Decoded),
+) {
+    let (mut group, mut encodings, mut count) = ([0; MAX_LANES], [&[0; 32]; MAX_LANES], 0);
+    for job in 0..jobs {
+        if let Some(bytes) = bytes(state, job) {
+            (group[count], encodings[count]) = (job, bytes);
+            count += 1;
+        }
+        if count == lane_count() || (count > 0 && job + 1 == jobs) {
+            for (&job, decoded) in group[..count].iter().zip(decode_group(&encodings, count)) {
+                decoded.into_iter().for_each(|decoded| sink(state, job, decoded));
+            }
+            count = 0;
+        }
+    }
+}
+
+/// How many lanes `with_lanes!` gives.
+pub fn lane_count() -> usize {
+    fn of<B: Backend>(_: B) -> usize {
+        B::LANES
+    }
+    with_lanes!(|backend| of(backend))
+}
+
+fn decode_group(bytes: &[&[u8; 32]; MAX_LANES], count: usize) -> [Option<Decoded>; MAX_LANES] {
+    if count == 1 {
+        return [decode(bytes[0]); MAX_LANES];
+    }
+    with_lanes!(|backend| decode_lanes(backend, bytes))
+}
+
+pub fn decode_lanes<B: Backend>(
+    backend: B,
+    bytes: &[&[u8; 32]; MAX_LANES],
+) -> [Option<Decoded>; MAX_LANES] {
+    let ys = bytes.map(Packed::from_bytes);
+    let signs: LaneBits = (0..B::LANES).map(|i| u32::from(bytes[i][31] >> 7) << i).sum();
+    let mut decoded = [None; MAX_LANES];
+    outline!(backend, {
+        // x² = (y² − 1)/(d·y² + 1), with both sides of the fraction times 121666.
+        let y = Fe::load(backend, |i| &ys[i]);
+        let (yy, one) = (y.square(), Fe::splat(backend, &Packed::ONE));
+        let numerator = (&yy - &one).mul_small(121666);
+        let denominator = one.mul_small(121666) - yy.mul_small(121665);
+        let (x, on_curve) = Fe::sqrt_ratio(&numerator, &denominator);
+        let x = x.negate_lanes(backend.mask(x.negative_lanes() ^ signs));
+        let small_order = small_order_lanes(&x.carry(), &y);
+        x.store(|i, x| {
+            decoded[i] = (on_curve >> i & 1 == 1).then(|| Decoded {
+                point: Affine { x, y: ys[i] },
+                canonical: ys[i].reduced() == ys[i] && x.sign_bit() == signs >> i & 1,
+                small_order: small_order >> i & 1 == 1,
+            });
+        });
+    });
+    decoded
+}
+
+impl Point {
+    /// Divides by Z. The point may be secret.
+    pub fn affine(&self) -> Affine {
+        with_serial!(|backend| {
+            let z_inverse = Fe::splat(backend, &self.z).invert();
+            let affine = |coordinate| (Fe::splat(backend, coordinate) * &z_inverse).pack();
+            Affine { x: affine(&self.x), y: affine(&self.y) }
+        })
+    }
+
+    /// The canonical encoding. The point may be secret.
+    pub fn encode(&self) -> [u8; 32] {
+        self.affine().encode()
+    }
+}
+
+impl Affine {
+    /// The canonical encoding. The point may be secret.
+    pub fn encode(&self) -> [u8; 32] {
+        let mut bytes = self.y.to_bytes();
+        bytes[31] |= (self.x.sign_bit() as u8) << 7;
+        bytes
+    }
+}

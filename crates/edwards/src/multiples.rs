@@ -1,0 +1,65 @@
+//! Building tables of a point's multiples, at build time and at run time.
+
+use saltflat_field25519::internal::{Backend, Fe, Packed, invert_batch, with_serial};
+
+use crate::{
+    formulas::{D2, NielsEntry},
+    point::Point,
+};
+
+/// A scalar below ℓ takes this many bits as signed digits.
+pub const SIGNED_BITS: u32 = 254;
+
+/// The bits in a signed digit whose sizes are 1 to `entries`, a power of two.
+pub const fn digit_width(entries: usize) -> u32 {
+    entries.ilog2() + 1
+}
+
+/// How many digits share each row of a comb of this shape.
+pub const fn passes(rows: usize, entries: usize) -> u32 {
+    SIGNED_BITS.div_ceil(digit_width(entries)).div_ceil(rows as u32)
+}
+
+/// The points of a comb, row by row: row r is 1 to `entries` times 2^(width·passes·r)·`point`.
+pub fn comb(point: &Point, rows: usize, entries: usize) -> impl Iterator<Item = Point> {
+    // A row's last entry has already been doubled width − 1 times.
+    let doublings = digit_width(entries) * (passes(rows, entries) - 1) + 1;
+    let (mut first, mut last) = (*point, *point);
+    (0..rows * entries).map(move |i| {
+        if i % entries != 0 {
+            last = last.add(&first);
+        } else if i != 0 {
+            first = last.double_times(doublings);
+            last = first;
+        }
+        last
+    })
+}
+
+/// Writes public points as table entries, until either runs out.
+pub fn fill(entries: &mut [NielsEntry], mut points: impl Iterator<Item = Point>) {
+    /// The points that share an inversion.
+    const BLOCK: usize = if usize::BITS == 64 { 64 } else { 16 };
+    for entries in entries.chunks_mut(BLOCK) {
+        let mut block = [Point::IDENTITY; BLOCK];
+        for (slot, point) in block[..entries.len()].iter_mut().zip(&mut points) {
+            *slot = point;
+        }
+        let mut inverses = [Packed::ONE; BLOCK];
+        let affine = block.iter().all(|point| point.z == Packed::ONE);
+        if !affine {
+            invert_batch(&mut inverses[..entries.len()], |i| &block[i].z);
+        }
+        for ((entry, point), inverse) in entries.iter_mut().zip(&block).zip(&inverses) {
+            *entry = with_serial!(|b| entry_for(b, point, (!affine).then_some(inverse)));
+        }
+    }
+}
+
+fn entry_for<B: Backend>(backend: B, point: &Point, z_inverse: Option<&Packed>) -> NielsEntry {
+    let [x, y, t] = [&point.x, &point.y, &point.t].map(|coordinate| {
+        let coordinate = Fe::splat(backend, coordinate);
+        z_inverse.map_or(coordinate, |inverse| coordinate * Fe::splat(backend, inverse))
+    });
+    [(&y + &x).pack(), (&y - &x).pack(), (t * Fe::splat(backend, &D2)).pack()]
+}

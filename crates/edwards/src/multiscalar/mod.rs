@@ -1,0 +1,82 @@
+//! Sums of many products of public scalars and points.
+
+mod bos_coster;
+#[cfg(any(test, feature = "alloc"))]
+pub mod pippenger;
+pub mod straus;
+
+use crate::{comb::mul_base, point::Point, scalar::Scalar};
+
+/// A way to compute a sum of many products. All give the same result.
+///
+/// ```
+/// # use saltflat_edwards::Method;
+/// assert_eq!(Method::default(), Method::Auto);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Whichever measures fastest for the number of terms.
+    #[default]
+    Auto,
+    /// A small table for each point, and one chain of doublings for all. Best for few terms.
+    Straus,
+    /// Points sorted into buckets by their digits, across the SIMD lanes. Best for many terms.
+    Pippenger,
+    /// The Ed25519 paper's choice: subtract the two largest scalars, over and over. It needs no
+    /// memory beyond its terms.
+    BosCoster,
+}
+
+/// One product in a sum.
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    weight: bos_coster::Weight,
+    point: Point,
+}
+
+impl Term {
+    /// Zeros, to fill memory that will be written before it is read.
+    pub const BLANK: Self = Self::new(Scalar::ZERO, Point::BLANK);
+
+    /// `scalar`·`point`.
+    pub const fn new(scalar: Scalar, point: Point) -> Self {
+        Self { weight: bos_coster::Weight { scalar: scalar.0, owner: 0 }, point }
+    }
+
+    /// Merges in another product with the same point.
+    pub fn add_to_scalar(&mut self, scalar: &Scalar) {
+        self.weight.scalar = (Scalar(self.weight.scalar) + scalar).0;
+    }
+}
+
+/// `base`·B plus the terms, which are used up. Allocates nothing.
+pub fn sum_in_place_vartime(base: &Scalar, terms: &mut [Term]) -> Point {
+    bos_coster::sum_vartime(terms).add(&mul_base(base))
+}
+
+/// `base`·B plus the terms, which are used up.
+#[cfg(any(test, feature = "alloc"))]
+pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
+    use alloc::vec::Vec;
+
+    use saltflat_field25519::internal::{with_lanes, with_serial};
+
+    use crate::encoding::lane_count;
+
+    // The measured crossovers are in docs/performance.md.
+    let few = terms.len() < if lane_count() > 1 { 48 } else { 160 };
+    match method {
+        Method::BosCoster => sum_in_place_vartime(base, terms),
+        Method::Straus => with_serial!(|backend| {
+            let strand = |term: &Term| {
+                straus::Strand::new_vartime(backend, &term.weight.scalar, &term.point)
+            };
+            straus::sum_vartime(backend, base, &mut terms.iter().map(strand).collect::<Vec<_>>())
+        }),
+        Method::Pippenger => with_lanes!(|backend| pippenger::sum_vartime(backend, base, terms)),
+        Method::Auto => {
+            sum_vartime(if few { Method::Straus } else { Method::Pippenger }, base, terms)
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Unsigned 256-bit integers, in machine words. Constant time unless a name says otherwise.
+
+use core::cmp::Ordering;
+
+use saltflat_field25519::internal::{Word, add_carry, mask, mul_add};
+
+/// The number of words in 256 bits.
+pub const WORDS: usize = (256 / Word::BITS) as usize;
+const WORD_BYTES: usize = size_of::<Word>();
+
+/// Words, lowest first.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct U256(pub [Word; WORDS]);
+
+impl U256 {
+    pub const ZERO: Self = Self([0; WORDS]);
+
+    /// high·2^128 + low.
+    pub const fn new(high: u128, low: u128) -> Self {
+        let mut words = [0; WORDS];
+        let mut i = 0;
+        while i < WORDS / 2 {
+            words[i] = (low >> (i as u32 * Word::BITS)) as Word;
+            words[i + WORDS / 2] = (high >> (i as u32 * Word::BITS)) as Word;
+            i += 1;
+        }
+        Self(words)
+    }
+
+    /// Reads little-endian bytes.
+    pub fn from_bytes(bytes: &[u8; 32]) -> Self {
+        let mut words = [0; WORDS];
+        for (word, chunk) in words.iter_mut().zip(bytes.as_chunks::<WORD_BYTES>().0) {
+            *word = Word::from_le_bytes(*chunk);
+        }
+        Self(words)
+    }
+
+    /// Writes little-endian bytes.
+    pub fn to_bytes(self) -> [u8; 32] {
+        let mut bytes = [0; 32];
+        for (chunk, word) in bytes.as_chunks_mut::<WORD_BYTES>().0.iter_mut().zip(self.0) {
+            *chunk = word.to_le_bytes();
+        }
+        bytes
+    }
+
+    /// The low and the high 128 bits.
+    pub fn halves(&self) -> [Self; 2] {
+        let mut halves = [Self::ZERO; 2];
+        for (i, &word) in self.0.iter().enumerate() {
+            halves[i / (WORDS / 2)].0[i % (WORDS / 2)] = word;
+        }
+        halves
+    }
+
+    /// The sum modulo 2^256.
+    #[inline]
+    pub fn add(&self, other: &Self) -> Self {
+        let (mut sum, mut carry) = (Self::ZERO, 0);
+        for i in 0..WORDS {
+            (sum.0[i], carry) = add_carry(self.0[i], other.0[i], carry);
+        }
+        sum
+    }
+
+    /// The difference modulo 2^256, and 1 if that wrapped, else 0.
+    #[inline]
+    pub fn sub(&self, other: &Self) -> (Self, u32) {
+        let (mut difference, mut carry) = (Self::ZERO, 1);
+        for i in 0..WORDS {
+            (difference.0[i], carry) = add_carry(self.0[i], !other.0[i], carry);
+        }
+        (difference, carry as u32 ^ 1)
+    }
+
+    /// self + factor·other: the low 256 bits, and the word above.
+    #[inline]
+    pub fn add_product(&self, factor: Word, other: &Self) -> (Self, Word) {
+        let (mut sum, mut carry) = (Self::ZERO, 0);
+        for i in 0..WORDS {
+            (sum.0[i], carry) = mul_add(factor, other.0[i], self.0[i], carry);
+        }
+        (sum, carry)
+    }
+
+    /// `picked` if `bit` is 1, `otherwise` if it is 0.
+    #[inline]
+    pub fn select(bit: u32, picked: &Self, otherwise: &Self) -> Self {
+        let mask = mask(bit) as Word;
+        let mut out = *otherwise;
+        for i in 0..WORDS {
+            out.0[i] ^= (out.0[i] ^ picked.0[i]) & mask;
+        }
+        out
+    }
+
+    /// The word's worth of bits from the public `position` up. Outside 0..256 all are zero.
+    #[inline]
+    pub fn word_at(&self, position: i32) -> Word {
+        let index = position >> Word::BITS.ilog2();
+        let word = |index: i32| self.0.get(index as usize).copied().unwrap_or(0);
+        let shift = position as u32 % Word::BITS;
+        word(index) >> shift | word(index + 1) << 1 << (Word::BITS - 1 - shift)
+    }
+
+    /// self·2^`count` modulo 2^256, for a public `count`.
+    pub fn shl(&self, count: u32) -> Self {
+        let mut shifted = Self::ZERO;
+        for (i, word) in (0..).zip(&mut shifted.0) {
+            *word = self.word_at(i * Word::BITS as i32 - count as i32);
+        }
+        shifted
+    }
+
+    /// The position of the highest set bit, plus one; 0 for zero.
+    #[inline]
+    pub fn bits_vartime(&self) -> u32 {
+        let top = self.0.iter().rposition(|&word| word != 0);
+        top.map_or(0, |i| (i as u32 + 1) * Word::BITS - self.0[i].leading_zeros())
+    }
+
+    /// Compares as numbers.
+    #[inline]
+    pub fn cmp_vartime(&self, other: &Self) -> Ordering {
+        self.0.iter().rev().cmp(other.0.iter().rev())
+    }
+}
