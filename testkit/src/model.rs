@@ -86,10 +86,7 @@ impl Point {
         let (xx, yy) = (&self.x * &other.x, &self.y * &other.y);
         let cross = &self.x * &other.y + &self.y * &other.x;
         let t = d() * &xx * &yy;
-        Self {
-            x: divide(&cross, &(int(1) + &t)),
-            y: divide(&(xx + yy), &(int(1) + negate(&t))),
-        }
+        Self { x: divide(&cross, &(int(1) + &t)), y: divide(&(xx + yy), &(int(1) + negate(&t))) }
     }
 
     /// Double and add.

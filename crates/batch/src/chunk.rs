@@ -1,0 +1,194 @@
+//! A run of items, decoded and hashed once, and the two checks that can be made on any part of it.
+
+use core::ops::Range;
+
+use saltflat_ed25519::{
+    Error,
+    internal::{Policy, challenge, decoded, split},
+};
+use saltflat_edwards::{
+    Scalar,
+    internal::{
+        Affine, Decoded, Equation, Point, Term, check_each_vartime, decode_many, scalar_from_u128,
+    },
+};
+use saltflat_field25519::internal::MAX_LANES;
+
+use crate::Item;
+
+/// The most items in a chunk. Larger sums gain little, and their buckets outgrow the cache.
+pub const MAX_ITEMS: usize = 4096;
+
+/// What is known of one item.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    /// Whether the item is well formed, so that its equation decides its verdict.
+    pub open: bool,
+    pub challenge: Scalar,
+    pub randomizer: u128,
+    s: Scalar,
+    r: Affine,
+    /// The first entry with the same key. Only that one's `key`, `key_on_curve` and `term` are set.
+    signer: u16,
+    key: Decoded,
+    key_on_curve: bool,
+    /// Where the key is among the terms of the sum being built.
+    term: Option<u16>,
+    /// A slot of the hash table of keys, and the next key in this key's own slot.
+    first: Option<u16>,
+    next: Option<u16>,
+}
+
+impl Entry {
+    pub const BLANK: Self = Self {
+        open: false,
+        challenge: Scalar::ZERO,
+        randomizer: 0,
+        s: Scalar::ZERO,
+        r: Affine::BLANK,
+        signer: 0,
+        key: Decoded { point: Affine::BLANK, canonical: false, small_order: false },
+        key_on_curve: false,
+        term: None,
+        first: None,
+        next: None,
+    };
+}
+
+/// One entry for each item.
+pub struct Chunk<'a> {
+    pub policy: Policy,
+    pub entries: &'a mut [Entry],
+}
+
+impl<'a> Chunk<'a> {
+    /// Decodes and hashes the items, and reports those that are malformed.
+    pub fn new(
+        policy: Policy,
+        items: &[Item<'_>],
+        entries: &'a mut [Entry],
+        reject: &mut dyn FnMut(usize, Error),
+    ) -> Self {
+        debug_assert!(items.len() == entries.len() && items.len() <= MAX_ITEMS);
+        entries.fill(Entry::BLANK);
+        find_signers(items, entries);
+        decode_points(policy, items, entries);
+        for (i, item) in items.iter().enumerate() {
+            let signer = &entries[usize::from(entries[i].signer)];
+            let key = if signer.key_on_curve {
+                policy.admit_key(&signer.key)
+            } else {
+                Err(Error::KeyNotOnCurve)
+            };
+            let (entry, (r, s)) = (&mut entries[i], split(item.signature));
+            match key.and(s.filter(|_| entry.open).ok_or(Error::InvalidSignature)) {
+                Ok(s) => {
+                    (entry.s, entry.challenge) = (s, challenge(r, item.public_key, item.message))
+                }
+                Err(cause) => {
+                    entry.open = false;
+                    reject(i, cause);
+                }
+            }
+        }
+        Self { policy, entries }
+    }
+
+    /// Writes Σ z·(R + k·A − S·B) over the range's open entries, with one term for each key (the
+    /// Ed25519 paper, section 5). Returns the scalar for B and the number of terms.
+    ///
+    /// There must be room for two terms an entry.
+    pub fn combine(&mut self, range: Range<usize>, terms: &mut [Term]) -> (Scalar, usize) {
+        let (mut base, mut count) = (Scalar::ZERO, 0);
+        let mut push = |terms: &mut [Term], scalar, point: Point| {
+            terms[count] = Term::new(scalar, point);
+            count += 1;
+            count as u16 - 1
+        };
+        for i in range.clone() {
+            let Entry { open: true, challenge, randomizer, s, r, signer, .. } = self.entries[i]
+            else {
+                continue;
+            };
+            let z = scalar_from_u128(randomizer);
+            base -= z * s;
+            push(terms, z, r.extended());
+            let signer = &mut self.entries[usize::from(signer)];
+            match signer.term {
+                Some(term) => terms[usize::from(term)].add_to_scalar(&(z * challenge)),
+                None => signer.term = Some(push(terms, z * challenge, signer.key.point.extended())),
+            }
+        }
+        for i in range {
+            self.entries[usize::from(self.entries[i].signer)].term = None;
+        }
+        (base, count)
+    }
+
+    /// The open entries of the range whose own equation fails, found lazily and in order.
+    pub fn failures(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let mut open = range.filter(|&i| self.entries[i].open);
+        let groups = core::iter::from_fn(move || {
+            let (mut group, mut count) = ([open.next()?; MAX_LANES], 1);
+            for (slot, i) in group[1..].iter_mut().zip(&mut open) {
+                (*slot, count) = (i, count + 1);
+            }
+            let equations = group.map(|i| {
+                let Entry { s, r, challenge: k, signer, .. } = &self.entries[i];
+                Equation { s, r, k, a: &self.entries[usize::from(*signer)].key.point }
+            });
+            let holds = check_each_vartime(&equations[..count], self.policy.cofactor);
+            Some(group.into_iter().zip(holds).take(count))
+        });
+        groups.flatten().filter_map(|(i, holds)| (!holds).then_some(i))
+    }
+}
+
+/// Points each entry at the first with the same key, through a hash table kept in the entries.
+fn find_signers(items: &[Item<'_>], entries: &mut [Entry]) {
+    /// Keys made to collide only go unmerged: they cannot make the search long.
+    const MAX_PROBES: usize = 8;
+    for (i, item) in items.iter().enumerate() {
+        let slot = (usize::from(u16::from_le_bytes([item.public_key[0], item.public_key[1]]))
+            * items.len())
+            >> 16;
+        let chain = core::iter::successors(entries[slot].first, |&j| entries[usize::from(j)].next);
+        let known =
+            chain.take(MAX_PROBES).find(|&j| items[usize::from(j)].public_key == item.public_key);
+        if known.is_none() {
+            entries[i].next = entries[slot].first.replace(i as u16);
+        }
+        let signer = known.unwrap_or(i as u16);
+        entries[i].signer = signer;
+        if let Some(key) = item.decoded_key {
+            let signer = &mut entries[usize::from(signer)];
+            (signer.key, signer.key_on_curve) = (*decoded(key), true);
+        }
+    }
+}
+
+/// Decodes each R, opening its entry if the rules allow it, and each key that is still bytes.
+fn decode_points(policy: Policy, items: &[Item<'_>], entries: &mut [Entry]) {
+    // Job 2i is item i's R and job 2i + 1 its key, in one queue so that the lanes stay full.
+    decode_many(
+        entries,
+        2 * items.len(),
+        |entries, job| {
+            let (item, entry) = (&items[job / 2], &entries[job / 2]);
+            if job % 2 == 0 {
+                item.signature.first_chunk()
+            } else {
+                (usize::from(entry.signer) == job / 2 && !entry.key_on_curve)
+                    .then_some(item.public_key)
+            }
+        },
+        |entries, job, point| {
+            let entry = &mut entries[job / 2];
+            if job % 2 == 0 {
+                (entry.r, entry.open) = (point.point, policy.admits_r(&point));
+            } else {
+                (entry.key, entry.key_on_curve) = (point, true);
+            }
+        },
+    );
+}

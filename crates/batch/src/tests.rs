@@ -1,0 +1,112 @@
+//! What verdicts cannot show: which sums were made, and what the randomizers depend on.
+
+use alloc::{vec, vec::Vec};
+use core::cell::RefCell;
+
+use saltflat_ed25519::{Rules, SigningKey, internal::Policy};
+use saltflat_edwards::internal::{Term, sum_vartime};
+
+use crate::{
+    Item, Method, Verifier,
+    chunk::{Chunk, Entry},
+    randomizers,
+    search::{Scratch, find_invalid},
+};
+
+/// A key, a message and a signature, end to end.
+type Record = [u8; 32 + 2 + 64];
+
+fn records(count: u16, signers: u16) -> Vec<Record> {
+    let record = |i: u16| {
+        let key = SigningKey::from_bytes(&testkit::Seeded((i % signers).into()).array());
+        let message = i.to_le_bytes();
+        [key.verifying_key().as_ref(), &message, key.sign(&message).as_ref()]
+            .concat()
+            .try_into()
+            .unwrap()
+    };
+    (0..count).map(record).collect()
+}
+
+fn items(records: &[Record]) -> Vec<Item<'_>> {
+    records
+        .iter()
+        .map(|r| Item::new(r.first_chunk().unwrap(), &r[32..34], r.last_chunk().unwrap()))
+        .collect()
+}
+
+/// The rejected indices, and for each sum its number of terms and whether it passed.
+fn trace(method: Method, records: &[Record]) -> (Vec<usize>, Vec<(usize, bool)>) {
+    let (mut rejected, sums) = (Vec::new(), RefCell::new(Vec::new()));
+    let scratch = Scratch {
+        entries: &mut vec![Entry::BLANK; records.len()],
+        terms: &mut vec![Term::BLANK; 2 * records.len()],
+        sum: &|base, terms| {
+            let sum = sum_vartime(method, base, terms);
+            sums.borrow_mut().push((terms.len(), sum.is_identity()));
+            sum
+        },
+    };
+    find_invalid(&Verifier::new().method(method), &items(records), scratch, &mut |i, _| {
+        rejected.push(i)
+    });
+    (rejected, sums.into_inner())
+}
+
+#[test]
+fn each_method_accepts_by_its_own_single_sum_with_keys_merged() {
+    for (count, signers) in [(1, 1), (2, 2), (7, 7), (64, 64), (64, 1), (200, 16)] {
+        let records = records(count, signers);
+        for method in [Method::Straus, Method::Pippenger, Method::BosCoster] {
+            let one_sum = vec![(usize::from(count + signers), true)];
+            assert_eq!(trace(method, &records), (vec![], one_sum), "{method:?}");
+        }
+    }
+}
+
+#[test]
+fn a_search_keeps_to_its_budget() {
+    let mut records = records(256, 256);
+    let summed = |sums: &[(usize, bool)]| sums[1..].iter().map(|sum| sum.0 / 2).sum::<usize>();
+
+    records[40][32] ^= 1;
+    let (rejected, sums) = trace(Method::Auto, &records);
+    assert_eq!(rejected, [40]);
+    assert!(sums.iter().any(|sum| sum.1) && summed(&sums) <= 160, "{sums:?}");
+
+    records.iter_mut().for_each(|record| record[33] ^= 1);
+    let (rejected, sums) = trace(Method::Auto, &records);
+    assert_eq!(rejected, (0..256).collect::<Vec<_>>());
+    assert!(summed(&sums) <= 64, "{sums:?}");
+}
+
+fn randomizers(options: Verifier, records: &[Record]) -> Vec<u128> {
+    let (items, mut entries) = (items(records), vec![Entry::BLANK; records.len()]);
+    Chunk::new(Policy::of(options.rules), &items, &mut entries, &mut |_, _| ());
+    randomizers::derive(&options, &items, &mut entries);
+    entries.iter().map(|entry| entry.randomizer).collect()
+}
+
+#[test]
+fn changing_any_field_changes_every_randomizer() {
+    let (options, records) = (Verifier::new(), records(6, 6));
+    let original = randomizers(options, &records);
+    let mut seen = original.clone();
+    seen.extend(randomizers(options.rules(Rules::Zip215), &records));
+    seen.extend(randomizers(options.extra_randomness(&[1; 32]), &records));
+    seen.extend(randomizers(options, &records[..5]));
+    for item in 0..records.len() {
+        // The key, the message, R and S.
+        for byte in [0, 31, 32, 34, 65, 66, 96] {
+            let mut changed = records.clone();
+            changed[item][byte] ^= 1;
+            seen.extend(randomizers(options, &changed));
+        }
+    }
+    let count = seen.len();
+    seen.sort_unstable();
+    seen.dedup();
+    assert_eq!(seen.len(), count);
+    assert!(seen[0] >> 100 != 0 && seen[count - 1] >> 127 == 1);
+    assert_eq!(randomizers(options, &records), original);
+}

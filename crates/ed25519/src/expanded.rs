@@ -1,0 +1,123 @@
+//! The signing equation (the Ed25519 paper, section 2), for a key already expanded from its seed.
+
+use saltflat_edwards::{Scalar, internal::mul_base};
+use zeroize::Zeroizing;
+
+use crate::{
+    Signature, VerifyingKey,
+    hash::{Domain, Hash},
+};
+
+/// A secret scalar, the secret that nonces are hashed from, and the scalar's own public key.
+///
+/// Two signatures of one message under different public keys would reveal the scalar, so the
+/// public key is always computed here and never accepted.
+#[derive(Clone)]
+pub struct Expanded {
+    scalar: Zeroizing<Scalar>,
+    prefix: Zeroizing<[u8; 32]>,
+    pub public: VerifyingKey,
+}
+
+/// A nonce r, and the encoding of R = r·B.
+pub struct Commitment {
+    pub nonce: Zeroizing<Scalar>,
+    r: [u8; 32],
+}
+
+impl Expanded {
+    /// `scalar` must not be a multiple of ℓ. No clamped one is.
+    pub fn new(scalar: &[u8; 32], prefix: &[u8; 32]) -> Self {
+        let scalar = Zeroizing::new(Scalar::from_bytes_mod_order(scalar));
+        let public = VerifyingKey::from_prime_order(&mul_base(&scalar));
+        Self { scalar, prefix: Zeroizing::new(*prefix), public }
+    }
+
+    pub fn sign(&self, domain: Domain<'_>, message: &[u8]) -> Signature {
+        let commitment = Commitment::new(self.nonce_hash(domain, message));
+        self.respond(&commitment, self.challenge_hash(domain, &commitment, message))
+    }
+
+    /// H(prefix, M), for a message that begins with `start`.
+    pub fn nonce_hash(&self, domain: Domain<'_>, start: &[u8]) -> Hash {
+        domain.hash(&[&*self.prefix, start])
+    }
+
+    /// H(R, A, M), for a message that begins with `start`.
+    pub fn challenge_hash(
+        &self,
+        domain: Domain<'_>,
+        commitment: &Commitment,
+        start: &[u8],
+    ) -> Hash {
+        domain.hash(&[&commitment.r, self.public.as_bytes(), start])
+    }
+
+    /// S = r + k·a.
+    pub fn respond(&self, commitment: &Commitment, challenge: Hash) -> Signature {
+        let product = Zeroizing::new(challenge.into_scalar() * &*self.scalar);
+        Signature::from_parts(&commitment.r, &(&*product + &*commitment.nonce))
+    }
+}
+
+impl Commitment {
+    pub fn new(nonce_hash: Hash) -> Self {
+        let nonce = Zeroizing::new(nonce_hash.into_scalar());
+        Self { r: mul_base(&nonce).encode(), nonce }
+    }
+}
+
+/// The public methods of a type with a field `expanded`.
+macro_rules! signing_methods {
+    () => {
+        /// The public key.
+        #[doc(alias = "public_key")]
+        pub fn verifying_key(&self) -> $crate::VerifyingKey {
+            self.expanded.public
+        }
+
+        /// Signs a message. The same key and message always give the same signature.
+        #[doc(alias = "crypto_sign_detached")]
+        pub fn sign(&self, message: &[u8]) -> $crate::Signature {
+            self.expanded.sign($crate::hash::Domain::PLAIN, message)
+        }
+
+        /// Signs by Ed25519ctx, which binds the signature to a context such as a protocol's name.
+        ///
+        /// # Errors
+        ///
+        /// The context does not have 1 to 255 bytes.
+        pub fn sign_ctx(
+            &self,
+            message: &[u8],
+            context: &[u8],
+        ) -> Result<$crate::Signature, $crate::Error> {
+            Ok(self.expanded.sign($crate::hash::Domain::context(context)?, message))
+        }
+
+        /// Signs by Ed25519ph, given the SHA-512 of the message. The context may be empty.
+        ///
+        /// # Errors
+        ///
+        /// The context has more than 255 bytes.
+        pub fn sign_prehashed(
+            &self,
+            prehash: &[u8; 64],
+            context: &[u8],
+        ) -> Result<$crate::Signature, $crate::Error> {
+            Ok(self.expanded.sign($crate::hash::Domain::prehashed(context)?, prehash))
+        }
+
+        /// Starts to sign a message that is not in memory but can be read twice, such as a file.
+        pub fn sign_stream(&self) -> $crate::FirstPass<'_> {
+            $crate::FirstPass::new(&self.expanded)
+        }
+
+        /// NaCl's signed message: the signature, then the message. Needs the `alloc` feature.
+        #[cfg(feature = "alloc")]
+        #[doc(alias = "crypto_sign")]
+        pub fn sign_combined(&self, message: &[u8]) -> alloc::vec::Vec<u8> {
+            [self.sign(message).as_bytes(), message].concat()
+        }
+    };
+}

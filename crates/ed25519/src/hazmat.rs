@@ -1,0 +1,67 @@
+//! Keys that have no seed. Needs the `hazmat` feature.
+
+use core::fmt;
+
+use saltflat_edwards::{Scalar, internal::clamp};
+use saltflat_field25519::internal::sized;
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+use crate::{Error, expanded::Expanded, signature::halves};
+
+/// A secret key that exists only as a scalar and a nonce prefix, as Tor's and derived keys do.
+///
+/// ```
+/// # use saltflat_ed25519::hazmat::ExpandedSigningKey;
+/// # let stored = [7; 64];
+/// let key = ExpandedSigningKey::from_bytes(&stored)?;
+/// key.verifying_key().verify(b"message", &key.sign(b"message"))?;
+/// # Ok::<(), saltflat_ed25519::Error>(())
+/// ```
+///
+/// The hazard: the prefix must be secret, uniformly random and used with no other scalar, or
+/// signatures reveal the key. Nothing here can check that. libsodium's 64-byte keys are not of
+/// this kind; they belong in [`SigningKey::from_keypair_bytes`](crate::SigningKey::from_keypair_bytes).
+#[derive(Clone)]
+#[doc(alias = "ExpandedSecretKey")]
+pub struct ExpandedSigningKey {
+    expanded: Expanded,
+}
+
+impl ExpandedSigningKey {
+    /// Reads the scalar, then the prefix. The scalar is used as it is: a blinded key is not clamped.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::KeySmallOrder`] if the scalar is a multiple of ℓ, as in a zeroed key.
+    pub fn from_bytes(bytes: &[u8; 64]) -> Result<Self, Error> {
+        let (scalar, prefix) = halves(bytes);
+        if *Zeroizing::new(Scalar::from_bytes_mod_order(scalar)) == Scalar::ZERO {
+            return Err(Error::KeySmallOrder);
+        }
+        Ok(Self { expanded: Expanded::new(scalar, prefix) })
+    }
+
+    /// Reads the SHA-512 of a seed, and clamps its scalar as ed25519-dalek's `from_bytes` does.
+    pub fn from_seed_hash(bytes: &[u8; 64]) -> Self {
+        let (scalar, prefix) = halves(bytes);
+        Self { expanded: Expanded::new(&clamp(scalar), prefix) }
+    }
+
+    signing_methods!();
+}
+
+impl TryFrom<&[u8]> for ExpandedSigningKey {
+    type Error = Error;
+
+    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
+        Self::from_bytes(sized(bytes)?)
+    }
+}
+
+impl ZeroizeOnDrop for ExpandedSigningKey {}
+
+impl fmt::Debug for ExpandedSigningKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ExpandedSigningKey").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,55 @@
+//! Ed25519 signatures (RFC 8032).
+//!
+//! ```
+//! # use saltflat_ed25519 as ed25519;
+//! use ed25519::{SigningKey, VerifyingKey};
+//!
+//! # let seed = [7; 32];
+//! let key = SigningKey::from_bytes(&seed); // or SigningKey::random()?
+//! let signature = key.sign(b"pay Bob 5");
+//!
+//! let public = VerifyingKey::from_bytes(key.verifying_key().as_bytes())?;
+//! public.verify(b"pay Bob 5", &signature)?;
+//! assert!(public.verify(b"pay Bob 50", &signature).is_err());
+//! # Ok::<(), ed25519::Error>(())
+//! ```
+//!
+//! Signing takes constant time. Verification handles only public data and does not. Libraries
+//! disagree on signatures that no honest signer makes: [`Rules`] chooses whose verdicts to give.
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod error;
+#[macro_use]
+mod expanded;
+mod hash;
+#[cfg(feature = "hazmat")]
+pub mod hazmat;
+mod prepared;
+mod rules;
+mod signature;
+mod signing;
+mod stream;
+mod verifying;
+
+pub use error::Error;
+pub use prepared::PreparedKey;
+pub use rules::Rules;
+pub use signature::Signature;
+pub use signing::SigningKey;
+pub use stream::{FirstPass, SecondPass, StreamVerifier};
+pub use verifying::VerifyingKey;
+
+/// What the sibling crates build on. It can change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::hash::challenge;
+    pub use crate::rules::Policy;
+    pub use crate::signature::split;
+    pub use crate::verifying::decoded;
+}

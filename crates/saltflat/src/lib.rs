@@ -1,0 +1,49 @@
+//! Ed25519 signatures, X25519 key exchange and batch verification: fast, readable and
+//! constant-time, with or without `std`. The code has had no outside audit.
+//!
+//! ```
+//! use saltflat::ed25519::SigningKey;
+//!
+//! # let seed = [7; 32];
+//! let key = SigningKey::from_bytes(&seed); // or SigningKey::random()?
+//! let signature = key.sign(b"pay Bob 5");
+//! assert!(key.verifying_key().verify(b"pay Bob 5", &signature).is_ok());
+//! ```
+//!
+//! # Features
+//!
+//! Features only add. None changes a verdict or starts a thread.
+//!
+//! | Feature | Default | Gives |
+//! | --- | --- | --- |
+//! | `std` | yes | `io::Write` for the streaming types; turns on `alloc` |
+//! | `alloc` | yes | Calls that return a `Vec`, and batches with no fixed workspace |
+//! | `tables` | yes | Larger tables for the base point: faster signing and key generation |
+//! | `batch` | yes | The `batch` module |
+//! | `getrandom` | yes | `random()` on secret keys, where the target has a generator |
+//! | `rand_core_0_10` | yes | `generate(&mut rng)` on secret keys |
+//! | `rayon` | | `parallel()` on batch verifiers |
+//! | `hazmat` | | Ed25519 keys that exist only in expanded form |
+//!
+//! # Backends
+//!
+//! A plain release build picks the fastest code that the CPU runs, and [`backend()`] names it.
+//! `RUSTFLAGS='--cfg saltflat_backend="u64"'` builds only the one named.
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "batch")]
+#[doc(inline)]
+pub use saltflat_batch as batch;
+#[doc(inline)]
+pub use saltflat_ed25519 as ed25519;
+#[doc(inline)]
+pub use saltflat_edwards as edwards;
+#[doc(inline)]
+pub use saltflat_field25519::{BackendName, LengthError, RandomError, backend};
+#[doc(inline)]
+pub use saltflat_x25519 as x25519;
+
+#[cfg(all(doctest, feature = "std", feature = "batch", feature = "getrandom"))]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
