@@ -1,0 +1,192 @@
+//! `saltflat verify-batch`: streams JSON Lines through the batch verifier.
+
+mod chunk;
+mod record;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Instant;
+use std::{mem, thread};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+use indicatif::{HumanCount, ProgressBar};
+use saltflat::batch::Verifier;
+use saltflat::ed25519::Rules;
+
+use self::chunk::{Chunk, Problem};
+use self::record::{Foreign, Malformed};
+use crate::Outcome;
+use crate::input::Input;
+use crate::output::{self, Pipe};
+use crate::text::Lines;
+
+/// Each thread costs memory, and more than these would get slivers of a chunk.
+const MAX_THREADS: usize = 32;
+
+/// Verify a file of Ed25519 signatures and name the bad ones
+///
+/// Each line of FILE is a JSON object with `public_key`, `message` and `signature` in hex. Other
+/// fields are ignored. Standard output gets one line for each bad record.
+///
+/// Exits with 0 if all records are valid, 1 if any is invalid or malformed, and 2 if the input is
+/// unreadable or has no records.
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Whose verdicts to give on edge-case signatures
+    #[arg(long, value_enum, default_value = "standard", ignore_case = true)]
+    rules: RulesName,
+    /// Use up to N threads, and never more than 32 [default: one for each CPU]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// A JSON Lines file, or - for standard input
+    file: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum RulesName {
+    /// RFC 8032, but public keys of small order are refused
+    Standard,
+    /// RFC 8032, with the cofactored equation
+    Rfc8032,
+    /// Zcash's ZIP 215, as in ed25519-zebra
+    Zip215,
+    /// libsodium, and dalek's verify_strict
+    Libsodium,
+    /// OpenSSL, and dalek's verify
+    Ref10,
+}
+
+impl From<RulesName> for Rules {
+    fn from(name: RulesName) -> Self {
+        match name {
+            RulesName::Standard => Self::Standard,
+            RulesName::Rfc8032 => Self::Rfc8032,
+            RulesName::Zip215 => Self::Zip215,
+            RulesName::Libsodium => Self::Libsodium,
+            RulesName::Ref10 => Self::Ref10,
+        }
+    }
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let input = Input::open(&args.file)?;
+    let threads = start_threads(args.threads)?;
+    let verifier = Verifier::new().rules(args.rules.into()).parallel();
+    let cannot_read = || format!("cannot read {}", input.name);
+    let mut lines = Lines::new(input.reader).with_context(cannot_read)?;
+
+    let start = Instant::now();
+    let mut tally = Tally::default();
+    let (mut current, mut next) = (Chunk::default(), Chunk::default());
+    let mut read = current.refill(&mut lines);
+    loop {
+        // Reading is serial, so it overlaps with the verification of the chunk before.
+        let more = matches!(read, Ok(true));
+        let (read_next, pipe) = rayon::join(
+            || more.then(|| next.refill(&mut lines)),
+            || report(&current, &verifier, &mut tally, &input.progress),
+        );
+        if pipe? == Pipe::Closed {
+            // Only bad records are printed, so the verdict is already known.
+            return Ok(Outcome::Rejected);
+        }
+        read.with_context(cannot_read)?;
+        let Some(read_next) = read_next else { break };
+        read = read_next;
+        mem::swap(&mut current, &mut next);
+    }
+    input.progress.finish_and_clear();
+
+    tally.require_records(&input.name)?;
+    tally.summarise(start.elapsed().as_secs_f64(), threads);
+    Ok(match tally.invalid + tally.malformed {
+        0 => Outcome::Success,
+        _ => Outcome::Rejected,
+    })
+}
+
+/// Starts the global pool, and returns its size.
+fn start_threads(wanted: Option<NonZeroUsize>) -> Result<usize> {
+    let wanted = wanted.or_else(|| thread::available_parallelism().ok());
+    let threads = wanted.map_or(1, NonZeroUsize::get).min(MAX_THREADS);
+    // This thread counts as one of them. It does all the reading, so the large buffers are not
+    // left behind in the allocator's cache of one thread after another.
+    let pool = rayon::ThreadPoolBuilder::new().use_current_thread();
+    let started = pool.num_threads(threads).build_global();
+    started.with_context(|| format!("cannot start {threads} threads"))?;
+    Ok(threads)
+}
+
+/// Verifies a chunk, counts its lines and prints the bad ones.
+fn report(
+    chunk: &Chunk,
+    verifier: &Verifier,
+    tally: &mut Tally,
+    progress: &ProgressBar,
+) -> Result<Pipe> {
+    let mut text = String::new();
+    for (number, problem) in chunk.problems(verifier) {
+        tally.count(&problem);
+        text += &format!("{number}: {problem}\n");
+    }
+    tally.lines += chunk.len() as u64;
+    progress.set_message(format!("({} records)", HumanCount(tally.lines)));
+    if text.is_empty() {
+        return Ok(Pipe::Open);
+    }
+    progress.suspend(|| output::print(&text))
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    /// All lines that are not blank.
+    lines: u64,
+    invalid: u64,
+    malformed: u64,
+    /// Those of the malformed lines that do not even start as a record does.
+    foreign: u64,
+    first_foreign: Option<Foreign>,
+}
+
+impl Tally {
+    fn count(&mut self, problem: &Problem<'_>) {
+        match problem {
+            Problem::Invalid(_) => self.invalid += 1,
+            Problem::Malformed(_) => self.malformed += 1,
+        }
+        if let Problem::Malformed(Malformed::Foreign(kind)) = problem {
+            self.foreign += 1;
+            self.first_foreign.get_or_insert(*kind);
+        }
+    }
+
+    /// An empty file, or one of another kind, must not pass for a verdict on signatures.
+    fn require_records(&self, name: &str) -> Result<()> {
+        ensure!(self.lines > 0, "{name} has no records: it is empty");
+        match self.first_foreign {
+            Some(kind) if self.foreign == self.lines => {
+                bail!("{name} has no records: its first line is {kind}")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn summarise(&self, seconds: f64, threads: usize) {
+        let plural = |count| if count == 1 { "" } else { "s" };
+        output::note(format_args!(
+            "{} record{}: {} valid, {} invalid, {} malformed",
+            self.lines,
+            plural(self.lines),
+            self.lines - self.invalid - self.malformed,
+            self.invalid,
+            self.malformed,
+        ));
+        output::note(format_args!(
+            "{seconds:.3} s, {:.0} records/s, {threads} thread{}, backend {}",
+            self.lines as f64 / seconds,
+            plural(threads as u64),
+            saltflat::backend(),
+        ));
+    }
+}

@@ -1,0 +1,54 @@
+//! The library's tests with each backend forced in turn.
+
+use std::env;
+use std::process::Command;
+
+use crate::shell::{Checked, LIBRARIES, cargo, target_dir};
+use crate::{Job, Result, Run};
+
+const BACKENDS: [&str; 3] = ["u32", "u64", "avx2"];
+
+pub const JOB: Job = Job {
+    name: "backends",
+    summary: "test the library with each backend forced: [u32|u64|avx2]...",
+    run: Run::WithArgs(run),
+};
+
+fn run(wanted: &[String]) -> Result {
+    if let Some(other) = wanted.iter().find(|name| !BACKENDS.contains(&name.as_str())) {
+        return Err(format!("no backend {other:?}; there are {}", BACKENDS.join(", ")).into());
+    }
+    for backend in BACKENDS {
+        if !wanted.is_empty() && !wanted.iter().any(|name| name == backend) {
+            continue;
+        }
+        if backend == "avx2" && !has_avx2() {
+            eprintln!("skipped avx2: this CPU does not have it");
+            continue;
+        }
+        eprintln!("backend {backend}");
+        forced(backend, "test --package xtask --test forced_backend -- --ignored")
+            .env("SALTFLAT_EXPECTED_BACKEND", backend)
+            .run()?;
+        forced(backend, &format!("test {LIBRARIES} --all-features")).run()?;
+    }
+    Ok(())
+}
+
+/// Cargo with these arguments, building only this backend.
+fn forced(backend: &str, args: &str) -> Command {
+    let mut cargo = cargo(args);
+    for variable in ["RUSTFLAGS", "RUSTDOCFLAGS"] {
+        let flags = env::var(variable).unwrap_or_default();
+        cargo.env(variable, format!("{flags} --cfg saltflat_backend=\"{backend}\""));
+    }
+    cargo.env("CARGO_TARGET_DIR", target_dir().join(backend));
+    cargo
+}
+
+fn has_avx2() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}

@@ -1,0 +1,45 @@
+//! Installing what a job needs, or naming it where that is not possible.
+
+use std::env;
+use std::path::Path;
+
+use crate::Result;
+use crate::shell::{Checked, command};
+
+fn on_path(program: &str) -> bool {
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&path).any(|folder| folder.join(program).is_file())
+}
+
+/// Makes sure that `program` can be run. As root, installs Debian's `package` if it cannot.
+pub fn program(program: &str, package: &str) -> Result {
+    if on_path(program) {
+        return Ok(());
+    }
+    if !on_path("apt-get") || command("id").arg("-u").read()?.trim() != "0" {
+        return Err(format!("{program} is missing; on Debian, install {package}").into());
+    }
+    command("apt-get").args(["update", "-qq"]).run()?;
+    command("apt-get")
+        .args(["install", "-qq", "-y", "--no-install-recommends", package])
+        .env("DEBIAN_FRONTEND", "noninteractive")
+        .run()
+}
+
+/// Makes sure that the standard library of a Rust target is there.
+pub fn rust_target(target: &str) -> Result {
+    let args = ["--print", "target-libdir", "--target", target];
+    if Path::new(command("rustc").args(args).read()?.trim()).is_dir() {
+        return Ok(());
+    }
+    command("rustup").args(["target", "add", target]).run()
+}
+
+/// Makes sure that `cargo SUBCOMMAND`, which a rustup component provides, works.
+pub fn rust_component(subcommand: &str, component: &str) -> Result {
+    let version = command("cargo").args([subcommand, "--version"]).capture()?;
+    if version.status.success() {
+        return Ok(());
+    }
+    command("rustup").args(["component", "add", component]).run()
+}
