@@ -1,0 +1,60 @@
+//! Field arithmetic on each backend that this CPU runs. Throughput counts single elements.
+
+use criterion::Throughput;
+use saltflat_benches::inputs::bytes;
+use saltflat_field25519::internal::{
+    Backend, Fe, Packed, Portable, invert_batch, tuned_lanes, tuned_serial,
+};
+
+use crate::{Group, bench};
+
+/// One operation is too short to time alone, so each result feeds the next, this many times.
+const CHAIN: u32 = 100;
+
+pub fn benches(group: &mut Group<'_>) {
+    let values: [Packed; 64] = std::array::from_fn(|i| Packed::from_bytes(&bytes("field", i)));
+    on(group, "portable", Portable::default(), &values);
+    if let Some(backend) = tuned_serial() {
+        on(group, "serial", backend, &values);
+    }
+    if let Some(backend) = tuned_lanes() {
+        on(group, "lanes", backend, &values);
+    }
+    group.throughput(Throughput::Elements(values.len() as u64));
+    bench(group, "invert 64 at once", &[values], |values| {
+        let mut inverses = *values;
+        invert_batch(&mut inverses, |index| &values[index]);
+        inverses
+    });
+}
+
+fn on<B: Backend>(group: &mut Group<'_>, name: &str, backend: B, values: &[Packed]) {
+    /// Times an expression in two elements, compiled with the backend's instructions enabled.
+    macro_rules! time {
+        ($label:literal, $count:expr, |$x:ident, $y:pat_param| $body:expr) => {
+            group.throughput(Throughput::Elements(u64::from($count) * B::LANES as u64));
+            let inputs: Vec<_> = values.chunks_exact(2 * B::LANES).collect();
+            let label = format!("{name}/{} x{}", $label, $count);
+            bench(group, &label, &inputs, |input| {
+                backend.outline(
+                    #[inline(always)]
+                    || {
+                        let $x = Fe::load(backend, |lane| &input[lane]);
+                        let $y = Fe::load(backend, |lane| &input[B::LANES + lane]);
+                        $body
+                    },
+                )
+            });
+        };
+    }
+    time!("multiply", CHAIN, |x, y| {
+        let mut product = x;
+        for _ in 0..CHAIN {
+            product = product * y;
+        }
+        product
+    });
+    time!("square", CHAIN, |x, _| x.square_times(CHAIN));
+    time!("invert", 1u32, |x, _| x.invert());
+    time!("sqrt_ratio", 1u32, |x, y| Fe::sqrt_ratio(&x, &y));
+}

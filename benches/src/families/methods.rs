@@ -1,0 +1,26 @@
+//! `Method::Auto` against each named method: a ratio under 1 shows a misplaced crossover.
+
+use saltflat::batch::{Method, Verifier};
+
+use super::Family;
+use crate::inputs::{Signed, items, signatures, window};
+use crate::row::Row;
+
+const SIZES: [usize; 14] = [2, 3, 4, 8, 16, 32, 48, 64, 128, 256, 512, 1024, 2048, 4096];
+
+pub const FAMILY: Family =
+    Family { name: "methods", by_default: false, rows: || SIZES.map(row).into() };
+
+fn row(size: usize) -> Row {
+    let inputs = move |call| window(signatures(), size, call);
+    let by = |method| {
+        let verifier = Verifier::new().method(method);
+        move |call| verifier.verify(&items(inputs(call))).is_ok()
+    };
+    let one_by_one = move |call| inputs(call).iter().all(Signed::verify);
+    Row::new(format!("{size} signatures"), size, by(Method::Auto))
+        .peer("Straus", by(Method::Straus))
+        .peer("Pippenger", by(Method::Pippenger))
+        .peer("Bos–Coster", by(Method::BosCoster))
+        .peer("one by one", one_by_one)
+}

@@ -1,0 +1,31 @@
+//! The rows of the comparison, one module for each family.
+
+#[cfg(feature = "curve25519-peers")]
+mod batch;
+#[cfg(feature = "curve25519-peers")]
+mod ed25519;
+mod methods;
+#[cfg(feature = "curve25519-peers")]
+mod x25519;
+
+use crate::row::Row;
+
+/// Rows that belong together.
+#[derive(Debug)]
+pub struct Family {
+    pub name: &'static str,
+    /// Otherwise it runs only when a filter starts with its name.
+    pub by_default: bool,
+    pub rows: fn() -> Vec<Row>,
+}
+
+/// Every family that this build has, in the order of the table.
+pub const FAMILIES: &[Family] = &[
+    #[cfg(feature = "curve25519-peers")]
+    ed25519::FAMILY,
+    #[cfg(feature = "curve25519-peers")]
+    batch::FAMILY,
+    #[cfg(feature = "curve25519-peers")]
+    x25519::FAMILY,
+    methods::FAMILY,
+];

@@ -1,0 +1,7 @@
+//! What the comparison with the peers and the criterion benches share.
+#![forbid(unsafe_code)]
+
+pub mod families;
+pub mod inputs;
+pub mod measure;
+pub mod row;
