@@ -130,6 +130,13 @@ impl Lanes for Avx2 {
         }
     }
 
+    #[inline(always)]
+    fn operand(self, a: &V) -> V {
+        // Ten columns leave no room for twenty operands: each should be a memory operand.
+        // SAFETY: a reference is valid for reading.
+        unsafe { core::ptr::read_volatile(a) }
+    }
+
     lane_operations! {
         unsafe:
         fn splat(value: u32) -> V = _mm256_set1_epi64x(value.into());
@@ -149,7 +156,8 @@ impl Lanes for Avx2 {
         fn widen(a: V) -> V = a;
         fn narrow(a: V) -> V = opaque(a);
         fn add_wide(a: V, b: V) -> V = _mm256_add_epi64(a, b);
-        fn shl(a: V, count: u32) -> V = _mm256_sllv_epi64(a, _mm256_set1_epi64x(count.into()));
+        fn shl(a: V, count: u32) -> V =
+            opaque(_mm256_sllv_epi64(a, _mm256_set1_epi64x(count.into())));
         fn shr(a: V, count: u32) -> V = _mm256_srlv_epi64(a, _mm256_set1_epi64x(count.into()));
         fn low_bits(a: V, count: u32) -> V =
             _mm256_and_si256(a, _mm256_set1_epi64x((1 << count) - 1));

@@ -56,6 +56,11 @@ pub trait Lanes: Copy {
         otherwise: Self::Narrow,
     ) -> Self::Narrow;
 
+    /// `*a`, for an operand that a product reads ten times. With few registers, read it anew.
+    #[inline(always)]
+    fn operand(self, a: &Self::Narrow) -> Self::Narrow {
+        *a
+    }
     /// a·b.
     fn mul(self, a: Self::Narrow, b: Self::Narrow) -> Self::Wide;
     /// sum + a·b.
@@ -124,14 +129,14 @@ impl<L: Lanes> Radix25<L> {
     #[inline(always)]
     fn mul_inline(self, a: &[L::Narrow; 10], b: &[L::Narrow; 10]) -> [L::Narrow; 10] {
         let v = self.0;
-        let wrapped = ten!(|j| if j > 0 { v.times_19(b[j]) } else { b[j] });
-        let mut columns = ten!(|j| v.mul(a[0], b[j]));
+        let wrapped = ten!(|j| if j > 0 { v.times_19(v.operand(&b[j])) } else { b[j] });
+        let mut columns = ten!(|j| v.mul(a[0], v.operand(&b[j])));
         unroll!(i in [1, 2, 3, 4, 5, 6, 7, 8, 9] {
             // Two odd limbs' weights multiply to twice their column's.
             let doubled = v.add(a[i], a[i]);
             unroll!(j in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
                 let left = if i & j & 1 == 1 { doubled } else { a[i] };
-                let right = if i + j >= 10 { wrapped[j] } else { b[j] };
+                let right = v.operand(if i + j >= 10 { &wrapped[j] } else { &b[j] });
                 columns[(i + j) % 10] = v.mul_add(columns[(i + j) % 10], left, right);
             });
         });
