@@ -60,7 +60,7 @@ impl PreparedKey {
 
         // An honest R is the encoding of S·B − k·A, and comparing bytes spares its square root.
         // Any other R can pass only with the cofactor: the rules without it want R canonical.
-        let valid = if expected.encode() == *r {
+        let valid = if expected.affine_vartime().encode() == *r {
             policy.admits_small_order_r() || !expected.is_small_order()
         } else {
             policy.cofactor == Cofactor::Cleared

@@ -8,6 +8,7 @@ use saltflat_field25519::{
 };
 
 use crate::{
+    euclid::invert_vartime,
     formulas::small_order_lanes,
     point::{Affine, Point},
 };
@@ -125,11 +126,16 @@ pub fn decode_lanes<B: Backend>(
 impl Point {
     /// Divides by Z. The point may be secret.
     pub fn affine(&self) -> Affine {
-        with_serial!(|backend| {
-            let z_inverse = Fe::splat(backend, &self.z).invert();
-            let affine = |coordinate| (Fe::splat(backend, coordinate) * &z_inverse).pack();
-            Affine { x: affine(&self.x), y: affine(&self.y) }
-        })
+        self.scaled(&self.z.invert())
+    }
+
+    /// Divides a public point by Z.
+    pub fn affine_vartime(&self) -> Affine {
+        self.scaled(&invert_vartime(&self.z))
+    }
+
+    fn scaled(&self, z_inverse: &Packed) -> Affine {
+        Affine { x: self.x.mul(z_inverse), y: self.y.mul(z_inverse) }
     }
 
     /// The canonical encoding. The point may be secret.

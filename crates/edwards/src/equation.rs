@@ -10,8 +10,8 @@ use saltflat_field25519::internal::{Backend, MAX_LANES, outline, with_lanes, wit
 use crate::{
     digits::Digit,
     encoding::lane_count,
+    euclid::ratio_vartime,
     formulas::{CACHED_IDENTITY, Cached, Completed, Extended, Niels},
-    half_size::ratio_vartime,
     multiples::digit_width,
     multiscalar::straus::{self, Strand},
     point::{Affine, Point},
@@ -128,23 +128,26 @@ pub fn check_lanes_vartime<B: Backend>(
         }
         let mut sum = Completed::identity(backend);
         for position in (0..=bits / WIDTH * WIDTH).rev() {
-            sum = sum.double();
+            sum.double();
             for (i, table) in tables.iter().enumerate().filter(|_| position % WIDTH == 0) {
                 let (sizes, negative) =
                     digits::<B>(|lane| Digit::booth(&sums[lane].scalars[i], position, WIDTH));
                 let addend = Cached::load(backend, |lane| &table[lane][sizes[lane]]);
-                sum = sum.extended().add_cached(&addend.negate_lanes(backend.mask(negative)));
+                sum.add_cached(&addend, negative);
             }
             let base_digit_here = position % base_width == 0 && position < 128;
             for (half, table) in (0..).zip(&BASE_MULTIPLES).filter(|_| base_digit_here) {
                 let position = position + 128 * half;
                 let (sizes, negative) =
                     digits::<B>(|lane| Digit::odd(&bases[lane], position, base_width));
-                let addend = Niels::load(backend, |lane| &table[sizes[lane] / 2]);
-                sum = sum.extended().add_niels(&addend.negate_lanes(backend.mask(negative)));
+                sum.add_niels(&Niels::load_vartime(
+                    backend,
+                    |lane| &table[sizes[lane] / 2],
+                    negative,
+                ));
             }
         }
-        sum.extended().store(&mut differences, |lane| lane);
+        sum.store(&mut differences);
     });
     for (verdict, difference) in verdicts.iter_mut().zip(&differences[..equations.len()]) {
         *verdict = cofactor.accepts(difference);

@@ -11,6 +11,8 @@ use crate::point::Point;
 pub const D2: Packed =
     Packed::new(0x2406d9dc56dffce7198e80f2eef3d130, 0x00e0149a8283b156ebd69b9426b2f159);
 
+const TWO: Packed = Packed::new(0, 2);
+
 /// A [`Niels`] point at rest: y + x, y − x, 2d·x·y.
 pub type NielsEntry = [Packed; 3];
 /// A [`Cached`] point at rest: Y + X, Y − X, 2d·T, 2Z.
@@ -19,10 +21,9 @@ pub type CachedEntry = [Packed; 4];
 /// The identity as a [`NielsEntry`].
 pub const NIELS_IDENTITY: NielsEntry = [Packed::ONE, Packed::ONE, Packed::ZERO];
 /// The identity as a [`CachedEntry`].
-pub const CACHED_IDENTITY: CachedEntry =
-    [Packed::ONE, Packed::ONE, Packed::ZERO, Packed::new(0, 2)];
+pub const CACHED_IDENTITY: CachedEntry = [Packed::ONE, Packed::ONE, Packed::ZERO, TWO];
 
-/// x = X/Z, y = Y/Z and x·y = T/Z, each [1].
+/// x = X/Z, y = Y/Z and x·y = T/Z, each `[1]`.
 #[derive(Clone, Copy)]
 pub struct Extended<B: Backend> {
     pub x: Fe<B>,
@@ -32,7 +33,7 @@ pub struct Extended<B: Backend> {
 }
 
 /// x = E/G and y = H/F: a result before its last multiplications, of which a doubling needs only
-/// three. F is up to [5], the rest [3].
+/// three. F is up to `[5]`, the rest `[3]`.
 #[derive(Clone, Copy)]
 pub struct Completed<B: Backend> {
     e: Fe<B>,
@@ -41,7 +42,7 @@ pub struct Completed<B: Backend> {
     h: Fe<B>,
 }
 
-/// A point with Z = 1, ready to be added. Each is up to [3].
+/// A point with Z = 1, ready to be added. Each is up to `[3]`.
 #[derive(Clone, Copy)]
 pub struct Niels<B: Backend> {
     y_plus_x: Fe<B>,
@@ -71,7 +72,7 @@ impl<B: Backend> Extended<B> {
     /// The same point in every lane.
     #[inline(always)]
     pub fn splat(backend: B, point: &Point) -> Self {
-        outline!(backend, Self::load(backend, |_| point))
+        Self::load(backend, |_| point)
     }
 
     /// Writes lane i to `points[slot(i)]`.
@@ -86,104 +87,128 @@ impl<B: Backend> Extended<B> {
     /// The point of a backend with one lane.
     #[inline(always)]
     pub fn pack(&self) -> Point {
-        outline!(
-            self.x.backend(),
-            Point { x: self.x.pack(), y: self.y.pack(), z: self.z.pack(), t: self.t.pack() }
-        )
+        Point { x: self.x.pack(), y: self.y.pack(), z: self.z.pack(), t: self.t.pack() }
     }
 
     /// One multiplication.
     #[inline(always)]
     pub fn cached(&self) -> Cached<B> {
-        let backend = self.x.backend();
-        outline!(
-            backend,
-            Cached {
-                niels: Niels {
-                    y_plus_x: &self.y + &self.x,
-                    y_minus_x: &self.y - &self.x,
-                    t2d: &self.t * Fe::splat(backend, &D2),
-                },
-                z2: &self.z + &self.z,
-            }
-        )
+        let niels = Niels {
+            y_plus_x: &self.y + &self.x,
+            y_minus_x: &self.y - &self.x,
+            t2d: &self.t * Fe::splat(self.x.backend(), &D2),
+        };
+        Cached { niels, z2: &self.z + &self.z }
     }
 
     /// Three multiplications.
     #[inline(always)]
-    pub fn add_niels(&self, other: &Niels<B>) -> Completed<B> {
-        outline!(self.x.backend(), self.add_scaled(other, &(&self.z + &self.z)))
+    pub fn plus_niels(&self, other: &Niels<B>) -> Completed<B> {
+        plus([&self.x, &self.y, &self.t], &(&self.z + &self.z), other)
     }
 
     /// Four multiplications.
     #[inline(always)]
-    pub fn add_cached(&self, other: &Cached<B>) -> Completed<B> {
-        let backend = self.x.backend();
-        outline!(backend, self.add_scaled(&other.niels, &(&self.z * &other.z2)))
-    }
-
-    /// The addition, given d = 2·Z₁·Z₂ at up to [2].
-    #[inline(always)]
-    fn add_scaled(&self, other: &Niels<B>, d: &Fe<B>) -> Completed<B> {
-        let a = (&self.y - &self.x) * &other.y_minus_x;
-        let b = (&self.y + &self.x) * &other.y_plus_x;
-        let c = &self.t * &other.t2d;
-        Completed { e: &b - &a, h: &b + &a, f: d - &c, g: d + &c }
+    pub fn plus_cached(&self, other: &Cached<B>) -> Completed<B> {
+        plus([&self.x, &self.y, &self.t], &(&self.z * &other.z2), &other.niels)
     }
 
     /// Nine multiplications.
     #[inline(always)]
     pub fn add(&self, other: &Self) -> Self {
-        self.add_cached(&other.cached()).extended()
-    }
-
-    /// Three squarings and a multiplication.
-    #[inline(always)]
-    pub fn double(&self) -> Completed<B> {
-        double(&self.x, &self.y, &self.z)
-    }
-
-    /// The point times 2^`times`, for `times` ≥ 1.
-    #[inline(always)]
-    pub fn double_times(&self, times: u32) -> Self {
-        let mut point = self.double();
-        for _ in 1..times {
-            point = point.double();
-        }
-        point.extended()
+        self.plus_cached(&other.cached()).extended()
     }
 }
 
+/// The addition, given d = 2·Z₁·Z₂ at up to `[2]`.
+///
+/// X, Y and T come one by one, since gathering fresh products in a struct would copy each.
 #[inline(always)]
-fn double<B: Backend>(x: &Fe<B>, y: &Fe<B>, z: &Fe<B>) -> Completed<B> {
-    outline!(x.backend(), {
-        let (xx, yy, zz) = (x.square(), y.square(), z.square());
-        // (x + y)² − x² − y² would save little, and its magnitude would cost a carry.
-        let e = (x + x) * y;
-        Completed { e, h: &yy + &xx, g: &yy - &xx, f: &zz + &zz + &xx - &yy }
-    })
+fn plus<B: Backend>([x, y, t]: [&Fe<B>; 3], d: &Fe<B>, other: &Niels<B>) -> Completed<B> {
+    let a = &(y - x) * &other.y_minus_x;
+    let b = &(y + x) * &other.y_plus_x;
+    let c = t * &other.t2d;
+    Completed { e: &b - &a, h: &b + &a, f: d - &c, g: d + &c }
 }
 
+/// The running sum of a scalar multiplication. Its steps work in place, each in its own function.
 impl<B: Backend> Completed<B> {
     /// The identity in every lane.
     #[inline(always)]
     pub fn identity(backend: B) -> Self {
-        let one = Fe::splat(backend, &Packed::ONE);
-        Self { e: Fe::splat(backend, &Packed::ZERO), f: one, g: one, h: one }
+        Self::splat(backend, &Point::IDENTITY)
+    }
+
+    /// The same point in every lane.
+    #[inline(always)]
+    pub fn splat(backend: B, point: &Point) -> Self {
+        let Extended { x, y, z, .. } = Extended::splat(backend, point);
+        Self { e: x, f: z, g: z, h: y }
+    }
+
+    /// A freshly loaded point, at no cost: x = 2x/2 and y = 2y/2.
+    #[inline(always)]
+    pub fn from_niels(Niels { y_plus_x, y_minus_x, .. }: &Niels<B>) -> Self {
+        let two = Fe::splat(y_plus_x.backend(), &TWO);
+        Self { e: y_plus_x - y_minus_x, f: two, g: two, h: y_plus_x + y_minus_x }
     }
 
     /// Four multiplications.
     #[inline(always)]
     pub fn extended(&self) -> Extended<B> {
         let Self { e, f, g, h } = self;
-        outline!(e.backend(), Extended { x: f * e, y: g * h, z: f * g, t: e * h })
+        Extended { x: f * e, y: g * h, z: f * g, t: e * h }
+    }
+
+    /// Writes the lanes to the first points.
+    #[inline(always)]
+    pub fn store(&self, points: &mut [Point]) {
+        outline!(self.e.backend(), self.extended().store(points, |lane| lane));
+    }
+
+    /// The point of a backend with one lane.
+    #[inline(always)]
+    pub fn pack(&self) -> Point {
+        let mut point = Point::BLANK;
+        self.store(core::slice::from_mut(&mut point));
+        point
     }
 
     /// Three squarings and four multiplications.
     #[inline(always)]
-    pub fn double(&self) -> Self {
-        let Self { e, f, g, h } = self;
-        outline!(e.backend(), double(&(f * e), &(g * h), &(f * g)))
+    pub fn double(&mut self) {
+        outline!(self.e.backend(), {
+            let x = &self.f * &self.e;
+            let y = &self.g * &self.h;
+            let zz = (&self.f * &self.g).square();
+            let xx = x.square();
+            let yy = y.square();
+            // (x + y)² − x² − y² would save little, and its magnitude would cost a carry.
+            self.e = &(&x + &x) * &y;
+            self.h = &yy + &xx;
+            self.g = &yy - &xx;
+            self.f = &zz + &zz + &xx - &yy;
+        });
+    }
+
+    /// Seven multiplications.
+    #[inline(always)]
+    pub fn add_niels(&mut self, other: &Niels<B>) {
+        outline!(self.e.backend(), {
+            let Self { e, f, g, h } = &*self;
+            let z = f * g;
+            *self = plus([&(f * e), &(g * h), &(e * h)], &(&z + &z), other);
+        });
+    }
+
+    /// Adds `other`, negated in the given lanes, in eight multiplications.
+    #[inline(always)]
+    pub fn add_cached(&mut self, other: &Cached<B>, negative: LaneBits) {
+        outline!(self.e.backend(), {
+            let Self { e, f, g, h } = &*self;
+            let d = &(f * g) * &other.z2;
+            *self = plus([&(f * e), &(g * h), &(e * h)], &d, &other.niels.negate_lanes(negative));
+        });
     }
 }
 
@@ -198,9 +223,25 @@ impl<B: Backend> Niels<B> {
         }
     }
 
-    /// Negates the points in the mask's lanes.
+    /// `load` and `negate_lanes` at once, for public signs: the exchange is made in the addresses.
     #[inline(always)]
-    pub fn negate_lanes(&self, mask: B::Mask) -> Self {
+    pub fn load_vartime<'a>(
+        backend: B,
+        lane: impl Fn(usize) -> &'a NielsEntry,
+        negative: LaneBits,
+    ) -> Self {
+        let flip = |i: usize| negative as usize >> i & 1;
+        Self {
+            y_plus_x: Fe::load(backend, |i| &lane(i)[flip(i)]),
+            y_minus_x: Fe::load(backend, |i| &lane(i)[flip(i) ^ 1]),
+            t2d: Fe::load(backend, |i| &lane(i)[2]).negate_lanes(backend.mask(negative)),
+        }
+    }
+
+    /// Negates the points in the given lanes, which may be secret.
+    #[inline(always)]
+    pub fn negate_lanes(&self, lanes: LaneBits) -> Self {
+        let mask = self.t2d.backend().mask(lanes);
         Self {
             y_plus_x: Fe::select(mask, &self.y_minus_x, &self.y_plus_x),
             y_minus_x: Fe::select(mask, &self.y_plus_x, &self.y_minus_x),
@@ -223,12 +264,6 @@ impl<B: Backend> Cached<B> {
         for (position, element) in [y_plus_x, y_minus_x, t2d, &self.z2].into_iter().enumerate() {
             element.store(|lane, value| sink(lane, position, value));
         }
-    }
-
-    /// Negates the points in the mask's lanes.
-    #[inline(always)]
-    pub fn negate_lanes(&self, mask: B::Mask) -> Self {
-        Self { niels: self.niels.negate_lanes(mask), z2: self.z2 }
     }
 }
 

@@ -20,7 +20,7 @@ pub fn ladder(scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
     with_serial!(|backend| {
         let (x, z) =
             climb(backend, &[scalar; MAX_LANES], &Fe::splat(backend, &Packed::from_bytes(u)));
-        (x * z.invert()).pack().to_bytes()
+        x.pack().mul(&z.pack().invert()).to_bytes()
     })
 }
 
@@ -47,7 +47,7 @@ pub fn ladder_many(scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32
         }
         invert_batch(&mut inverses[..out.len()], |i| &zs[i]);
         for ((out, x), inverse) in out.iter_mut().zip(xs).zip(inverses) {
-            *out = with_serial!(|b| (Fe::splat(b, x) * Fe::splat(b, inverse)).pack()).to_bytes();
+            *out = x.mul(inverse).to_bytes();
         }
     }
 }

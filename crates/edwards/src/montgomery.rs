@@ -61,7 +61,7 @@ impl MontgomeryPoint {
             if (&u + &one).zero_lanes() == 1 {
                 return Err(Error::NotOnCurve);
             }
-            ((&u - &one) * (&u + &one).invert()).pack().to_bytes()
+            (&u - &one).pack().mul(&(&u + &one).pack().invert()).to_bytes()
         });
         bytes[31] |= u8::from(odd_x) << 7;
         EdwardsPoint::from_bytes(&bytes)
@@ -72,7 +72,7 @@ impl MontgomeryPoint {
 pub fn montgomery_u(point: &Point) -> [u8; 32] {
     with_serial!(|backend| {
         let (y, z) = (Fe::splat(backend, &point.y), Fe::splat(backend, &point.z));
-        ((&z + &y) * (&z - &y).invert()).pack().to_bytes()
+        (&z + &y).pack().mul(&(&z - &y).pack().invert()).to_bytes()
     })
 }
 

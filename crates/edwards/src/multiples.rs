@@ -1,6 +1,6 @@
 //! Building tables of a point's multiples, at build time and at run time.
 
-use saltflat_field25519::internal::{Backend, Fe, Packed, invert_batch, with_serial};
+use saltflat_field25519::internal::{Fe, Packed, invert_batch, with_serial};
 
 use crate::{
     formulas::{D2, NielsEntry},
@@ -51,15 +51,12 @@ pub fn fill(entries: &mut [NielsEntry], mut points: impl Iterator<Item = Point>)
             invert_batch(&mut inverses[..entries.len()], |i| &block[i].z);
         }
         for ((entry, point), inverse) in entries.iter_mut().zip(&block).zip(&inverses) {
-            *entry = with_serial!(|b| entry_for(b, point, (!affine).then_some(inverse)));
+            let [x, y, t] =
+                [point.x, point.y, point.t].map(|c| if affine { c } else { c.mul(inverse) });
+            *entry = with_serial!(|backend| {
+                let (x, y) = (Fe::splat(backend, &x), Fe::splat(backend, &y));
+                [(&y + &x).pack(), (&y - &x).pack(), t.mul(&D2)]
+            });
         }
     }
-}
-
-fn entry_for<B: Backend>(backend: B, point: &Point, z_inverse: Option<&Packed>) -> NielsEntry {
-    let [x, y, t] = [&point.x, &point.y, &point.t].map(|coordinate| {
-        let coordinate = Fe::splat(backend, coordinate);
-        z_inverse.map_or(coordinate, |inverse| coordinate * Fe::splat(backend, inverse))
-    });
-    [(&y + &x).pack(), (&y - &x).pack(), (t * Fe::splat(backend, &D2)).pack()]
 }

@@ -1,8 +1,8 @@
 //! Points at rest, and the operations that take one or two of them.
 
-use saltflat_field25519::internal::{Fe, Packed, with_serial};
+use saltflat_field25519::internal::{Backend, Fe, Packed, outline, with_serial};
 
-use crate::formulas::Extended;
+use crate::formulas::{Completed, Extended, small_order_lanes};
 
 /// Extended coordinates: x = X/Z, y = Y/Z and x·y = T/Z.
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +26,7 @@ impl Affine {
 
     /// The same point in extended coordinates.
     pub fn extended(&self) -> Point {
-        let t = with_serial!(|b| (Fe::splat(b, &self.x) * Fe::splat(b, &self.y)).pack());
-        Point { x: self.x, y: self.y, z: Packed::ONE, t }
+        Point { x: self.x, y: self.y, z: Packed::ONE, t: self.x.mul(&self.y) }
     }
 }
 
@@ -49,7 +48,10 @@ impl Point {
 
     /// The sum.
     pub fn add(&self, other: &Self) -> Self {
-        with_serial!(|b| Extended::splat(b, self).add(&Extended::splat(b, other)).pack())
+        with_serial!(|b| outline!(
+            b,
+            Extended::splat(b, self).add(&Extended::splat(b, other)).pack()
+        ))
     }
 
     /// The difference.
@@ -63,9 +65,13 @@ impl Point {
         Self { x: negate(&self.x), t: negate(&self.t), ..*self }
     }
 
-    /// The point times 2^`times`, for `times` ≥ 1.
+    /// The point times 2^`times`.
     pub fn double_times(&self, times: u32) -> Self {
-        with_serial!(|b| Extended::splat(b, self).double_times(times).pack())
+        with_serial!(|backend| {
+            let mut point = Completed::splat(backend, self);
+            (0..times).for_each(|_| point.double());
+            point.pack()
+        })
     }
 
     /// Whether this is the neutral element: the only point with y = 1.
@@ -75,8 +81,6 @@ impl Point {
 
     /// Whether eight times this point is the neutral element.
     pub fn is_small_order(&self) -> bool {
-        with_serial!(|b| {
-            crate::formulas::small_order_lanes(&Fe::splat(b, &self.x), &Fe::splat(b, &self.y)) == 1
-        })
+        with_serial!(|b| small_order_lanes(&Fe::splat(b, &self.x), &Fe::splat(b, &self.y)) == 1)
     }
 }

@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 
 use proptest::{collection::vec, prelude::*};
-use saltflat_field25519::internal::{Backend, MAX_LANES, with_each_backend};
+use saltflat_field25519::internal::{Backend, MAX_LANES, Packed, with_each_backend};
 use testkit::model::{self, BigUint, edgy_bytes, ell, int};
 
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     digits::{Digit, SlidingDigits},
     encoding::{decode, decode_lanes},
     equation::{Cofactor, Equation, check_lanes_vartime},
-    half_size::ratio_vartime,
+    euclid::{invert_vartime, ratio_vartime},
     multiscalar::{Term, pippenger},
     point::Point,
     uint::U256,
@@ -70,6 +70,13 @@ proptest! {
             let digits = (0..256).step_by(width as usize).map(|at| (at, Digit::odd(&odd, at, width)));
             assert_digits_total(digits, &odd);
         }
+    }
+
+    #[test]
+    fn both_inversions_agree(bytes in edgy_bytes()) {
+        let x = Packed::from_bytes(&bytes);
+        prop_assume!(x.zero_bit() == 0);
+        prop_assert_eq!(invert_vartime(&x), x.invert().reduced());
     }
 
     #[test]

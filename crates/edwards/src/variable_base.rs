@@ -26,7 +26,7 @@ pub fn multiples<B: Backend>(
     let (step, mut multiple) = (point.cached(), *point);
     for index in 0..ENTRIES {
         if index > 0 {
-            multiple = multiple.add_cached(&step).extended();
+            multiple = multiple.plus_cached(&step).extended();
         }
         multiple.cached().store(|lane, position, value| sink(index, lane, position, value));
     }
@@ -45,15 +45,13 @@ fn mul_on<B: Backend>(backend: B, point: &Point, scalar: &U256) -> Point {
         let mut sum = Completed::identity(backend);
         for window in (0..SIGNED_BITS.div_ceil(WIDTH)).rev() {
             for _ in 0..WIDTH {
-                sum = sum.double();
+                sum.double();
             }
             let digit = Digit::booth(scalar, window * WIDTH, WIDTH);
             let entry = backend.scan(&CACHED_IDENTITY, &table, digit.size);
-            let addend =
-                Cached::load(backend, |_| &entry).negate_lanes(backend.mask(digit.negative));
-            sum = sum.extended().add_cached(&addend);
+            sum.add_cached(&Cached::load(backend, |_| &entry), digit.negative);
         }
-        sum.extended().pack()
+        sum.pack()
     })
 }
 

@@ -1,17 +1,20 @@
 //! Inversion, of one element or of many at once. Zero inverts to zero.
 
-use crate::{backend::Backend, element::Fe, outline, packed::Packed, with_serial};
+use crate::packed::Packed;
 
-impl<B: Backend> Fe<B> {
-    /// The inverse, for a backend with one lane. Takes magnitudes up to 3.
-    #[inline(always)]
+impl Packed {
+    /// The inverse, in constant time.
+    #[must_use]
     pub fn invert(&self) -> Self {
         // Division steps take half the time of an exponentiation, but want 64-bit products.
         #[cfg(not(word32))]
-        return Self::splat(self.backend(), &crate::safegcd::invert(&self.pack()));
+        return crate::safegcd::invert(self);
         // Fermat: p − 2 = 8·(p − 5)/8 + 3.
         #[cfg(word32)]
-        return self.pow_p58().square_times(3) * (self.square() * self);
+        return crate::with_serial!(|backend| {
+            let x = crate::element::Fe::splat(backend, self);
+            (x.pow_p58().square_times(3) * (x.square() * &x)).pack()
+        });
     }
 }
 
@@ -19,17 +22,13 @@ impl<B: Backend> Fe<B> {
 /// multiplications an element. A zero does not disturb the others.
 pub fn invert_batch<'a>(inverses: &mut [Packed], value: impl Fn(usize) -> &'a Packed) {
     let nonzero = |i| Packed::select(value(i).zero_bit(), &Packed::ONE, value(i));
-    with_serial!(|backend| outline!(backend, {
-        let mut product = Fe::splat(backend, &Packed::ONE);
-        for (i, earlier) in inverses.iter_mut().enumerate() {
-            *earlier = product.pack();
-            product = product * Fe::splat(backend, &nonzero(i));
-        }
-        let mut inverse = product.invert();
-        for (i, slot) in inverses.iter_mut().enumerate().rev() {
-            let result = (&inverse * Fe::splat(backend, slot)).pack();
-            *slot = Packed::select(value(i).zero_bit(), &Packed::ZERO, &result);
-            inverse = inverse * Fe::splat(backend, &nonzero(i));
-        }
-    }));
+    let mut product = Packed::ONE;
+    for (i, earlier) in inverses.iter_mut().enumerate() {
+        (*earlier, product) = (product, product.mul(&nonzero(i)));
+    }
+    let mut inverse = product.invert();
+    for (i, slot) in inverses.iter_mut().enumerate().rev() {
+        *slot = Packed::select(value(i).zero_bit(), &Packed::ZERO, &inverse.mul(slot));
+        inverse = inverse.mul(&nonzero(i));
+    }
 }

@@ -2,7 +2,7 @@
 
 use zeroize::DefaultIsZeroes;
 
-use crate::ct;
+use crate::{ct, element::Fe, with_serial};
 
 /// A number below 2^255 + 2^240 in four words, lowest first, standing for its residue modulo p.
 ///
@@ -74,6 +74,12 @@ impl Packed {
     #[inline]
     pub fn sign_bit(&self) -> u32 {
         self.reduced().0[0] as u32 & 1
+    }
+
+    /// The product, for work too small to keep in a backend's own form.
+    #[must_use]
+    pub fn mul(&self, other: &Self) -> Self {
+        with_serial!(|backend| (Fe::splat(backend, self) * Fe::splat(backend, other)).pack())
     }
 
     /// `picked` if `bit` is 1, `otherwise` if it is 0.

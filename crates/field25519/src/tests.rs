@@ -15,7 +15,6 @@ use crate::{
     element::Fe,
     invert::invert_batch,
     packed::Packed,
-    with_serial,
 };
 
 /// Raw material for one lane's limbs: each word picks a limb between zero and its bound.
@@ -188,7 +187,7 @@ proptest! {
     #[test]
     fn inversion_matches_the_model(bytes in edgy_bytes()) {
         let x = Packed::from_bytes(&bytes);
-        let inverse = with_serial!(|backend| Fe::splat(backend, &x).invert().pack());
+        let inverse = x.invert();
         prop_assert!(inverse.0[3] < TOP_WORD_LIMIT);
         prop_assert_eq!(number(&inverse) % p(), model::divide(&int(1), &number(&x)));
         prop_assert_eq!(x.zero_bit() == 1, number(&x) % p() == int(0));

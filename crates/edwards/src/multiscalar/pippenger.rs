@@ -102,10 +102,12 @@ impl<'a, B: Backend> Buckets<'a, B> {
     fn flush(&mut self) {
         let backend = self.backend;
         outline!(backend, {
-            let addends = Niels::load(backend, |lane| self.addends[lane]);
-            let addends = addends.negate_lanes(backend.mask(self.negative));
+            let addends = Niels::load_vartime(backend, |lane| self.addends[lane], self.negative);
             let buckets = Extended::load(backend, |lane| &self.points[self.slots[lane]]);
-            buckets.add_niels(&addends).extended().store(&mut self.points, |lane| self.slots[lane]);
+            buckets
+                .plus_niels(&addends)
+                .extended()
+                .store(&mut self.points, |lane| self.slots[lane]);
         });
         (self.waiting, self.negative, self.slots) = (0, 0, [self.used.len(); MAX_LANES]);
     }

@@ -20,12 +20,14 @@ pub struct Strand<B: Backend> {
 impl<B: Backend> Strand<B> {
     /// `scalar`·`point`, for a scalar below 2^255.
     pub fn new_vartime(backend: B, scalar: &U256, point: &Point) -> Self {
-        let point = Extended::splat(backend, point);
-        let twice = point.double().extended();
-        let mut odd_multiples = [point.cached(); POINT_MULTIPLES];
-        for i in 1..POINT_MULTIPLES {
-            odd_multiples[i] = twice.add_cached(&odd_multiples[i - 1]).extended().cached();
-        }
+        let twice = Extended::splat(backend, &point.double_times(1));
+        let odd_multiples = outline!(backend, {
+            let mut multiples = [Extended::splat(backend, point).cached(); POINT_MULTIPLES];
+            for i in 1..POINT_MULTIPLES {
+                multiples[i] = twice.plus_cached(&multiples[i - 1]).extended().cached();
+            }
+            multiples
+        });
         Self { digits: SlidingDigits::new_vartime(scalar, POINT_MULTIPLES), odd_multiples }
     }
 }
@@ -39,25 +41,20 @@ pub fn sum_vartime<B: Backend>(backend: B, base: &Scalar, strands: &mut [Strand<
     outline!(backend, {
         let mut sum = Completed::identity(backend);
         for position in (0..top + 1).rev() {
-            sum = sum.double();
+            sum.double();
             for strand in strands.iter_mut() {
                 if let Some(digit) = strand.digits.take_vartime(position) {
                     let addend = &strand.odd_multiples[digit.size as usize / 2 % POINT_MULTIPLES];
-                    sum = sum
-                        .extended()
-                        .add_cached(&addend.negate_lanes(backend.mask(digit.negative)));
+                    sum.add_cached(addend, digit.negative);
                 }
             }
             for (digits, table) in halves.iter_mut().zip(&BASE_MULTIPLES) {
                 if let Some(digit) = digits.take_vartime(position) {
-                    let addend =
-                        Niels::load(backend, |_| &table[digit.size as usize / 2 % table.len()]);
-                    sum = sum
-                        .extended()
-                        .add_niels(&addend.negate_lanes(backend.mask(digit.negative)));
+                    let entry = &table[digit.size as usize / 2 % table.len()];
+                    sum.add_niels(&Niels::load_vartime(backend, |_| entry, digit.negative));
                 }
             }
         }
-        sum.extended().pack()
+        sum.pack()
     })
 }

@@ -230,7 +230,11 @@ impl<L: Lanes> Backend for Radix25<L> {
 
     #[inline(always)]
     fn mul(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs {
-        outline!(self, self.mul_inline(a, b))
+        // By value the operands travel in registers, and the compiler can write the result in place.
+        self.outline(
+            #[inline(always)]
+            move || self.mul_inline(a, b),
+        )
     }
 
     #[inline(always)]
@@ -241,7 +245,10 @@ impl<L: Lanes> Backend for Radix25<L> {
 
     #[inline(always)]
     fn square(self, a: &Self::Limbs) -> Self::Limbs {
-        outline!(self, self.square_inline(a))
+        self.outline(
+            #[inline(always)]
+            move || self.square_inline(a),
+        )
     }
 
     #[inline(always)]
