@@ -10,8 +10,9 @@ use crate::input::Reader;
 
 /// The longest line, in MiB of UTF-8, without its line ending.
 pub const MAX_LINE_MIB: usize = 8;
-const MAX_LINE: usize = MAX_LINE_MIB << 20;
+pub const MAX_LINE: usize = MAX_LINE_MIB << 20;
 const BOM: &[u8] = "\u{feff}".as_bytes();
+const MAX_RAW_LINE: usize = BOM.len() + MAX_LINE + "\r\n".len();
 
 /// Recognises the encoding by the first bytes, and returns the text as UTF-8.
 fn decode(mut reader: Reader) -> Result<Reader> {
@@ -56,21 +57,20 @@ impl Lines {
     pub fn new(reader: Reader) -> Result<Self> {
         Ok(Self {
             reader: BufReader::with_capacity(1 << 16, decode(reader)?),
-            line: Vec::new(),
+            line: Vec::with_capacity(MAX_RAW_LINE),
             number: 0,
         })
     }
 
     /// The next line and its number, counted from 1.
     pub fn next(&mut self) -> io::Result<Option<(u64, Line<'_>)>> {
-        const MOST: usize = BOM.len() + MAX_LINE + "\r\n".len();
         self.line.clear();
-        let mut limited = self.reader.by_ref().take(MOST as u64);
+        let mut limited = self.reader.by_ref().take(MAX_RAW_LINE as u64);
         let length = limited.read_until(b'\n', &mut self.line)?;
         if length == 0 {
             return Ok(None);
         }
-        if length == MOST && !self.line.ends_with(b"\n") {
+        if length == MAX_RAW_LINE && !self.line.ends_with(b"\n") {
             self.reader.skip_until(b'\n')?;
         }
         self.number += 1;

@@ -6,15 +6,15 @@ use saltflat::batch::{Item, Verifier};
 use saltflat::ed25519;
 
 use super::record::{Malformed, Record};
-use crate::text::{Line, Lines};
+use crate::text::{Line, Lines, MAX_LINE};
 
 /// The threads share one chunk, so this bounds memory however many there are.
-const MAX_RECORDS: usize = 16_384;
+const MAX_RECORDS: usize = 8192;
 /// The message that crosses this mark is the chunk's last.
-const MAX_MESSAGE_BYTES: usize = 4 << 20;
+const MAX_MESSAGE_BYTES: usize = 2 << 20;
 
 /// Records with their line numbers.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Chunk {
     records: Vec<(u64, Record)>,
     messages: Vec<u8>,
@@ -38,6 +38,13 @@ impl fmt::Display for Problem<'_> {
 }
 
 impl Chunk {
+    /// An empty chunk. Growing its buffer step by step would leave holes in the heap, while
+    /// capacity that is never touched costs no memory.
+    pub fn new() -> Self {
+        let messages = Vec::with_capacity(MAX_MESSAGE_BYTES + MAX_LINE / 2);
+        Self { records: Vec::new(), messages, malformed: Vec::new() }
+    }
+
     /// The number of lines held, malformed ones included.
     pub fn len(&self) -> usize {
         self.records.len() + self.malformed.len()

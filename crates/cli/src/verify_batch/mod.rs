@@ -78,7 +78,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
 
     let start = Instant::now();
     let mut tally = Tally::default();
-    let (mut current, mut next) = (Chunk::default(), Chunk::default());
+    let (mut current, mut next) = (Chunk::new(), Chunk::new());
     let mut read = current.refill(&mut lines);
     loop {
         // Reading is serial, so it overlaps with the verification of the chunk before.

@@ -60,8 +60,7 @@ impl<'a> Hex<'a> {
         let quoted = json.strip_prefix('"').and_then(|s| s.strip_suffix('"'));
         let mut digits = Cow::Borrowed(quoted.ok_or(fault(Fault::NotString))?);
         if digits.contains('\\') {
-            let unescaped = serde_json::from_str(json).map_err(|_| fault(Fault::NotHex('\\')));
-            digits = Cow::Owned(unescaped?);
+            digits = Cow::Owned(unescape(&digits).ok_or(fault(Fault::NotHex('\\')))?);
         }
         if !const_hex::check_raw(digits.as_bytes()) {
             return Err(fault(Fault::of_bad_hex(&digits)));
@@ -90,6 +89,20 @@ impl<'a> Hex<'a> {
         const_hex::decode_to_slice(self.digits.as_bytes(), bytes)
             .map_err(|_| Malformed::Field(self.field, Fault::Length { found, expected }))
     }
+}
+
+/// Resolves `\uXXXX`, the only JSON escape that can stand for a hex digit. serde_json would hold
+/// two copies of the text to do so, which the memory bound has no room for.
+fn unescape(text: &str) -> Option<String> {
+    let mut plain = String::with_capacity(text.len());
+    let mut parts = text.split('\\');
+    plain += parts.next()?;
+    for part in parts {
+        let (code, rest) = part.strip_prefix('u')?.split_at_checked(4)?;
+        plain.push(char::from_u32(u32::from_str_radix(code, 16).ok()?)?);
+        plain += rest;
+    }
+    Some(plain)
 }
 
 /// Why a line is not a usable record. Its text repeats at most one character of the input, escaped.

@@ -3,7 +3,7 @@
 use crate::{Run, command, forged, record, saltflat, valid, verify_batch};
 
 const MAX_LINE: usize = 8 << 20;
-const CHUNK: usize = 16_384;
+const CHUNK: usize = 8192;
 
 #[test]
 fn the_line_limit_is_exact_and_the_run_goes_on() {
@@ -66,9 +66,13 @@ fn memory_stays_under_64_mib() {
         let stdin = child.stdin.as_mut().unwrap();
         (0..times).for_each(|_| stdin.write_all(text.as_bytes()).unwrap());
     };
-    // Each of the last two parts would pass the bound alone, were it held.
+    // The long messages and the endless line would each break the bound alone, were they held.
+    // An escape and deep nesting each make the parser allocate.
+    let long = record(1, &vec![7; 4_000_000]).to_string();
     send(&format!("{}\n", valid(0)), CHUNK);
-    send(&format!("{}\n", record(1, &vec![7; 4_000_000])), 18);
+    send(&format!("{long}\n"), 18);
+    send(&format!("{}\n", long.replacen("0707", "\\u0030707", 1)), 1);
+    send(&format!("{{\"a\":{}\n", "[".repeat(MAX_LINE - 10)), 1);
     send(&"x".repeat(1 << 20), 80);
 
     // The command is still waiting for the end of that line, so its peak can be read.
@@ -76,5 +80,5 @@ fn memory_stays_under_64_mib() {
     let (_, peak) = status.split_once("VmHWM:").unwrap();
     let kib: usize = peak.split_whitespace().next().unwrap().parse().unwrap();
     assert!(kib < 64 << 10, "{kib} KiB");
-    Run::finish(child, b"").assert_ends(1, "16402 valid, 0 invalid, 1 malformed");
+    Run::finish(child, b"").assert_ends(1, "8211 valid, 0 invalid, 2 malformed");
 }

@@ -43,6 +43,7 @@ fn a_malformed_record_names_its_fault_and_the_run_goes_on() {
         (changed("message", "0xab"), "message starts with 0x"),
         (changed("message", "aGk="), "not hex: it contains 'G'"),
         (changed("message", "é"), "not hex: it contains 'é'"),
+        (changed("message", "ab\n"), "not hex: it contains '\\\\'"),
         (changed("message", "abc"), "odd number of hex digits (3)"),
         (changed("public_key", "ab"), "has 1 bytes, not 32"),
         (changed("signature", "ab".repeat(65)), "65 bytes, not 64"),
