@@ -10,7 +10,10 @@ use core::fmt;
 use crate::backends::{adx::Adx, avx2::Avx2, radix25::Radix25};
 
 /// The serial backend that every CPU of this target can run.
-#[cfg(word32)]
+#[cfg(kernel = "umaal")]
+pub type Portable = crate::backends::umaal::Umaal;
+/// The serial backend that every CPU of this target can run.
+#[cfg(all(word32, not(kernel = "umaal")))]
 pub type Portable = crate::backends::radix25::Radix25<crate::backends::scalar32::Scalar32>;
 /// The serial backend that every CPU of this target can run.
 #[cfg(not(word32))]
@@ -88,6 +91,7 @@ macro_rules! with_each_backend {
 /// | Name | Meaning |
 /// | --- | --- |
 /// | `u32`, `u64` | Portable code with 32-bit or 64-bit limbs |
+/// | `umaal` | 32-bit limbs on the UMAAL instruction of ARMv7-A and Cortex-M4, M7 and M33 |
 /// | `avx2` | Four AVX2 lanes, and `u64` for serial work |
 /// | `avx2+adx` | The same, with MULX and ADX for serial work |
 ///
@@ -106,6 +110,7 @@ pub fn backend() -> BackendName {
     BackendName(match (tuned_lanes(), tuned_serial()) {
         (Some(_), Some(_)) => "avx2+adx",
         (Some(_), None) => "avx2",
+        (None, _) if cfg!(kernel = "umaal") => "umaal",
         (None, _) if cfg!(word32) => "u32",
         (None, _) => "u64",
     })

@@ -7,6 +7,7 @@
 extern crate std;
 
 /// Repeats a block for each listed index. Limb loops left to the compiler stay rolled.
+#[allow(unused_macros, reason = "the UMAAL build has no limb loops")]
 macro_rules! unroll {
     ($index:ident in [$($value:literal),+] $body:block) => {
         $({
@@ -54,7 +55,7 @@ pub mod internal {
     pub use crate::invert::invert_batch;
     pub use crate::key_macros::Hex;
     pub use crate::packed::Packed;
-    pub use crate::word::{Word, add_carry, mul_add};
+    pub use crate::word::{Word, add_carry, mul_add, mul_wide};
     pub use crate::{
         outline, public_bytes, secret_constructors, try_from_slice, with_each_backend, with_lanes,
         with_serial,

@@ -73,20 +73,30 @@ impl<L: Lanes> Layout for Radix25<L> {
     }
 }
 
-#[cfg(kernel = "avx2")]
-impl Layout for crate::backends::adx::Adx {
-    fn build(self, lanes: &[Picks], magnitude: u8) -> ([u64; 4], Vec<BigUint>) {
-        let mut limbs: [u64; 4] = core::array::from_fn(|i| lanes[0][i]);
-        if magnitude == 1 {
-            limbs[3] = limbs[3].min(TOP_WORD_LIMIT - 1);
-        }
-        (limbs, vec![number(&Packed(limbs))])
-    }
+/// A layout of 256 full bits, which `$wrap` makes from four words and `$words` gives back.
+#[cfg(any(kernel = "avx2", kernel = "umaal"))]
+macro_rules! saturated_layout {
+    ($Backend:ty, $wrap:expr, |$limbs:ident| $words:expr) => {
+        impl Layout for $Backend {
+            fn build(self, lanes: &[Picks], magnitude: u8) -> (Self::Limbs, Vec<BigUint>) {
+                let mut words: [u64; 4] = core::array::from_fn(|i| lanes[0][i]);
+                if magnitude == 1 {
+                    words[3] = words[3].min(TOP_WORD_LIMIT - 1);
+                }
+                ($wrap(words), vec![number(&Packed(words))])
+            }
 
-    fn within(self, limbs: &[u64; 4], magnitude: u8) -> bool {
-        magnitude > 1 || limbs[3] < TOP_WORD_LIMIT
-    }
+            fn within(self, $limbs: &Self::Limbs, magnitude: u8) -> bool {
+                magnitude > 1 || $words[3] < TOP_WORD_LIMIT
+            }
+        }
+    };
 }
+
+#[cfg(kernel = "avx2")]
+saturated_layout!(crate::backends::adx::Adx, core::convert::identity, |limbs| limbs);
+#[cfg(kernel = "umaal")]
+saturated_layout!(crate::backends::umaal::Umaal, crate::backends::umaal::Limbs, |limbs| limbs.0);
 
 /// The top word of 2^255 + 2^240.
 const TOP_WORD_LIMIT: u64 = (1 << 63) + (1 << 48);
@@ -98,6 +108,11 @@ macro_rules! with_each_layout {
         $body;
         let $backend = Radix25(Scalar32);
         $body;
+        #[cfg(kernel = "umaal")]
+        {
+            let $backend = crate::backends::umaal::Umaal;
+            $body;
+        }
         #[cfg(kernel = "avx2")]
         if let Some($backend) = crate::backends::avx2::Avx2::detect().map(Radix25) {
             $body;

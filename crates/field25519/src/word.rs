@@ -1,4 +1,4 @@
-//! The widest integer that the target multiplies in full.
+//! The widest integer that the target multiplies in full, and every product that may be secret.
 
 /// A machine word.
 #[cfg(word32)]
@@ -12,10 +12,33 @@ type Double = u64;
 #[cfg(not(word32))]
 type Double = u128;
 
+/// a·b in constant time, which `u64::from(a) * u64::from(b)` is not on a Cortex-M0 or M3.
+///
+/// There, multiply no `u64` at all, even by a constant.
+#[inline(always)]
+pub fn mul_wide(a: u32, b: u32) -> u64 {
+    if cfg!(short_mul) { mul_by_halves(a, b) } else { u64::from(a) * u64::from(b) }
+}
+
+/// Four 16×16-bit products. The barriers keep the compiler from seeing one long product in them.
+#[inline]
+fn mul_by_halves(a: u32, b: u32) -> u64 {
+    #[allow(clippy::unnecessary_cast, clippy::useless_conversion, reason = "a word may be wider")]
+    let hide = |half: u32| crate::ct::barrier(half.into()) as u32;
+    let ([a0, a1], [b0, b1]) =
+        ([hide(a & 0xffff), hide(a >> 16)], [hide(b & 0xffff), hide(b >> 16)]);
+    let middle = u64::from(a0 * b1) + u64::from(a1 * b0);
+    (u64::from(a1 * b1) << 32 | u64::from(a0 * b0)) + (middle << 16)
+}
+
 /// The low and high words of a·b + c + d, which always fits in two.
 #[inline(always)]
 pub fn mul_add(a: Word, b: Word, c: Word, d: Word) -> (Word, Word) {
-    let sum = Double::from(a) * Double::from(b) + Double::from(c) + Double::from(d);
+    #[cfg(word32)]
+    let product = mul_wide(a, b);
+    #[cfg(not(word32))]
+    let product = Double::from(a) * Double::from(b);
+    let sum = product + Double::from(c) + Double::from(d);
     (sum as Word, (sum >> Word::BITS) as Word)
 }
 
@@ -24,4 +47,12 @@ pub fn mul_add(a: Word, b: Word, c: Word, d: Word) -> (Word, Word) {
 pub fn add_carry(a: Word, b: Word, carry: Word) -> (Word, Word) {
     let sum = Double::from(a) + Double::from(b) + Double::from(carry);
     (sum as Word, (sum >> Word::BITS) as Word)
+}
+
+#[test]
+fn halves_give_the_whole_product() {
+    let edges = [0, 1, 0xffff, 0x1_0000, 0x8000_8000, 0x9e37_79b9, 0xffff_0000, u32::MAX];
+    for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
+        assert_eq!(mul_by_halves(a, b), u64::from(a) * u64::from(b));
+    }
 }

@@ -28,9 +28,11 @@ macro_rules! lane_operations {
 pub mod adx;
 #[cfg(kernel = "avx2")]
 pub mod avx2;
-#[cfg(any(test, word32, kernel = "avx2"))]
+#[cfg(any(test, all(word32, not(kernel = "umaal")), kernel = "avx2"))]
 pub mod radix25;
 #[cfg(any(test, not(word32)))]
 pub mod radix51;
-#[cfg(any(test, word32))]
+#[cfg(any(test, all(word32, not(kernel = "umaal"))))]
 pub mod scalar32;
+#[cfg(kernel = "umaal")]
+pub mod umaal;

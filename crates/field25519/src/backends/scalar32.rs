@@ -1,11 +1,19 @@
 //! One lane of plain integers, which makes radix 2^25.5 the `u32` backend.
 
 use super::radix25::Lanes;
-use crate::{backend::LaneBits, ct, packed::Packed};
+use crate::{backend::LaneBits, ct, packed::Packed, word::mul_wide};
 
 /// Portable 32-bit arithmetic.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scalar32;
+
+/// Keeps a sum of shifts from being rewritten as a long multiplication, where that would leak.
+#[inline(always)]
+fn opaque(value: u64) -> u64 {
+    #[cfg(all(short_mul, word32))]
+    let value = value & !0xffff_ffff | u64::from(ct::barrier(value as u32));
+    value
+}
 
 impl Lanes for Scalar32 {
     const COUNT: usize = 1;
@@ -35,12 +43,12 @@ impl Lanes for Scalar32 {
         fn mask(bits: LaneBits) -> u32 = ct::mask(bits) as u32;
         fn select(mask: u32, picked: u32, otherwise: u32) -> u32 =
             otherwise ^ ((otherwise ^ picked) & mask);
-        fn mul(a: u32, b: u32) -> u64 = u64::from(a) * u64::from(b);
+        fn mul(a: u32, b: u32) -> u64 = mul_wide(a, b);
         fn mul_add(sum: u64, a: u32, b: u32) -> u64 = sum + Self.mul(a, b);
         fn widen(a: u32) -> u64 = a.into();
         fn narrow(a: u64) -> u32 = a as u32;
         fn add_wide(a: u64, b: u64) -> u64 = a + b;
-        fn shl(a: u64, count: u32) -> u64 = a << count;
+        fn shl(a: u64, count: u32) -> u64 = opaque(a << count);
         fn shr(a: u64, count: u32) -> u64 = a >> count;
         fn low_bits(a: u64, count: u32) -> u64 = a & ((1 << count) - 1);
     }

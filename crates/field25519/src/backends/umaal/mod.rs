@@ -1,0 +1,55 @@
+//! Eight full 32-bit limbs on UMAAL: Cortex-M4, M7 and M33, and every ARMv7-A.
+//!
+//! Any 256-bit value stands for its residue, and magnitude 1 means below 2^255 + 2^240. Every
+//! operation is a call, which keeps firmware small.
+
+mod kernels;
+
+use crate::{
+    backend::{Backend, LaneBits},
+    ct,
+    packed::Packed,
+};
+
+/// Little-endian, so the same bytes as a [`Packed`].
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Limbs(pub(crate) [u64; 4]);
+
+/// The build has checked that the target has UMAAL.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Umaal;
+
+impl Backend for Umaal {
+    const LANES: usize = 1;
+    type Limbs = Limbs;
+    type Mask = u32;
+
+    #[inline(never)]
+    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
+        f()
+    }
+
+    #[inline(always)]
+    fn load<'a>(self, lane: impl Fn(usize) -> &'a Packed) -> Limbs {
+        Limbs(lane(0).0)
+    }
+
+    #[inline(always)]
+    fn store(self, a: &Limbs, mut lane: impl FnMut(usize, Packed)) {
+        lane(0, Packed(self.carry(a).0));
+    }
+
+    lane_operations! {
+        fn add(a: &Limbs, b: &Limbs) -> Limbs = kernels::add_scaled(a, b, 1);
+        fn sub(a: &Limbs, b: &Limbs) -> Limbs = kernels::sub(a, b);
+        fn carry(a: &Limbs) -> Limbs = kernels::add_scaled(a, a, 0);
+        fn mul(a: &Limbs, b: &Limbs) -> Limbs = kernels::mul(a, b);
+        fn mul_small(a: &Limbs, small: u32) -> Limbs =
+            Self.carry(&kernels::add_scaled(&Limbs([0; 4]), a, small));
+        fn square(a: &Limbs) -> Limbs = kernels::square(a);
+        fn mask(bits: LaneBits) -> u32 = ct::mask(bits) as u32;
+        fn select(mask: u32, picked: &Limbs, otherwise: &Limbs) -> Limbs =
+            kernels::select(picked, otherwise, mask);
+    }
+}
