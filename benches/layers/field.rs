@@ -20,6 +20,8 @@ pub fn benches(group: &mut Group<'_>) {
     if let Some(backend) = tuned_lanes() {
         on(group, "lanes", backend, &values);
     }
+    group.throughput(Throughput::Elements(1));
+    bench(group, "invert", &values, Packed::invert);
     group.throughput(Throughput::Elements(values.len() as u64));
     bench(group, "invert 64 at once", &[values], |values| {
         let mut inverses = *values;
@@ -55,6 +57,5 @@ fn on<B: Backend>(group: &mut Group<'_>, name: &str, backend: B, values: &[Packe
         product
     });
     time!("square", CHAIN, |x, _| x.square_times(CHAIN));
-    time!("invert", 1u32, |x, _| x.invert());
     time!("sqrt_ratio", 1u32, |x, y| Fe::sqrt_ratio(&x, &y));
 }
