@@ -3,8 +3,8 @@
 use std::env;
 use std::path::Path;
 
-use crate::Result;
 use crate::shell::{Checked, command};
+use crate::{Result, toolchain};
 
 fn on_path(program: &str) -> bool {
     let path = env::var_os("PATH").unwrap_or_default();
@@ -28,11 +28,19 @@ pub fn program(program: &str, package: &str) -> Result {
 
 /// Makes sure that the standard library of a Rust target is there.
 pub fn rust_target(target: &str) -> Result {
-    let args = ["--print", "target-libdir", "--target", target];
-    if Path::new(command("rustc").args(args).read()?.trim()).is_dir() {
+    if has_target(target)? {
         return Ok(());
     }
-    command("rustup").args(["target", "add", target]).run()
+    // Once the private toolchain is in use, what rustup adds to the original does not reach it.
+    if command("rustup").args(["target", "add", target]).run().is_err() || !has_target(target)? {
+        toolchain::add_target(target)?;
+    }
+    Ok(())
+}
+
+fn has_target(target: &str) -> Result<bool> {
+    let args = ["--print", "target-libdir", "--target", target];
+    Ok(Path::new(command("rustc").args(args).read()?.trim()).is_dir())
 }
 
 /// Makes sure that `cargo SUBCOMMAND`, which a rustup component provides, works.

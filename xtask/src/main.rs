@@ -10,6 +10,9 @@ mod lint;
 mod old_cpus;
 mod shell;
 mod small_stack;
+mod toolchain;
+#[allow(dead_code, reason = "shared by the jobs that run QEMU")]
+mod trace;
 
 use std::env;
 use std::process::ExitCode;

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use crate::Result;
+use crate::{Result, toolchain};
 
 /// Selects every library crate, present and future.
 pub const LIBRARIES: &str = "--workspace --exclude saltflat-cli --exclude xtask";
@@ -25,12 +25,13 @@ pub fn target_dir() -> PathBuf {
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(root());
+    toolchain::prefer_private(&mut command);
     command
 }
 
 /// Cargo with these arguments, split at spaces.
 pub fn cargo(args: &str) -> Command {
-    let mut cargo = command(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut cargo = command(toolchain::cargo());
     cargo.args(args.split_whitespace());
     cargo
 }

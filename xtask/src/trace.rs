@@ -1,0 +1,55 @@
+//! Counting and fingerprinting what a program does under QEMU 7 or 8.
+//!
+//! The program, which must keep its symbols and use one thread, marks each stretch by calling two
+//! `#[inline(never)]`, unmangled functions with different bodies: `trace_begin` and `trace_end`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::shell::{Checked, command, target_dir};
+use crate::{Result, install};
+
+/// One marked stretch. Code that takes constant time leaves equal traces for all secrets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trace {
+    pub instructions: u64,
+    /// A hash of the instructions' addresses, which a secret branch changes.
+    pub path: u64,
+    /// A hash of the addresses read and written, which a secret index changes.
+    pub addresses: u64,
+}
+
+/// Builds the plugin, and gives the value for QEMU's `-plugin` option.
+///
+/// With `listing`, each run also writes that file, for [`executed`].
+pub fn plugin(listing: Option<&Path>) -> Result<String> {
+    install::program("cc", "gcc")?;
+    fs::create_dir_all(target_dir())?;
+    let library = target_dir().join("trace.so");
+    let flags = ["-O2", "-Wall", "-Werror", "-shared", "-fPIC", "xtask/src/trace.c", "-o"];
+    command("cc").args(flags).arg(&library).run()?;
+    let option = listing.map(|file| format!(",list={}", file.display()));
+    Ok(format!("{}{}", library.display(), option.unwrap_or_default()))
+}
+
+/// The traces in QEMU's standard error, in order. There must be some.
+pub fn parse(stderr: &[u8]) -> Result<Vec<Trace>> {
+    let stderr = String::from_utf8_lossy(stderr);
+    let mut traces = Vec::new();
+    for line in stderr.lines().filter_map(|line| line.strip_prefix("trace: ")) {
+        let mut numbers = line.split(' ');
+        let mut next = || numbers.next().unwrap_or_default().parse();
+        traces.push(Trace { instructions: next()?, path: next()?, addresses: next()? });
+    }
+    if traces.is_empty() {
+        return Err(format!("QEMU traced nothing:\n{stderr}").into());
+    }
+    Ok(traces)
+}
+
+/// For each stretch in a listing, the address of every instruction that ran, in order.
+pub fn executed(listing: &Path) -> Result<Vec<Vec<u64>>> {
+    let addresses =
+        |stretch: &str| stretch.lines().map(|line| Ok(u64::from_str_radix(line, 16)?)).collect();
+    fs::read_to_string(listing)?.split_terminator("\n\n").map(addresses).collect()
+}
