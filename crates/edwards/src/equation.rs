@@ -115,7 +115,7 @@ pub fn check_lanes_vartime<B: Backend>(
     let bases = sums.map(|sum| sum.base.0).map(|s| if s.0[0] & 1 == 1 { s } else { s.add(&ORDER) });
     let base_width = digit_width(BASE_MULTIPLES[0].len());
     let bits =
-        sums.iter().flat_map(|sum| &sum.scalars).fold(127, |bits, s| s.bits_vartime().max(bits));
+        sums.iter().flat_map(|sum| &sum.scalars).fold(0, |bits, s| s.bits_vartime().max(bits));
 
     let mut tables = [[[CACHED_IDENTITY; ENTRIES + 1]; MAX_LANES]; 2];
     let mut differences = [Point::BLANK; MAX_LANES];
@@ -127,7 +127,7 @@ pub fn check_lanes_vartime<B: Backend>(
             });
         }
         let mut sum = Completed::identity(backend);
-        for position in (0..=bits / WIDTH * WIDTH).rev() {
+        for position in (0..=(bits / WIDTH * WIDTH).max(128 - base_width)).rev() {
             sum.double();
             for (i, table) in tables.iter().enumerate().filter(|_| position % WIDTH == 0) {
                 let (sizes, negative) =

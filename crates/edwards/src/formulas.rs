@@ -102,6 +102,7 @@ impl<B: Backend> Extended<B> {
     }
 
     /// Three multiplications.
+    #[cfg(any(test, feature = "alloc"))]
     #[inline(always)]
     pub fn plus_niels(&self, other: &Niels<B>) -> Completed<B> {
         plus([&self.x, &self.y, &self.t], &(&self.z + &self.z), other)
