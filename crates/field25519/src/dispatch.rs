@@ -37,6 +37,15 @@ pub fn tuned_lanes() -> Option<impl crate::backend::Backend> {
     None::<Portable>
 }
 
+/// Several integer lanes for Poly1305, if the CPU has some that beat its plain multiplier.
+#[inline]
+pub fn integer_lanes() -> Option<impl crate::backends::radix25::Lanes> {
+    #[cfg(kernel = "avx2")]
+    return Avx2::detect();
+    #[cfg(not(kernel = "avx2"))]
+    None::<crate::backends::scalar32::Scalar32>
+}
+
 /// Evaluates `|backend| body` with the fastest backend that has one lane.
 #[doc(hidden)]
 #[macro_export]

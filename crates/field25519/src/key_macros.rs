@@ -80,16 +80,19 @@ macro_rules! gate {
 gate!($ if_system_random, all(feature = "getrandom", any(unix, windows, target_os = "wasi")));
 gate!($ if_rand_core, feature = "rand_core_0_10");
 
-/// Implements `TryFrom<&[u8]>` through an infallible `from_bytes`.
+/// Implements `TryFrom<&[u8]>` through an infallible constructor, `from_bytes` unless named.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! try_from_slice {
     ($Type:ident) => {
+        $crate::try_from_slice!($Type, Self::from_bytes);
+    };
+    ($Type:ident, $make:expr) => {
         impl TryFrom<&[u8]> for $Type {
             type Error = $crate::LengthError;
 
             fn try_from(bytes: &[u8]) -> Result<Self, Self::Error> {
-                $crate::internal::sized(bytes).map(Self::from_bytes)
+                $crate::internal::sized(bytes).map($make)
             }
         }
     };

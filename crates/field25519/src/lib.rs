@@ -7,7 +7,8 @@
 extern crate std;
 
 /// Repeats a block for each listed index. Limb loops left to the compiler stay rolled.
-#[allow(unused_macros, reason = "the UMAAL build has no limb loops")]
+#[doc(hidden)]
+#[macro_export]
 macro_rules! unroll {
     ($index:ident in [$($value:literal),+] $body:block) => {
         $({
@@ -44,10 +45,11 @@ pub mod internal {
     pub use zeroize;
 
     pub use crate::backend::{Backend, LaneBits, MAX_LANES};
-    #[cfg(kernel = "avx2")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     pub use crate::backends::avx2::Avx2;
-    pub use crate::ct::{barrier, bytes_equal, equal_bit, mask};
-    pub use crate::dispatch::{Portable, tuned_lanes, tuned_serial};
+    pub use crate::backends::radix25::Lanes;
+    pub use crate::ct::{barrier, bytes_equal, equal_bit, mask, wipe};
+    pub use crate::dispatch::{Portable, integer_lanes, tuned_lanes, tuned_serial};
     pub use crate::element::Fe;
     pub use crate::error::sized;
     #[cfg(all(feature = "getrandom", any(unix, windows, target_os = "wasi")))]
@@ -57,7 +59,7 @@ pub mod internal {
     pub use crate::packed::Packed;
     pub use crate::word::{Word, add_carry, mul_add, mul_wide};
     pub use crate::{
-        outline, public_bytes, secret_constructors, try_from_slice, with_each_backend, with_lanes,
-        with_serial,
+        lane_operations, outline, public_bytes, secret_constructors, try_from_slice, unroll,
+        with_each_backend, with_lanes, with_serial,
     };
 }

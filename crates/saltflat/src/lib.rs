@@ -1,4 +1,4 @@
-//! Ed25519 signatures, X25519 key exchange and batch verification: fast, readable and
+//! Ed25519 signatures, X25519 key exchange, batch verification and NaCl's boxes: fast, readable and
 //! constant-time, with or without `std`. The code has had no outside audit.
 //!
 //! ```
@@ -20,8 +20,10 @@
 //! | `alloc` | yes | Calls that return a `Vec`, and batches with no fixed workspace |
 //! | `tables` | yes | Larger tables for the base point: faster signing and key generation |
 //! | `batch` | yes | The `batch` module |
+//! | `nacl` | yes | The `nacl` module |
 //! | `getrandom` | yes | `random()` on secret keys, where the target has a generator |
 //! | `rand_core_0_10` | yes | `generate(&mut rng)` on secret keys |
+//! | `aead_0_6` | | The `aead` traits for `SecretBox` and `SalsaBox` |
 //! | `rayon` | | `parallel()` on batch verifiers |
 //! | `hazmat` | | Ed25519 keys that exist only in expanded form |
 //!
@@ -41,6 +43,9 @@ pub use saltflat_ed25519 as ed25519;
 pub use saltflat_edwards as edwards;
 #[doc(inline)]
 pub use saltflat_field25519::{BackendName, LengthError, RandomError, backend};
+#[cfg(feature = "nacl")]
+#[doc(inline)]
+pub use saltflat_salsa_poly as nacl;
 #[doc(inline)]
 pub use saltflat_x25519 as x25519;
 

@@ -10,11 +10,11 @@ use crate::{backend::LaneBits, packed::Packed};
 pub struct Avx2(());
 
 impl Avx2 {
-    /// The token, if this CPU earns it.
+    /// The token, if this CPU earns it and the build does not force another backend.
     #[inline]
     pub fn detect() -> Option<Self> {
         cpufeatures::new!(present, "avx2");
-        present::get().then_some(Self(()))
+        (cfg!(kernel = "avx2") && present::get()).then_some(Self(()))
     }
 
     /// Runs `f` in its own function, with AVX2 enabled.

@@ -2,7 +2,8 @@
 
 /// Writes one-line trait methods on a token. After `unsafe:`, the bodies may call the intrinsics
 /// that the token vouches for.
-#[allow(unused_macros, reason = "the plain u64 build has no lanes")]
+#[doc(hidden)]
+#[macro_export]
 macro_rules! lane_operations {
     (unsafe: $(fn $name:ident($($argument:ident: $Type:ty),*) -> $Output:ty = $body:expr;)+) => {
         $(
@@ -26,13 +27,13 @@ macro_rules! lane_operations {
 
 #[cfg(kernel = "avx2")]
 pub mod adx;
-#[cfg(kernel = "avx2")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub mod avx2;
-#[cfg(any(test, all(word32, not(kernel = "umaal")), kernel = "avx2"))]
+#[allow(dead_code, reason = "some builds use only the `Lanes` trait, for Poly1305")]
 pub mod radix25;
 #[cfg(any(test, not(word32)))]
 pub mod radix51;
-#[cfg(any(test, all(word32, not(kernel = "umaal"))))]
+#[allow(dead_code, reason = "some builds use only its type, for lanes that they lack")]
 pub mod scalar32;
 #[cfg(kernel = "umaal")]
 pub mod umaal;

@@ -1,0 +1,67 @@
+//! Eight blocks at a time.
+
+use core::arch::x86_64::*;
+
+use saltflat_field25519::internal::{Avx2, lane_operations};
+
+use crate::rounds::{Block, Words};
+
+type V = __m256i;
+
+impl Words for Avx2 {
+    const BLOCKS: usize = 8;
+    type Vector = V;
+
+    #[inline(always)]
+    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
+        Avx2::outline(self, f)
+    }
+
+    lane_operations! {
+        unsafe:
+        fn splat(word: u32) -> V = _mm256_set1_epi32(word as i32);
+        fn lanes(word: impl Fn(u32) -> u32) -> V =
+            core::mem::transmute::<[u32; 8], V>([0, 1, 2, 3, 4, 5, 6, 7].map(word));
+        fn add(a: V, b: V) -> V = _mm256_add_epi32(a, b);
+        fn xor_rotated(a: V, b: V, count: u32) -> V = {
+            let left = _mm256_sllv_epi32(b, _mm256_set1_epi32(count as i32));
+            let right = _mm256_srlv_epi32(b, _mm256_set1_epi32(32 - count as i32));
+            _mm256_xor_si256(a, _mm256_or_si256(left, right))
+        };
+    }
+
+    #[inline(always)]
+    fn xor_into(self, x: &[V; 16], blocks: &mut [Block]) {
+        // SAFETY: `self` exists, so the CPU has AVX2. Each pointer is to 32 bytes of a block, and
+        // the loads and stores need no alignment.
+        unsafe {
+            for half in 0..2 {
+                let x = &x[8 * half..];
+                let low = transpose([x[0], x[1], x[2], x[3]]);
+                let high = transpose([x[4], x[5], x[6], x[7]]);
+                for i in 0..4 {
+                    let first = _mm256_permute2x128_si256::<0x20>(low[i], high[i]);
+                    let second = _mm256_permute2x128_si256::<0x31>(low[i], high[i]);
+                    for (block, stream) in [(i, first), (i + 4, second)] {
+                        let bytes = blocks[block][32 * half..][..32].as_mut_ptr().cast::<V>();
+                        bytes.write_unaligned(_mm256_xor_si256(bytes.read_unaligned(), stream));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Transposes the 4×4 words in each half of the vectors.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn transpose([a, b, c, d]: [V; 4]) -> [V; 4] {
+    let (ab_low, ab_high) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+    let (cd_low, cd_high) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+    [
+        _mm256_unpacklo_epi64(ab_low, cd_low),
+        _mm256_unpackhi_epi64(ab_low, cd_low),
+        _mm256_unpacklo_epi64(ab_high, cd_high),
+        _mm256_unpackhi_epi64(ab_high, cd_high),
+    ]
+}

@@ -1,0 +1,118 @@
+//! Horner's rule modulo p = 2^130 − 5, a block at a time, in full machine words.
+
+use saltflat_field25519::internal::{Word, add_carry, mask, mul_add};
+use zeroize::Zeroize;
+
+/// The words in 128 bits.
+const N: usize = (128 / Word::BITS) as usize;
+
+/// A number of 128 bits and a few more, standing for its residue. `top` is at most 4 between steps.
+#[derive(Clone, Copy, Default)]
+pub struct Residue {
+    low: [Word; N],
+    top: Word,
+}
+
+impl Residue {
+    /// low + top·2^128.
+    #[inline(always)]
+    pub fn new(low: u128, top: u32) -> Self {
+        Self {
+            low: core::array::from_fn(|i| (low >> (i as u32 * Word::BITS)) as Word),
+            top: top.into(),
+        }
+    }
+
+    /// The inverse of `new`.
+    #[inline(always)]
+    pub fn parts(&self) -> (u128, u32) {
+        let low = self.low.iter().rfold(0, |low, &word| low << Word::BITS | u128::from(word));
+        (low, self.top as u32)
+    }
+
+    #[inline(always)]
+    pub fn add(&self, other: &Self) -> Self {
+        let (mut low, mut carry) = ([0; N], 0);
+        for (i, word) in low.iter_mut().enumerate() {
+            (*word, carry) = add_carry(self.low[i], other.low[i], carry);
+        }
+        Self { low, top: self.top + other.top + carry }
+    }
+
+    /// Trades each multiple of 2^130 for 5.
+    #[inline(always)]
+    pub fn fold(&self) -> Self {
+        let mut excess = Self::default();
+        excess.low[0] = (self.top & !3) + (self.top >> 2);
+        Self { low: self.low, top: self.top & 3 }.add(&excess)
+    }
+}
+
+/// The key's first half, and the polynomial's value so far.
+pub struct Accumulator {
+    r: [Word; N],
+    pub h: Residue,
+}
+
+impl Accumulator {
+    #[inline]
+    pub fn new(r: &[u8; 16]) -> Self {
+        let clamped = u128::from_le_bytes(*r) & 0x0fff_fffc_0fff_fffc_0fff_fffc_0fff_ffff;
+        Self { r: Residue::new(clamped, 0).low, h: Residue::default() }
+    }
+
+    /// x·r, for an x whose top is at most 6.
+    ///
+    /// Clamping leaves each word of r four bits short, so a column fits two words and top·r one. It
+    /// also makes each word but the first a multiple of 4, so that word·2^128 ≡ 5·(word/4).
+    #[inline(always)]
+    pub fn times_r(&self, x: &Residue) -> Residue {
+        let wrapped = |j: usize| self.r[j] + (self.r[j] >> 2);
+        let mut columns = [(0, 0); N];
+        for (k, (low, high)) in columns.iter_mut().enumerate() {
+            if k > 0 {
+                *low = x.top.wrapping_mul(wrapped(k));
+            }
+            for i in 0..N {
+                let factor = if i <= k { self.r[k - i] } else { wrapped(k + N - i) };
+                let (sum, carry) = mul_add(x.low[i], factor, *low, 0);
+                (*low, *high) = (sum, *high + carry);
+            }
+        }
+        let mut product = Residue::default();
+        let (mut carry, mut from_below) = (0, 0);
+        for (word, (low, high)) in product.low.iter_mut().zip(columns) {
+            (*word, carry) = add_carry(low, from_below, carry);
+            from_below = high;
+        }
+        product.top = x.top.wrapping_mul(self.r[0]) + from_below + carry;
+        product.fold()
+    }
+
+    /// Reads whole blocks, each with `top` above its 128 bits.
+    #[inline]
+    pub fn absorb(&mut self, blocks: &[[u8; 16]], top: u32) {
+        let mut h = self.h;
+        for block in blocks {
+            h = self.times_r(&h.add(&Residue::new(u128::from_le_bytes(*block), top)));
+        }
+        self.h = h;
+    }
+
+    /// The least residue plus `pad`, modulo 2^128.
+    #[inline]
+    pub fn finish(&self, pad: &[u8; 16]) -> [u8; 16] {
+        // h is below 2p, and it is at least p just when adding 5 reaches bit 130.
+        let too_large = mask((self.h.add(&Residue::new(5, 0)).top >> 2) as u32);
+        let least = self.h.add(&Residue::new((too_large & 5).into(), 0));
+        least.add(&Residue::new(u128::from_le_bytes(*pad), 0)).parts().0.to_le_bytes()
+    }
+}
+
+impl Drop for Accumulator {
+    fn drop(&mut self) {
+        self.r.zeroize();
+        self.h.low.zeroize();
+        self.h.top.zeroize();
+    }
+}

@@ -1,0 +1,49 @@
+//! Poly1305 against big integers, on inputs that fill every limb.
+
+use alloc::vec::Vec;
+
+use proptest::{collection::vec, prelude::*};
+use testkit::model::{from_bytes, int, to_bytes};
+
+use super::Poly1305;
+
+fn model(key: &[u8; 32], message: &[u8]) -> [u8; 16] {
+    let r =
+        from_bytes(&key[..16]) & from_bytes(&0x0ffffffc0ffffffc0ffffffc0fffffff_u128.to_le_bytes());
+    let p = (int(1) << 130) - int(5);
+    let blocks = message.chunks(16).map(|block| from_bytes(block) + (int(1) << (8 * block.len())));
+    let sum = blocks.fold(int(0), |h, block| (h + block) * &r % &p);
+    *to_bytes(&(sum + from_bytes(&key[16..]))).first_chunk().unwrap()
+}
+
+fn blocks() -> impl Strategy<Value = [u8; 16]> {
+    let near =
+        |centre: u128| (0..12u128).prop_map(move |gap| centre.wrapping_add(gap).wrapping_sub(6));
+    prop_oneof![any::<u128>(), Just(u128::MAX), Just(1), near(0), near(1 << 64)]
+        .prop_map(u128::to_le_bytes)
+}
+
+proptest! {
+    #![proptest_config(testkit::seeded(600))]
+
+    #[test]
+    fn any_split_matches_the_model(
+        key in [blocks(), blocks()],
+        runs in vec((blocks(), prop_oneof![1..3usize, 1..60usize]), 0..6),
+        trim in 0..16usize,
+        cuts in vec(any::<usize>(), 0..4),
+    ) {
+        let key = key.as_flattened().try_into().unwrap();
+        let message: Vec<u8> = runs.iter().flat_map(|(block, times)| block.repeat(*times)).collect();
+        let mut message = &message[..message.len().saturating_sub(trim)];
+        let expected = model(key, message);
+        prop_assert_eq!(Poly1305::compute(key, message).to_bytes(), expected);
+
+        let mut mac = Poly1305::new(key);
+        for cut in cuts {
+            mac.update(message.split_off(..cut % (message.len() + 1)).unwrap());
+        }
+        mac.update(message);
+        prop_assert_eq!(mac.finalize().to_bytes(), expected);
+    }
+}

@@ -1,0 +1,72 @@
+//! Salsa20's rounds, once, over a vector that holds the same word of several blocks.
+
+use saltflat_field25519::internal::outline;
+
+/// The sixteen input words of a block.
+pub type State = [u32; 16];
+/// The bytes of one block.
+pub type Block = [u8; 64];
+
+/// Lanes of 32-bit words. A value of this type proves that the CPU has the instructions.
+pub trait Words: Copy {
+    /// The number of lanes, and so of blocks made at once.
+    const BLOCKS: usize;
+    /// One word in each lane.
+    type Vector: Copy;
+
+    /// Runs `f` in its own function, with these instructions enabled.
+    fn outline<R>(self, f: impl FnOnce() -> R) -> R;
+    /// `word` in every lane.
+    fn splat(self, word: u32) -> Self::Vector;
+    /// Fills lane i from `word(i)`.
+    fn lanes(self, word: impl Fn(u32) -> u32) -> Self::Vector;
+    /// The sum modulo 2^32.
+    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// a ⊕ (b rotated left by `count`, which is a constant once inlined).
+    fn xor_rotated(self, a: Self::Vector, b: Self::Vector, count: u32) -> Self::Vector;
+    /// XORs lane i of the sixteen words, little-endian, into block i of `BLOCKS`.
+    fn xor_into(self, words: &[Self::Vector; 16], blocks: &mut [Block]);
+}
+
+/// The permutation: `rounds` rounds, an even number, on columns and rows in turn.
+#[inline(always)]
+pub fn permute<W: Words>(w: W, x: &mut [W::Vector; 16], rounds: u32) {
+    // Four quarter-rounds side by side, a step at a time, so that neighbours are independent.
+    macro_rules! round {
+        ($([$a:literal, $b:literal, $c:literal, $d:literal])+) => {
+            $(x[$b] = w.xor_rotated(x[$b], w.add(x[$a], x[$d]), 7);)+
+            $(x[$c] = w.xor_rotated(x[$c], w.add(x[$b], x[$a]), 9);)+
+            $(x[$d] = w.xor_rotated(x[$d], w.add(x[$c], x[$b]), 13);)+
+            $(x[$a] = w.xor_rotated(x[$a], w.add(x[$d], x[$c]), 18);)+
+        };
+    }
+    for _ in 0..rounds / 2 {
+        round!([0, 4, 8, 12] [5, 9, 13, 1] [10, 14, 2, 6] [15, 3, 7, 11]);
+        round!([0, 1, 2, 3] [5, 6, 7, 4] [10, 11, 8, 9] [15, 12, 13, 14]);
+    }
+}
+
+/// XORs the key stream into `blocks`, a multiple of `W::BLOCKS`, from block number `first` on.
+#[inline(always)]
+pub fn xor_blocks<W: Words>(w: W, state: &State, rounds: u32, first: u64, blocks: &mut [Block]) {
+    outline!(w, {
+        let mut counter = first;
+        for group in blocks.chunks_exact_mut(W::BLOCKS) {
+            let mut input = [w.splat(0); 16];
+            for i in 0..16 {
+                input[i] = w.splat(state[i]);
+            }
+            let (low, high) = (counter as u32, (counter >> 32) as u32);
+            input[8] = w.lanes(|lane| low.wrapping_add(lane));
+            input[9] = w.lanes(|lane| high.wrapping_add((low.wrapping_add(lane) < low).into()));
+            counter = counter.wrapping_add(W::BLOCKS as u64);
+
+            let mut x = input;
+            permute(w, &mut x, rounds);
+            for i in 0..16 {
+                x[i] = w.add(x[i], input[i]);
+            }
+            w.xor_into(&x, group);
+        }
+    });
+}

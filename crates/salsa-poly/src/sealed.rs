@@ -1,0 +1,113 @@
+//! Sealed boxes: anyone can seal to a public key, and only its owner can open.
+//!
+//! ```
+//! # use saltflat_salsa_poly::{key_pair_from_seed, sealed};
+//! # let (secret, public) = key_pair_from_seed(&[1; 32]);
+//! # #[cfg(all(feature = "alloc", feature = "getrandom"))] {
+//! let sealed = sealed::seal(&public, b"anonymous tip")?;
+//! assert_eq!(sealed::open(&secret, &sealed)?, b"anonymous tip");
+//! # }
+//! # Ok::<(), saltflat_salsa_poly::Error>(())
+//! ```
+//!
+//! A sealed box is a 48-byte header (a one-time public key, then the tag) and the ciphertext. It
+//! says nothing about who made it.
+
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+
+use blake2::{Blake2b, Digest, digest::consts::U24};
+use saltflat_x25519::{EphemeralSecret, PublicKey, StaticSecret};
+
+use crate::{Error, SalsaBox, Tag};
+
+fn nonce(sender: &PublicKey, recipient: &PublicKey) -> [u8; 24] {
+    Blake2b::<U24>::new().chain_update(sender).chain_update(recipient).finalize().into()
+}
+
+#[cfg(feature = "alloc")]
+saltflat_field25519::if_system_random! {
+    /// Seals a message. Needs the `alloc` and `getrandom` features.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::LowOrder`] or [`Error::Random`].
+    #[doc(alias = "crypto_box_seal")]
+    pub fn seal(recipient: &PublicKey, message: &[u8]) -> Result<Vec<u8>, Error> {
+        seal_with(EphemeralSecret::random()?, recipient, message)
+    }
+}
+
+/// Seals a message with a one-time secret from a generator of your own. Needs the `alloc` feature.
+///
+/// # Errors
+///
+/// [`Error::LowOrder`].
+#[cfg(feature = "alloc")]
+pub fn seal_with(
+    secret: EphemeralSecret,
+    recipient: &PublicKey,
+    message: &[u8],
+) -> Result<Vec<u8>, Error> {
+    Ok(crate::secretbox::with_header(message, sealer(secret, recipient)?))
+}
+
+/// Encrypts `buffer` where it is, and returns the header that goes before it.
+///
+/// # Errors
+///
+/// [`Error::LowOrder`], with `buffer` unchanged.
+pub fn seal_in_place_detached(
+    secret: EphemeralSecret,
+    recipient: &PublicKey,
+    buffer: &mut [u8],
+) -> Result<[u8; 48], Error> {
+    Ok(sealer(secret, recipient)?(buffer))
+}
+
+/// Does the part of sealing that can fail, before any message is copied.
+fn sealer(
+    secret: EphemeralSecret,
+    recipient: &PublicKey,
+) -> Result<impl FnOnce(&mut [u8]) -> [u8; 48], Error> {
+    let sender = secret.public_key();
+    let (salsa_box, nonce) =
+        (SalsaBox::from_exchange(secret.diffie_hellman(recipient))?, nonce(&sender, recipient));
+    Ok(move |buffer: &mut [u8]| {
+        let mut header = [0; 48];
+        header[..32].copy_from_slice(sender.as_bytes());
+        header[32..]
+            .copy_from_slice(salsa_box.encrypt_in_place_detached(&nonce, buffer).as_bytes());
+        header
+    })
+}
+
+/// Opens a sealed box. Needs the `alloc` feature.
+///
+/// # Errors
+///
+/// [`Error::Decryption`].
+#[cfg(feature = "alloc")]
+#[doc(alias = "crypto_box_seal_open", alias = "unseal")]
+pub fn open(secret: &StaticSecret, sealed: &[u8]) -> Result<Vec<u8>, Error> {
+    let (header, ciphertext) = sealed.split_first_chunk().ok_or(Error::Decryption)?;
+    let mut message = ciphertext.to_vec();
+    open_in_place_detached(secret, header, &mut message)?;
+    Ok(message)
+}
+
+/// Checks the tag in `header`, and only then decrypts `buffer` where it is.
+///
+/// # Errors
+///
+/// [`Error::Decryption`], with `buffer` unchanged.
+pub fn open_in_place_detached(
+    secret: &StaticSecret,
+    header: &[u8; 48],
+    buffer: &mut [u8],
+) -> Result<(), Error> {
+    let sender = PublicKey::from_bytes(&header.as_chunks().0[0]);
+    let tag = Tag::from_bytes(&header.as_chunks().0[2]);
+    let salsa_box = SalsaBox::new(&sender, secret).map_err(|_| Error::Decryption)?;
+    salsa_box.decrypt_in_place_detached(&nonce(&sender, &secret.public_key()), buffer, &tag)
+}
