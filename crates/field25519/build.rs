@@ -8,15 +8,25 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!(r#"cargo::rustc-check-cfg=cfg(word32, short_mul, armv8m)"#);
     println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("avx2", "umaal"))"#);
+    println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("a64", "neon", "neon_v7"))"#);
 
     let cfg = |name: &str| env::var(format!("CARGO_CFG_{name}")).unwrap_or_default();
     let has = |feature: &str| cfg("TARGET_FEATURE").split(',').any(|f| f == feature);
     let narrow = cfg("TARGET_POINTER_WIDTH") != "64" || cfg("TARGET_ARCH").starts_with("wasm");
     // Kernel and firmware targets switch the vector registers off.
     let x86 = cfg("TARGET_ARCH") == "x86_64" && has("sse2") && !narrow;
+    let little = cfg("TARGET_ENDIAN") == "little";
+    let aarch64 = cfg("TARGET_ARCH") == "aarch64" && has("neon") && little && !narrow;
+    // Only Linux is asked whether the CPU has NEON.
+    let armv7_neon = cfg!(feature = "armv7-neon")
+        && target_is(&["armv7-", "thumbv7neon-"])
+        && ["linux", "android"].contains(&cfg("TARGET_OS").as_str());
 
     let (word32, kernels): (bool, &[&str]) = match cfg("SALTFLAT_BACKEND").as_str() {
         "" | "avx2" if x86 => (false, &["avx2"]),
+        "" if aarch64 => (false, &["a64", "neon"]),
+        "neon" if aarch64 => (false, &["neon"]),
+        "" | "neon" if armv7_neon => (true, &["umaal", "neon_v7"]),
         "" | "umaal" if has_umaal() => (true, &["umaal"]),
         "" => (narrow, &[]),
         "u64" => (false, &[]),
@@ -37,9 +47,22 @@ fn main() {
     if target_is(&["thumbv8m"]) {
         println!("cargo::rustc-cfg=armv8m");
     }
+    #[cfg(feature = "armv7-neon")]
+    if kernels.contains(&"neon_v7") {
+        compile_neon_v7(cfg("TARGET_ABI") == "eabihf");
+    }
     for kernel in kernels {
         println!("cargo::rustc-cfg=kernel=\"{kernel}\"");
     }
+}
+
+#[cfg(feature = "armv7-neon")]
+fn compile_neon_v7(hard_float: bool) {
+    const SOURCE: &str = "src/backends/neon_v7.c";
+    println!("cargo::rerun-if-changed={SOURCE}");
+    let abi = if hard_float { "-mfloat-abi=hard" } else { "-mfloat-abi=softfp" };
+    // The kernels rely on unrolling, so every profile gets the same code.
+    cc::Build::new().file(SOURCE).opt_level(2).flag("-mfpu=neon").flag(abi).compile("neon_v7");
 }
 
 fn target_is(prefixes: &[&str]) -> bool {

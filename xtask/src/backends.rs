@@ -38,12 +38,17 @@ fn run(wanted: &[String]) -> Result {
 /// Cargo with these arguments, building only this backend.
 fn forced(backend: &str, args: &str) -> Command {
     let mut cargo = cargo(args);
+    force(&mut cargo, backend);
+    cargo
+}
+
+/// Makes a cargo command build only this backend, in a folder of its own.
+pub fn force(cargo: &mut Command, backend: &str) {
     for variable in ["RUSTFLAGS", "RUSTDOCFLAGS"] {
         let flags = env::var(variable).unwrap_or_default();
         cargo.env(variable, format!("{flags} --cfg saltflat_backend=\"{backend}\""));
     }
     cargo.env("CARGO_TARGET_DIR", target_dir().join(backend));
-    cargo
 }
 
 fn has_avx2() -> bool {

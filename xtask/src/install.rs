@@ -16,8 +16,13 @@ pub fn program(program: &str, package: &str) -> Result {
     if on_path(program) {
         return Ok(());
     }
+    self::package(package).map_err(|error| format!("{program} is missing; {error}").into())
+}
+
+/// Installs a Debian package, which takes root.
+pub fn package(package: &str) -> Result {
     if !on_path("apt-get") || command("id").arg("-u").read()?.trim() != "0" {
-        return Err(format!("{program} is missing; on Debian, install {package}").into());
+        return Err(format!("on Debian, install {package}").into());
     }
     command("apt-get").args(["update", "-qq"]).run()?;
     command("apt-get")

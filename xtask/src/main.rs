@@ -1,8 +1,11 @@
 //! `cargo xtask JOB`: the checks and measurements that plain `cargo test` does not cover.
 #![forbid(unsafe_code)]
 
+mod arm_models;
 mod backends;
 mod bench;
+mod cross;
+mod emulated;
 mod features;
 mod install;
 mod intrinsics;
@@ -39,6 +42,8 @@ const JOBS: &[Job] = &[
     small_stack::JOB,
     old_cpus::JOB,
     intrinsics::JOB,
+    cross::JOB,
+    arm_models::JOB,
 ];
 
 fn main() -> ExitCode {

@@ -1,7 +1,8 @@
 //! Montgomery's ladder (the Curve25519 paper, appendix B), with one ladder in each lane.
 
 use saltflat_field25519::internal::{
-    Backend, Fe, LaneBits, MAX_LANES, Packed, invert_batch, outline, with_lanes, with_serial,
+    Backend, Fe, LaneBits, MAX_LANES, Packed, Paired, invert_batch, outline, with_lanes, with_pair,
+    with_serial,
 };
 use zeroize::Zeroizing;
 
@@ -17,11 +18,15 @@ pub fn clamp(scalar: &[u8; 32]) -> Zeroizing<[u8; 32]> {
 
 /// The u-coordinate of `scalar` times the point at `u`, for a scalar below 2^255.
 pub fn ladder(scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
-    with_serial!(|backend| {
-        let (x, z) =
-            climb(backend, &[scalar; MAX_LANES], &Fe::splat(backend, &Packed::from_bytes(u)));
-        x.pack().mul(&z.pack().invert()).to_bytes()
-    })
+    let u = Packed::from_bytes(u);
+    let (x, z) = with_pair!(
+        |backend| climb_paired(backend, scalar, &u),
+        with_serial!(|backend| {
+            let (x, z) = climb(backend, &[scalar; MAX_LANES], &Fe::splat(backend, &u));
+            (x.pack(), z.pack())
+        })
+    );
+    x.mul(&z.invert()).to_bytes()
 }
 
 /// RFC 7748's function on each scalar and point. The slices have one length.
@@ -102,4 +107,39 @@ fn climb<B: Backend>(backend: B, scalars: &[&[u8; 32]; MAX_LANES], u: &Fe<B>) ->
         let mask = backend.mask(swapped);
         (Fe::select(mask, &x3, &x2), Fe::select(mask, &z3, &z2))
     })
+}
+
+/// [`climb`] for one ladder across two lanes (the NEON paper, section 4): a step's ten products
+/// run as five pairs. A name lists what its two lanes hold.
+#[allow(dead_code, reason = "only some targets have a paired backend")]
+fn climb_paired<B: Paired>(backend: B, scalar: &[u8; 32], u: &Packed) -> (Packed, Packed) {
+    let pair = |first, second| Fe::load(backend, |lane| [first, second][lane]);
+    let (zero, one, constant) = (&Packed::ZERO, &Packed::ONE, &Packed::new(0, 121666));
+    let (mut x2_x3, mut z2_z3) = (pair(one, u), pair(zero, one));
+    let (zero, u, constant) = (pair(zero, zero), pair(u, u), pair(constant, constant));
+    let mut swapped = 0;
+    for position in (0..255).rev() {
+        let bit = LaneBits::from(scalar[position / 8] >> (position % 8) & 1);
+        let change = bit ^ swapped;
+        swapped = bit;
+
+        let (a_c, b_d) = (&x2_x3 + &z2_z3, &x2_x3 - &z2_z3);
+        let (a_b, c_d) = Fe::transpose(&a_c, &b_d);
+        let da_cb = &a_b * &Fe::transpose(&b_d, &a_c).1;
+        let aa_bb = Fe::select(backend.mask(change << 1 | change), &c_d, &a_b).square();
+        let (aa_da, bb_cb) = Fe::transpose(&aa_bb, &da_cb);
+        let e_difference = &aa_da - &bb_cb;
+        let (aa_e, _) = Fe::transpose(&aa_da, &e_difference);
+        let x3_square = Fe::transpose(&(&aa_da + &bb_cb), &e_difference).1.square();
+        let x2_scaled = &aa_e * &Fe::transpose(&bb_cb, &constant).0;
+        let scaled_square;
+        (x2_x3, scaled_square) = Fe::transpose(&x2_scaled, &x3_square);
+        let (bb_zero, _) = Fe::transpose(&bb_cb, &zero);
+        z2_z3 = &(&scaled_square + &bb_zero) * &Fe::transpose(&e_difference, &u).0;
+    }
+    let (x2_z2, x3_z3) = Fe::transpose(&x2_x3, &z2_z3);
+    let mut result = [Packed::ZERO; 2];
+    Fe::select(backend.mask(swapped << 1 | swapped), &x3_z3, &x2_z2)
+        .store(|lane, value| result[lane] = value);
+    result.into()
 }

@@ -6,7 +6,13 @@ use crate::packed::Packed;
 pub type LaneBits = u32;
 
 /// The most lanes that any backend of this build has, for sizing scratch arrays.
-pub const MAX_LANES: usize = if cfg!(kernel = "avx2") { 4 } else { 1 };
+pub const MAX_LANES: usize = if cfg!(kernel = "avx2") {
+    4
+} else if cfg!(any(kernel = "neon", kernel = "neon_v7")) {
+    2
+} else {
+    1
+};
 
 /// The largest magnitude that any element may have.
 pub const MAX_MAGNITUDE: u8 = 8;
@@ -95,6 +101,12 @@ pub trait Backend: Copy {
     ) -> [Packed; N] {
         Packed::scan(first, rest, index)
     }
+}
+
+/// Two lanes that can trade elements cheaply, so that one formula's products can run in pairs.
+pub trait Paired: Backend {
+    /// (a₀, b₀) and (a₁, b₁).
+    fn transpose(self, a: &Self::Limbs, b: &Self::Limbs) -> (Self::Limbs, Self::Limbs);
 }
 
 /// Evaluates an expression through [`Backend::outline`].

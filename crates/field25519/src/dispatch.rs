@@ -8,6 +8,8 @@ use core::fmt;
 
 #[cfg(kernel = "avx2")]
 use crate::backends::{adx::Adx, avx2::Avx2, radix25::Radix25};
+#[cfg(kernel = "neon")]
+use crate::backends::{neon::Neon, radix25::Radix25};
 
 /// The serial backend that every CPU of this target can run.
 #[cfg(kernel = "umaal")]
@@ -16,7 +18,13 @@ pub type Portable = crate::backends::umaal::Umaal;
 #[cfg(all(word32, not(kernel = "umaal")))]
 pub type Portable = crate::backends::radix25::Radix25<crate::backends::scalar32::Scalar32>;
 /// The serial backend that every CPU of this target can run.
-#[cfg(not(word32))]
+#[cfg(kernel = "a64")]
+pub type Portable = crate::backends::a64::A64;
+/// With NEON forced, even serial work runs on it.
+#[cfg(all(kernel = "neon", not(kernel = "a64")))]
+pub type Portable = Radix25<Neon<1>>;
+/// The serial backend that every CPU of this target can run.
+#[cfg(not(any(word32, kernel = "neon")))]
 pub type Portable = crate::backends::radix51::Radix51;
 
 /// A serial backend faster than the portable one, if the CPU runs one.
@@ -33,7 +41,9 @@ pub fn tuned_serial() -> Option<impl crate::backend::Backend> {
 pub fn tuned_lanes() -> Option<impl crate::backend::Backend> {
     #[cfg(kernel = "avx2")]
     return Avx2::detect().map(Radix25);
-    #[cfg(not(kernel = "avx2"))]
+    #[cfg(any(kernel = "neon", kernel = "neon_v7"))]
+    return tuned_pair();
+    #[cfg(not(any(kernel = "avx2", kernel = "neon", kernel = "neon_v7")))]
     None::<Portable>
 }
 
@@ -42,8 +52,44 @@ pub fn tuned_lanes() -> Option<impl crate::backend::Backend> {
 pub fn integer_lanes() -> Option<impl crate::backends::radix25::Lanes> {
     #[cfg(kernel = "avx2")]
     return Avx2::detect();
-    #[cfg(not(kernel = "avx2"))]
+    #[cfg(kernel = "neon")]
+    return Some(Neon::<2>);
+    #[cfg(not(any(kernel = "avx2", kernel = "neon")))]
     None::<crate::backends::scalar32::Scalar32>
+}
+
+/// A backend with two lanes, if the CPU runs one and gains by it.
+#[cfg(any(kernel = "neon", kernel = "neon_v7"))]
+#[inline]
+pub fn tuned_pair() -> Option<impl crate::backend::Paired> {
+    #[cfg(kernel = "a64")]
+    if !crate::backends::arm_cpu::has_slow_multiplier() {
+        return None;
+    }
+    #[cfg(kernel = "neon")]
+    return Some(Radix25(Neon));
+    #[cfg(kernel = "neon_v7")]
+    crate::backends::neon_v7::NeonV7::detect()
+}
+
+/// Evaluates `|backend| body` with a paired backend, or without one, `otherwise`.
+#[cfg(any(kernel = "neon", kernel = "neon_v7"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_pair {
+    (|$backend:ident| $body:expr, $otherwise:expr) => {
+        if let Some($backend) = $crate::internal::tuned_pair() { $body } else { $otherwise }
+    };
+}
+
+/// Evaluates `otherwise`: this build has no paired backend.
+#[cfg(not(any(kernel = "neon", kernel = "neon_v7")))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_pair {
+    (|$backend:ident| $body:expr, $otherwise:expr) => {
+        $otherwise
+    };
 }
 
 /// Evaluates `|backend| body` with the fastest backend that has one lane.
@@ -103,6 +149,10 @@ macro_rules! with_each_backend {
 /// | `umaal` | 32-bit limbs on the UMAAL instruction of ARMv7-A and Cortex-M4, M7 and M33 |
 /// | `avx2` | Four AVX2 lanes, and `u64` for serial work |
 /// | `avx2+adx` | The same, with MULX and ADX for serial work |
+/// | `a64+neon` | AArch64's integer multiplier, with NEON for table scans and boxes |
+/// | `neon+a64` | The same, and two NEON lanes, on cores whose integer multiplier is slow |
+/// | `neon` | NEON throughout, when forced on AArch64 |
+/// | `neon+umaal` | Two NEON lanes on ARMv7, and `umaal` for serial work |
 ///
 /// Later releases may add names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +167,10 @@ impl fmt::Display for BackendName {
 /// Names the arithmetic that this build uses on this CPU.
 pub fn backend() -> BackendName {
     BackendName(match (tuned_lanes(), tuned_serial()) {
+        (Some(_), _) if cfg!(kernel = "a64") => "neon+a64",
+        (None, _) if cfg!(kernel = "a64") => "a64+neon",
+        (Some(_), _) if cfg!(kernel = "neon") => "neon",
+        (Some(_), _) if cfg!(kernel = "neon_v7") => "neon+umaal",
         (Some(_), Some(_)) => "avx2+adx",
         (Some(_), None) => "avx2",
         (None, _) if cfg!(kernel = "umaal") => "umaal",

@@ -6,7 +6,7 @@ use core::{
 };
 
 use crate::{
-    backend::{Backend, LaneBits, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE},
+    backend::{Backend, LaneBits, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, Paired},
     outline,
     packed::Packed,
 };
@@ -140,6 +140,16 @@ impl<B: Backend> Fe<B> {
             self.store(|lane, value| bits |= bit(&value) << lane);
             bits
         })
+    }
+}
+
+impl<B: Paired> Fe<B> {
+    /// The first lanes of `a` and `b`, and their second lanes.
+    #[inline(always)]
+    pub fn transpose(a: &Self, b: &Self) -> (Self, Self) {
+        let (firsts, seconds) = a.backend.transpose(&a.limbs, &b.limbs);
+        let magnitude = a.magnitude().max(b.magnitude());
+        (Self::new(a.backend, firsts, magnitude), Self::new(a.backend, seconds, magnitude))
     }
 }
 

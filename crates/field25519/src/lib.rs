@@ -44,11 +44,17 @@ pub mod internal {
     pub use rand_core;
     pub use zeroize;
 
-    pub use crate::backend::{Backend, LaneBits, MAX_LANES};
+    pub use crate::backend::{Backend, LaneBits, MAX_LANES, Paired};
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     pub use crate::backends::avx2::Avx2;
+    #[cfg(kernel = "neon")]
+    pub use crate::backends::neon::Neon;
+    #[cfg(kernel = "neon_v7")]
+    pub use crate::backends::neon_v7::NeonV7;
     pub use crate::backends::radix25::Lanes;
     pub use crate::ct::{barrier, bytes_equal, equal_bit, mask, wipe};
+    #[cfg(any(kernel = "neon", kernel = "neon_v7"))]
+    pub use crate::dispatch::tuned_pair;
     pub use crate::dispatch::{Portable, integer_lanes, tuned_lanes, tuned_serial};
     pub use crate::element::Fe;
     pub use crate::error::sized;
@@ -60,6 +66,6 @@ pub mod internal {
     pub use crate::word::{Word, add_carry, mul_add, mul_wide};
     pub use crate::{
         lane_operations, outline, public_bytes, secret_constructors, try_from_slice, unroll,
-        with_each_backend, with_lanes, with_serial,
+        with_each_backend, with_lanes, with_pair, with_serial,
     };
 }

@@ -8,6 +8,7 @@ use crate::{ct, element::Fe, with_serial};
 ///
 /// `==` compares the words, in variable time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
 pub struct Packed(pub [u64; 4]);
 
 impl DefaultIsZeroes for Packed {}

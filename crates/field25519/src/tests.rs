@@ -95,8 +95,22 @@ macro_rules! saturated_layout {
 
 #[cfg(kernel = "avx2")]
 saturated_layout!(crate::backends::adx::Adx, core::convert::identity, |limbs| limbs);
+#[cfg(kernel = "a64")]
+saturated_layout!(crate::backends::a64::A64, core::convert::identity, |limbs| limbs);
 #[cfg(kernel = "umaal")]
 saturated_layout!(crate::backends::umaal::Umaal, crate::backends::umaal::Limbs, |limbs| limbs.0);
+
+#[cfg(kernel = "neon_v7")]
+impl Layout for crate::backends::neon_v7::NeonV7 {
+    fn build(self, lanes: &[Picks], magnitude: u8) -> (Self::Limbs, Vec<BigUint>) {
+        let [(a, x), (b, y)] = [0, 1].map(|i| Radix25(Scalar32).build(&lanes[i..], magnitude));
+        (crate::backends::neon_v7::Pair(core::array::from_fn(|i| [a[i], b[i]])), [x, y].concat())
+    }
+
+    fn within(self, limbs: &Self::Limbs, magnitude: u8) -> bool {
+        (0..2).all(|i| Radix25(Scalar32).within(&limbs.0.map(|limb| limb[i]), magnitude))
+    }
+}
 
 /// The top word of 2^255 + 2^240.
 const TOP_WORD_LIMIT: u64 = (1 << 63) + (1 << 48);
@@ -111,6 +125,20 @@ macro_rules! with_each_layout {
         #[cfg(kernel = "umaal")]
         {
             let $backend = crate::backends::umaal::Umaal;
+            $body;
+        }
+        #[cfg(kernel = "a64")]
+        {
+            let $backend = crate::backends::a64::A64;
+            $body;
+        }
+        #[cfg(kernel = "neon")]
+        {
+            let $backend = Radix25(crate::backends::neon::Neon::<2>);
+            $body;
+        }
+        #[cfg(kernel = "neon_v7")]
+        if let Some($backend) = crate::backends::neon_v7::NeonV7::detect() {
             $body;
         }
         #[cfg(kernel = "avx2")]
@@ -259,7 +287,8 @@ fn sqrt_ratio_vectors() {
 
 #[test]
 fn scan_finds_every_entry() {
-    let entry = |i: u64| [Packed([i, !i, 1 << i, 7]), Packed([!0, i * i, 0, i << 40])];
+    let entry =
+        |i: u64| [Packed([i, !i, 1 << i, 7]), Packed([!0, i * i, 0, i << 40]), Packed([!i; 4])];
     let table: Vec<_> = (0..17).map(entry).collect();
     for (index, entry) in (0..).zip(&table) {
         with_each_layout!(|backend| assert_eq!(

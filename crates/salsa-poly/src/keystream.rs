@@ -4,8 +4,8 @@ use saltflat_field25519::internal::wipe;
 use zeroize::Zeroizing;
 
 use crate::{
-    kernels::{self, MAX_BLOCKS, Portable},
-    rounds::{State, Words, permute, xor_blocks},
+    kernels::{self, Kernel, MAX_BLOCKS, Portable},
+    rounds::{State, permute},
 };
 
 /// The input of every block, but for its number.
@@ -72,11 +72,11 @@ impl Keystream {
     }
 
     /// Does as much as is worth doing with these lanes, and says how many bytes that is.
-    fn xor_with<W: Words>(&self, w: W, first: u64, data: &mut [u8]) -> usize {
+    fn xor_with<W: Kernel>(&self, w: W, first: u64, data: &mut [u8]) -> usize {
         let length = data.len();
         let (whole, rest) = data.split_at_mut(length - length % (64 * W::BLOCKS));
         if !whole.is_empty() {
-            xor_blocks(w, &self.state, self.rounds, first, whole.as_chunks_mut().0);
+            w.xor_blocks(&self.state, self.rounds, first, whole.as_chunks_mut().0);
         }
         // A group of lanes takes as long as about two blocks alone.
         if rest.len() <= if W::BLOCKS > 1 { 64 } else { 0 } {
@@ -84,7 +84,7 @@ impl Keystream {
         }
         let mut buffer = [[0; 64]; MAX_BLOCKS];
         let buffer = &mut buffer[..W::BLOCKS];
-        xor_blocks(w, &self.state, self.rounds, first + whole.len() as u64 / 64, buffer);
+        w.xor_blocks(&self.state, self.rounds, first + whole.len() as u64 / 64, buffer);
         xor(rest, buffer.as_flattened());
         wipe(buffer.as_flattened_mut());
         length

@@ -25,13 +25,21 @@ macro_rules! lane_operations {
     };
 }
 
+#[cfg(kernel = "a64")]
+pub mod a64;
 #[cfg(kernel = "avx2")]
 pub mod adx;
+#[cfg(any(kernel = "a64", kernel = "neon_v7"))]
+pub mod arm_cpu;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub mod avx2;
+#[cfg(kernel = "neon")]
+pub mod neon;
+#[cfg(kernel = "neon_v7")]
+pub mod neon_v7;
 #[allow(dead_code, reason = "some builds use only the `Lanes` trait, for Poly1305")]
 pub mod radix25;
-#[cfg(any(test, not(word32)))]
+#[cfg(any(test, not(any(word32, kernel = "neon"))))]
 pub mod radix51;
 #[allow(dead_code, reason = "some builds use only its type, for lanes that they lack")]
 pub mod scalar32;

@@ -2,20 +2,57 @@
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
+#[cfg(kernel = "neon")]
+mod neon;
+#[cfg(kernel = "neon_v7")]
+mod neon_v7;
 mod portable;
 
 pub use portable::Portable;
 
-use crate::rounds::Words;
+use crate::rounds::{Block, State, Words, xor_blocks};
+
+/// A way to make several blocks at once: any [`Words`], or a kernel that is not written in Rust.
+pub trait Kernel: Copy {
+    /// How many.
+    const BLOCKS: usize;
+    /// See [`xor_blocks`].
+    fn xor_blocks(self, state: &State, rounds: u32, first: u64, blocks: &mut [Block]);
+}
+
+impl<W: Words> Kernel for W {
+    const BLOCKS: usize = W::BLOCKS;
+
+    #[inline(always)]
+    fn xor_blocks(self, state: &State, rounds: u32, first: u64, blocks: &mut [Block]) {
+        xor_blocks(self, state, rounds, first, blocks);
+    }
+}
 
 /// The most blocks that any kernel of this target makes at once.
-pub const MAX_BLOCKS: usize = if cfg!(target_arch = "x86_64") { 8 } else { 1 };
+pub const MAX_BLOCKS: usize = if cfg!(target_arch = "x86_64") {
+    8
+} else if cfg!(kernel = "neon") {
+    5
+} else if cfg!(kernel = "neon_v7") {
+    3
+} else {
+    1
+};
 
 /// A kernel with several lanes, if the CPU runs one.
 #[inline]
-pub fn tuned() -> Option<impl Words> {
+pub fn tuned() -> Option<impl Kernel> {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     return saltflat_field25519::internal::Avx2::detect();
-    #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+    #[cfg(kernel = "neon")]
+    return Some(saltflat_field25519::internal::Neon);
+    #[cfg(kernel = "neon_v7")]
+    return saltflat_field25519::internal::NeonV7::detect();
+    #[cfg(not(any(
+        all(target_arch = "x86_64", target_feature = "sse2"),
+        kernel = "neon",
+        kernel = "neon_v7"
+    )))]
     None::<Portable>
 }

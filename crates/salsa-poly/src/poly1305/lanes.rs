@@ -17,7 +17,20 @@ pub fn absorb<'a, L: Lanes>(
     state: &mut Accumulator,
     blocks: &'a [[u8; 16]],
 ) -> &'a [[u8; 16]] {
-    let group = 2 * L::COUNT;
+    absorb_with(L::COUNT, state, blocks, |powers, shares, bulk| {
+        outline!(v, advance(v, powers, shares, bulk));
+    })
+}
+
+/// [`absorb`], given the number of lanes and their [`advance`].
+#[inline(always)]
+pub fn absorb_with<'a>(
+    lanes: usize,
+    state: &mut Accumulator,
+    blocks: &'a [[u8; 16]],
+    advance: impl FnOnce(&[Residue; 2], &mut [Residue; MAX_LANES], &[[u8; 16]]),
+) -> &'a [[u8; 16]] {
+    let group = 2 * lanes;
     if blocks.len() < FEWEST_GROUPS * group {
         return blocks;
     }
@@ -28,7 +41,7 @@ pub fn absorb<'a, L: Lanes>(
     let powers = [state.times_r(&lower), lower];
     let mut shares = [Residue::default(); MAX_LANES];
     shares[0] = core::mem::take(&mut state.h);
-    outline!(v, advance(v, &powers, &mut shares, bulk));
+    advance(&powers, &mut shares, bulk);
     for (share, pair) in shares.iter().zip(last.chunks(2)) {
         state.h = state.h.add(share).fold();
         state.absorb(pair, 1);

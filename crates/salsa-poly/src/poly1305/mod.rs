@@ -1,6 +1,8 @@
 //! The Poly1305 one-time authenticator.
 
 mod lanes;
+#[cfg(kernel = "neon_v7")]
+mod neon_v7;
 mod serial;
 #[cfg(test)]
 mod tests;
@@ -94,6 +96,10 @@ impl Poly1305 {
         let (mut blocks, rest) = part.as_chunks();
         if let Some(lanes) = integer_lanes() {
             blocks = lanes::absorb(lanes, &mut self.accumulator, blocks);
+        }
+        #[cfg(kernel = "neon_v7")]
+        if let Some(neon) = saltflat_field25519::internal::NeonV7::detect() {
+            blocks = neon_v7::absorb(neon, &mut self.accumulator, blocks);
         }
         self.accumulator.absorb(blocks, 1);
         self.buffer(rest);

@@ -1,0 +1,64 @@
+//! What Linux tells a program about its ARM CPU.
+
+use core::ffi::c_ulong;
+
+/// The kernel's list of optional features, or none on other systems.
+fn capabilities() -> c_ulong {
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    {
+        const AT_HWCAP: c_ulong = 16;
+        unsafe extern "C" {
+            safe fn getauxval(entry: c_ulong) -> c_ulong;
+        }
+        getauxval(AT_HWCAP)
+    }
+    #[cfg(not(any(target_os = "linux", target_os = "android")))]
+    0
+}
+
+/// Evaluates a condition on first use and remembers it.
+macro_rules! cached {
+    ($condition:expr) => {{
+        use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+        static ANSWER: AtomicU8 = AtomicU8::new(0);
+        if ANSWER.load(Relaxed) == 0 {
+            // The first answer stands, even if another thread has asked another kind of core.
+            let _ = ANSWER.compare_exchange(0, 1 + u8::from($condition), Relaxed, Relaxed);
+        }
+        ANSWER.load(Relaxed) == 2
+    }};
+}
+
+/// Whether the CPU has NEON.
+#[cfg(target_arch = "arm")]
+#[inline]
+pub fn has_neon() -> bool {
+    const HWCAP_NEON: c_ulong = 1 << 12;
+    cached!(capabilities() & HWCAP_NEON != 0)
+}
+
+/// Whether this is a core that takes several cycles to start each 64-bit multiplication, so that
+/// two NEON lanes outrun its integer unit. Only speed depends on the answer.
+#[cfg(target_arch = "aarch64")]
+#[inline]
+pub fn has_slow_multiplier() -> bool {
+    const ARM_LIMITED: u64 = 0x41;
+    /// Cortex-A57, A72 and A76, and Neoverse N1.
+    const PARTS: [u64; 4] = [0xd07, 0xd08, 0xd0b, 0xd0c];
+    cached!(
+        main_id()
+            .is_some_and(|id| id >> 24 & 0xff == ARM_LIMITED && PARTS.contains(&(id >> 4 & 0xfff)))
+    )
+}
+
+/// The register that names the core's maker and model.
+#[cfg(target_arch = "aarch64")]
+fn main_id() -> Option<u64> {
+    const HWCAP_CPUID: c_ulong = 1 << 11;
+    (capabilities() & HWCAP_CPUID != 0).then(|| {
+        let id;
+        // SAFETY: with this capability, the kernel answers reads of the register.
+        unsafe { core::arch::asm!("mrs {}, midr_el1", out(reg) id, options(nomem, nostack)) };
+        id
+    })
+}

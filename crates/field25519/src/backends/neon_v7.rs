@@ -1,0 +1,129 @@
+//! Two NEON lanes on ARMv7. Stable Rust has no intrinsics there, so the kernels are in neon_v7.c.
+
+use core::mem::MaybeUninit;
+
+use super::{arm_cpu, radix25::Radix25, scalar32::Scalar32};
+use crate::{
+    backend::{Backend, LaneBits, Paired},
+    packed::Packed,
+};
+
+/// Proof that the CPU has NEON.
+#[derive(Clone, Copy, Debug)]
+pub struct NeonV7(());
+
+/// The limbs of [`Radix25`], for each of two lanes.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(8))]
+pub struct Pair(pub(crate) [[u32; 2]; 10]);
+
+type Out = MaybeUninit<Pair>;
+
+unsafe extern "C" {
+    fn saltflat_neon_mul(out: &mut Out, a: &Pair, b: &Pair);
+    fn saltflat_neon_square(out: &mut Out, a: &Pair, times: u32);
+    fn saltflat_neon_mul_small(out: &mut Out, a: &Pair, small: u32);
+    fn saltflat_neon_add(out: &mut Out, a: &Pair, b: &Pair);
+    fn saltflat_neon_sub(out: &mut Out, a: &Pair, b: &Pair);
+    fn saltflat_neon_select(out: &mut Out, picked: &Pair, otherwise: &Pair, bits: u32);
+    fn saltflat_neon_transpose(firsts: &mut Out, seconds: &mut Out, a: &Pair, b: &Pair);
+    fn saltflat_neon_scan(found: *mut Packed, entries: *const Packed, count: usize, index: u32);
+}
+
+/// What a kernel writes to its first argument, for a method of [`NeonV7`].
+macro_rules! kernel {
+    ($name:ident($($argument:expr),+)) => {{
+        let mut out = Out::uninit();
+        // SAFETY: a `NeonV7` exists, so the CPU has NEON. The kernel fills `out` and writes no more.
+        unsafe {
+            $name(&mut out, $($argument),+);
+            out.assume_init()
+        }
+    }};
+}
+
+impl NeonV7 {
+    /// The token, if this CPU earns it.
+    #[inline]
+    pub fn detect() -> Option<Self> {
+        arm_cpu::has_neon().then_some(Self(()))
+    }
+}
+
+impl Backend for NeonV7 {
+    const LANES: usize = 2;
+    type Limbs = Pair;
+    type Mask = LaneBits;
+
+    #[inline(never)]
+    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
+        f()
+    }
+
+    #[inline(always)]
+    fn load<'a>(self, lane: impl Fn(usize) -> &'a Packed) -> Pair {
+        unpack(lane(0), lane(1))
+    }
+
+    #[inline(always)]
+    fn store(self, a: &Pair, mut lane: impl FnMut(usize, Packed)) {
+        lane(0, pack(a, 0));
+        lane(1, pack(a, 1));
+    }
+
+    lane_operations! {
+        fn add(a: &Pair, b: &Pair) -> Pair = kernel!(saltflat_neon_add(a, b));
+        fn sub(a: &Pair, b: &Pair) -> Pair = kernel!(saltflat_neon_sub(a, b));
+        fn carry(a: &Pair) -> Pair = kernel!(saltflat_neon_mul_small(a, 1));
+        fn mul(a: &Pair, b: &Pair) -> Pair = kernel!(saltflat_neon_mul(a, b));
+        fn mul_small(a: &Pair, small: u32) -> Pair = kernel!(saltflat_neon_mul_small(a, small));
+        fn square(a: &Pair) -> Pair = kernel!(saltflat_neon_square(a, 1));
+        fn square_times(a: &Pair, times: u32) -> Pair =
+            if times == 0 { *a } else { kernel!(saltflat_neon_square(a, times)) };
+        fn mask(bits: LaneBits) -> LaneBits = bits;
+        fn select(mask: LaneBits, picked: &Pair, otherwise: &Pair) -> Pair =
+            kernel!(saltflat_neon_select(picked, otherwise, mask));
+    }
+
+    #[inline(always)]
+    fn scan<const N: usize>(
+        self,
+        first: &[Packed; N],
+        rest: &[[Packed; N]],
+        index: u32,
+    ) -> [Packed; N] {
+        if N != 3 {
+            return Packed::scan(first, rest, index);
+        }
+        let mut found = *first;
+        // SAFETY: `self` exists, so the CPU has NEON. Entries are three elements of four `u64`,
+        // which is the size and alignment that the kernel takes.
+        unsafe { saltflat_neon_scan(found.as_mut_ptr(), rest.as_ptr().cast(), rest.len(), index) };
+        found
+    }
+}
+
+impl Paired for NeonV7 {
+    #[inline(always)]
+    fn transpose(self, a: &Pair, b: &Pair) -> (Pair, Pair) {
+        let (mut firsts, mut seconds) = (Out::uninit(), Out::uninit());
+        // SAFETY: `self` exists, so the CPU has NEON. The kernel fills both.
+        unsafe {
+            saltflat_neon_transpose(&mut firsts, &mut seconds, a, b);
+            (firsts.assume_init(), seconds.assume_init())
+        }
+    }
+}
+
+#[inline(never)]
+fn unpack(first: &Packed, second: &Packed) -> Pair {
+    let (first, second) = (Radix25(Scalar32).load(|_| first), Radix25(Scalar32).load(|_| second));
+    Pair(core::array::from_fn(|i| [first[i], second[i]]))
+}
+
+#[inline(never)]
+fn pack(pair: &Pair, lane: usize) -> Packed {
+    let mut packed = Packed::ZERO;
+    Radix25(Scalar32).store(&pair.0.map(|limb| limb[lane & 1]), |_, value| packed = value);
+    packed
+}

@@ -1,0 +1,10 @@
+//! Shows `cargo xtask cross` that each emulated CPU gets the backend meant for it.
+
+#[test]
+fn the_backend_is_the_expected_one() {
+    let name = saltflat::backend().to_string();
+    match std::env::var("SALTFLAT_EXPECTED_NAME") {
+        Ok(expected) => assert_eq!(name, expected),
+        Err(_) => assert!(!name.is_empty()),
+    }
+}

@@ -1,0 +1,82 @@
+//! The tests and the vector files on other CPUs, under QEMU.
+
+use std::process::Command;
+
+use crate::backends::force;
+use crate::emulated::{AARCH64, ARMV7, POWERPC64, Target};
+use crate::shell::{Checked, LIBRARIES, cargo};
+use crate::{Job, Result, Run};
+
+pub const JOB: Job = Job {
+    name: "cross",
+    summary: "test under QEMU: [--quick] [aarch64|aarch64-neon|armv7|big-endian]...",
+    run: Run::WithArgs(run),
+};
+
+/// One build, and the CPUs that run it.
+struct Build {
+    name: &'static str,
+    target: Target,
+    forced: Option<&'static str>,
+    /// QEMU's name for each, and the backend that it must get.
+    cpus: &'static [(&'static str, &'static str)],
+}
+
+const BUILDS: [Build; 4] = [
+    Build {
+        name: "aarch64",
+        target: AARCH64,
+        forced: None,
+        cpus: &[("cortex-a53", "a64+neon"), ("neoverse-n1", "neon+a64")],
+    },
+    Build {
+        name: "aarch64-neon",
+        target: AARCH64,
+        forced: Some("neon"),
+        cpus: &[("cortex-a53", "neon")],
+    },
+    Build {
+        name: "armv7",
+        target: ARMV7,
+        forced: None,
+        cpus: &[("cortex-a8", "neon+umaal"), ("cortex-a8,neon=off", "umaal")],
+    },
+    Build { name: "big-endian", target: POWERPC64, forced: None, cpus: &[("power8", "u64")] },
+];
+
+/// With `--quick`: the crates that hold kernels, and the vector files through the public API.
+const QUICK: &str =
+    "--package saltflat-field25519 --package saltflat-salsa-poly --package saltflat --tests";
+
+fn run(args: &[String]) -> Result {
+    let (quick, wanted): (Vec<_>, Vec<_>) = args.iter().partition(|arg| *arg == "--quick");
+    let names = BUILDS.map(|build| build.name);
+    if let Some(other) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(format!("no build {other:?}; there are {}", names.join(", ")).into());
+    }
+    let tests = if quick.is_empty() { LIBRARIES } else { QUICK };
+    for build in &BUILDS {
+        if !wanted.is_empty() && !wanted.iter().any(|name| *name == build.name) {
+            continue;
+        }
+        build.target.install()?;
+        for (cpu, backend) in build.cpus {
+            eprintln!("{} on {cpu}: backend {backend}", build.name);
+            let mut test =
+                build.cargo(cpu, &format!("test {tests} --profile emulated --all-features"));
+            test.env("SALTFLAT_EXPECTED_NAME", backend).run()?;
+        }
+    }
+    Ok(())
+}
+
+impl Build {
+    fn cargo(&self, cpu: &str, args: &str) -> Command {
+        let mut cargo = cargo(args);
+        self.target.aim(&mut cargo, cpu);
+        if let Some(backend) = self.forced {
+            force(&mut cargo, backend);
+        }
+        cargo
+    }
+}
