@@ -1,5 +1,5 @@
 //! What the comparison with the peers and the criterion benches share.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 pub mod families;
 pub mod inputs;

@@ -5,6 +5,8 @@ mod batch;
 #[cfg(feature = "curve25519-peers")]
 mod ed25519;
 mod methods;
+#[cfg(feature = "nacl-peers")]
+mod nacl;
 #[cfg(feature = "curve25519-peers")]
 mod x25519;
 
@@ -27,5 +29,7 @@ pub const FAMILIES: &[Family] = &[
     batch::FAMILY,
     #[cfg(feature = "curve25519-peers")]
     x25519::FAMILY,
+    #[cfg(feature = "nacl-peers")]
+    nacl::FAMILY,
     methods::FAMILY,
 ];
