@@ -7,7 +7,7 @@ use std::env;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!(r#"cargo::rustc-check-cfg=cfg(word32, short_mul, armv8m)"#);
-    println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("avx2", "umaal"))"#);
+    println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("avx2", "avx512", "umaal"))"#);
     println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("a64", "neon", "neon_v7"))"#);
 
     let cfg = |name: &str| env::var(format!("CARGO_CFG_{name}")).unwrap_or_default();
@@ -23,6 +23,7 @@ fn main() {
         && ["linux", "android"].contains(&cfg("TARGET_OS").as_str());
 
     let (word32, kernels): (bool, &[&str]) = match cfg("SALTFLAT_BACKEND").as_str() {
+        "" | "avx512" if x86 && has_avx512_intrinsics() => (false, &["avx2", "avx512"]),
         "" | "avx2" if x86 => (false, &["avx2"]),
         "" if aarch64 => (false, &["a64", "neon"]),
         "neon" if aarch64 => (false, &["neon"]),
@@ -79,4 +80,13 @@ fn has_umaal() -> bool {
     let vouched = names.iter().any(|name| flags.contains(&format!("={name}")));
     target_is(&["thumbv7em", "armv7", "thumbv7a", "thumbv7neon"])
         || (target_is(&["thumbv8m.main"]) && vouched && !flags.contains("-dsp"))
+}
+
+/// They are stable from Rust 1.89, one release past our minimum.
+fn has_avx512_intrinsics() -> bool {
+    let rustc = env::var_os("RUSTC").unwrap_or("rustc".into());
+    let version = std::process::Command::new(rustc).arg("--version").output();
+    let version = version.map(|output| String::from_utf8_lossy(&output.stdout).into_owned());
+    version
+        .is_ok_and(|text| text.split('.').nth(1).and_then(|minor| minor.parse().ok()) >= Some(89))
 }

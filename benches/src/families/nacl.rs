@@ -1,7 +1,7 @@
-//! Secretboxes and their parts. Each contender reads one buffer and writes another, which it owns.
+//! Secretboxes and their parts. Every library works in place, with the tag apart.
 #![allow(unsafe_code, reason = "libsodium is a C library")]
 
-use dryoc::classic::{crypto_onetimeauth as dryoc_auth, crypto_secretbox as dryoc_box};
+use dryoc::classic::{crypto_box as dryoc_box, crypto_onetimeauth as dryoc_auth};
 use libsodium_sys as sodium;
 use saltflat::nacl::{Poly1305, Salsa20, SecretBox, Tag};
 
@@ -25,112 +25,152 @@ pub const FAMILY: Family = Family {
 struct Case {
     key: [u8; 32],
     nonce: [u8; 24],
-    input: Vec<u8>,
-    output: Vec<u8>,
+    message: Vec<u8>,
+    ciphertext: Vec<u8>,
+    tag: [u8; 16],
 }
 
-type Operation = fn(&Case, &mut [u8]) -> bool;
+/// Works on the buffer, and gives a tag or says that it failed.
+type Operation = fn(&Case, &mut [u8]) -> Option<[u8; 16]>;
 
-/// Cases whose input and output are `make(key, nonce, message)`.
-fn cases(size: usize, make: fn(&[u8; 32], &[u8; 24], Vec<u8>) -> [Vec<u8>; 2]) -> &'static [Case] {
+/// One message under four keys.
+fn cases(size: usize) -> &'static [Case] {
     let case = |i| {
-        let (key, nonce) = (bytes("key", i), bytes("nonce", i));
-        let [input, output] = make(&key, &nonce, bytes::<64>("message", i).repeat(size / 64));
-        Case { key, nonce, input, output }
+        let (key, nonce, message) =
+            (bytes("key", i), bytes("nonce", i), bytes::<64>("message", 0).repeat(size / 64));
+        let mut ciphertext = message.clone();
+        let tag =
+            SecretBox::new(&key).encrypt_in_place_detached(&nonce, &mut ciphertext).to_bytes();
+        Case { key, nonce, message, ciphertext, tag }
     };
     (0..4).map(case).collect::<Vec<_>>().leak()
 }
 
-fn row(name: String, cases: &'static [Case], ours: Operation, peers: &[(&'static str, Operation)]) -> Row {
-    let contender = |operation: Operation| {
-        let mut out = vec![0; cases[0].output.len()];
-        for case in cases {
-            assert!(operation(case, &mut out) && out == case.output, "{name}: wrong output");
-        }
-        // Comparing 64 KiB would blur the ratio, so timed calls check the two ends.
-        move |call| {
-            let case = pick(cases, call);
-            operation(case, &mut out)
-                && out.first_chunk::<16>() == case.output.first_chunk()
-                && out.last_chunk::<16>() == case.output.last_chunk()
+/// A row whose calls go on changing one buffer. After eight, each key's stream has been applied
+/// twice or not at all, so saltflat's first eight results say what every contender must give for ever.
+fn row(name: String, size: usize, ours: Operation, peers: &[(&'static str, Operation)]) -> Row {
+    let cases = cases(size);
+    let start = || cases[0].message.clone();
+    // Comparing 64 KiB would blur the ratio. A tag covers it all, and else the ends stand for it.
+    let digest = move |operation: Operation, call, buffer: &mut [u8]| {
+        let tag = operation(pick(cases, call), buffer)?;
+        Some([tag, *buffer.first_chunk()?, *buffer.last_chunk()?])
+    };
+    let mut buffer = start();
+    let expected: [_; 8] = std::array::from_fn(|call| digest(ours, call, &mut buffer).unwrap());
+    let contender = |operation| {
+        let (mut buffer, mut calls) = (start(), 0..);
+        move |_| {
+            let call = calls.next().unwrap();
+            digest(operation, call, &mut buffer) == Some(expected[call % 8])
         }
     };
-    let row = Row::new(&name, 1, contender(ours));
+    let row = Row::new(name, 1, contender(ours));
     peers.iter().fold(row, |row, &(name, operation)| row.peer(name, contender(operation)))
 }
 
 fn seal((size, name): (usize, &str)) -> Row {
-    let cases = cases(size, |key, nonce, message| {
-        let boxed = SecretBox::new(key).encrypt(nonce, &message);
-        [message, boxed]
-    });
-    let ours: Operation = |case, out| {
-        let (tag, buffer) = out.split_at_mut(16);
-        buffer.copy_from_slice(&case.input);
-        let computed = SecretBox::new(&case.key).encrypt_in_place_detached(&case.nonce, buffer);
-        tag.copy_from_slice(computed.as_bytes());
-        true
+    let ours: Operation = |case, buffer| {
+        Some(SecretBox::new(&case.key).encrypt_in_place_detached(&case.nonce, buffer).to_bytes())
     };
-    let libsodium: Operation = |Case { key, nonce, input, .. }, out| {
-        let (from, length) = (input.as_ptr(), input.len() as u64);
-        // SAFETY: `out` is 16 bytes longer than the input.
-        0 == unsafe { sodium::crypto_secretbox_easy(out.as_mut_ptr(), from, length, nonce.as_ptr(), key.as_ptr()) }
+    let libsodium: Operation = |Case { key, nonce, .. }, buffer| {
+        let (data, length, mut tag) = (buffer.as_mut_ptr(), buffer.len() as u64, [0; 16]);
+        // SAFETY: the sizes are the documented ones, and input and output may coincide.
+        let status = unsafe {
+            sodium::crypto_secretbox_detached(
+                data,
+                tag.as_mut_ptr(),
+                data,
+                length,
+                nonce.as_ptr(),
+                key.as_ptr(),
+            )
+        };
+        (status == 0).then_some(tag)
     };
-    let dryoc: Operation = |case, out| dryoc_box::crypto_secretbox_easy(out, &case.input, &case.nonce, &case.key).is_ok();
-    row(format!("Secretbox, {name}"), cases, ours, &[("libsodium", libsodium), ("dryoc", dryoc)])
+    let dryoc: Operation = |case, buffer| {
+        // dryoc's in-place secretbox goes by this name.
+        let mut tag = [0; 16];
+        dryoc_box::crypto_box_detached_afternm_inplace(buffer, &mut tag, &case.nonce, &case.key);
+        Some(tag)
+    };
+    row(format!("Secretbox, {name}"), size, ours, &[("libsodium", libsodium), ("dryoc", dryoc)])
 }
 
+/// Opening needs an intact box each time, so every contender first copies one in.
 fn open((size, name): (usize, &str)) -> Row {
-    let cases = cases(size, |key, nonce, message| [SecretBox::new(key).encrypt(nonce, &message), message]);
-    let ours: Operation = |case, out| {
-        let (tag, ciphertext) = case.input.split_first_chunk().unwrap();
-        out.copy_from_slice(ciphertext);
-        SecretBox::new(&case.key).decrypt_in_place_detached(&case.nonce, out, &Tag::from_bytes(tag)).is_ok()
+    let ours: Operation = |case, buffer| {
+        buffer.copy_from_slice(&case.ciphertext);
+        let opened = SecretBox::new(&case.key).decrypt_in_place_detached(
+            &case.nonce,
+            buffer,
+            &Tag::from(case.tag),
+        );
+        opened.is_ok().then_some(case.tag)
     };
-    let libsodium: Operation = |Case { key, nonce, input, .. }, out| {
-        let (from, length) = (input.as_ptr(), input.len() as u64);
-        // SAFETY: `out` is 16 bytes shorter than the input.
-        0 == unsafe { sodium::crypto_secretbox_open_easy(out.as_mut_ptr(), from, length, nonce.as_ptr(), key.as_ptr()) }
+    let libsodium: Operation = |Case { key, nonce, ciphertext, tag, .. }, buffer| {
+        buffer.copy_from_slice(ciphertext);
+        let (data, length) = (buffer.as_mut_ptr(), buffer.len() as u64);
+        // SAFETY: as for sealing.
+        let status = unsafe {
+            sodium::crypto_secretbox_open_detached(
+                data,
+                data,
+                tag.as_ptr(),
+                length,
+                nonce.as_ptr(),
+                key.as_ptr(),
+            )
+        };
+        (status == 0).then_some(*tag)
     };
-    let dryoc: Operation = |case, out| dryoc_box::crypto_secretbox_open_easy(out, &case.input, &case.nonce, &case.key).is_ok();
-    row(format!("Opening a secretbox, {name}"), cases, ours, &[("libsodium", libsodium), ("dryoc", dryoc)])
+    let dryoc: Operation = |Case { key, nonce, ciphertext, tag, .. }, buffer| {
+        buffer.copy_from_slice(ciphertext);
+        dryoc_box::crypto_box_open_detached_afternm_inplace(buffer, tag, nonce, key)
+            .is_ok()
+            .then_some(*tag)
+    };
+    row(
+        format!("Opening a secretbox, {name}"),
+        size,
+        ours,
+        &[("libsodium", libsodium), ("dryoc", dryoc)],
+    )
 }
 
 /// dryoc does not offer Salsa20 alone.
 fn salsa20((size, name): (usize, &str)) -> Row {
-    let cases = cases(size, |key, nonce, message| {
-        let mut encrypted = message.clone();
-        Salsa20::new(key, nonce.first_chunk().unwrap()).apply_keystream(&mut encrypted).unwrap();
-        [message, encrypted]
-    });
-    let ours: Operation = |case, out| {
-        out.copy_from_slice(&case.input);
-        Salsa20::new(&case.key, case.nonce.first_chunk().unwrap()).apply_keystream(out).is_ok()
+    let ours: Operation = |case, buffer| {
+        Salsa20::new(&case.key, case.nonce.first_chunk()?)
+            .apply_keystream(buffer)
+            .is_ok()
+            .then_some([0; 16])
     };
-    let libsodium: Operation = |Case { key, nonce, input, .. }, out| {
-        let (from, length) = (input.as_ptr(), input.len() as u64);
-        // SAFETY: `out` is as long as the input.
-        0 == unsafe { sodium::crypto_stream_salsa20_xor(out.as_mut_ptr(), from, length, nonce.as_ptr(), key.as_ptr()) }
+    let libsodium: Operation = |Case { key, nonce, .. }, buffer| {
+        let (data, length) = (buffer.as_mut_ptr(), buffer.len() as u64);
+        // SAFETY: as for sealing.
+        let status = unsafe {
+            sodium::crypto_stream_salsa20_xor(data, data, length, nonce.as_ptr(), key.as_ptr())
+        };
+        (status == 0).then_some([0; 16])
     };
-    row(format!("Salsa20, {name}"), cases, ours, &[("libsodium", libsodium)])
+    row(format!("Salsa20, {name}"), size, ours, &[("libsodium", libsodium)])
 }
 
 fn poly1305((size, name): (usize, &str)) -> Row {
-    let cases = cases(size, |key, _, message| {
-        let tag = Poly1305::compute(key, &message).to_bytes().to_vec();
-        [message, tag]
-    });
-    let ours: Operation = |case, out| {
-        out.copy_from_slice(Poly1305::compute(&case.key, &case.input).as_bytes());
-        true
+    let ours: Operation = |case, buffer| Some(Poly1305::compute(&case.key, buffer).to_bytes());
+    let libsodium: Operation = |case, buffer| {
+        let (data, length, mut tag) = (buffer.as_ptr(), buffer.len() as u64, [0; 16]);
+        // SAFETY: the sizes are the documented ones.
+        let status = unsafe {
+            sodium::crypto_onetimeauth(tag.as_mut_ptr(), data, length, case.key.as_ptr())
+        };
+        (status == 0).then_some(tag)
     };
-    let libsodium: Operation = |Case { key, input, .. }, out| {
-        // SAFETY: `out` has the tag's 16 bytes.
-        0 == unsafe { sodium::crypto_onetimeauth(out.as_mut_ptr(), input.as_ptr(), input.len() as u64, key.as_ptr()) }
+    let dryoc: Operation = |case, buffer| {
+        let mut tag = [0; 16];
+        dryoc_auth::crypto_onetimeauth(&mut tag, buffer, &case.key);
+        Some(tag)
     };
-    let dryoc: Operation = |case, out| {
-        dryoc_auth::crypto_onetimeauth(out.try_into().unwrap(), &case.input, &case.key);
-        true
-    };
-    row(format!("Poly1305, {name}"), cases, ours, &[("libsodium", libsodium), ("dryoc", dryoc)])
+    row(format!("Poly1305, {name}"), size, ours, &[("libsodium", libsodium), ("dryoc", dryoc)])
 }

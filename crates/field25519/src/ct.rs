@@ -63,9 +63,9 @@ pub fn select<const N: usize>(mask: u64, picked: &[u64; N], otherwise: &[u64; N]
     out
 }
 
-/// Overwrites secret bytes with zeros, as fast as a plain `fill`.
+/// Overwrites secrets with zeros, as fast as a plain `fill`.
 #[inline]
-pub fn wipe(bytes: &mut [u8]) {
-    bytes.fill(0);
-    zeroize::optimization_barrier(bytes);
+pub fn wipe<T: zeroize::DefaultIsZeroes>(secrets: &mut [T]) {
+    secrets.fill(T::default());
+    zeroize::optimization_barrier(secrets);
 }

@@ -78,6 +78,8 @@ macro_rules! gate {
 }
 
 gate!($ if_system_random, all(feature = "getrandom", any(unix, windows, target_os = "wasi")));
+gate!($ if_avx512, kernel = "avx512");
+gate!($ unless_avx512, not(kernel = "avx512"));
 gate!($ if_rand_core, feature = "rand_core_0_10");
 
 /// Implements `TryFrom<&[u8]>` through an infallible constructor, `from_bytes` unless named.

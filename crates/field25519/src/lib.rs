@@ -47,6 +47,9 @@ pub mod internal {
     pub use crate::backend::{Backend, LaneBits, MAX_LANES, Paired};
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     pub use crate::backends::avx2::Avx2;
+    #[cfg(kernel = "avx512")]
+    pub use crate::backends::avx512::Avx512;
+    pub use crate::backends::ifma::{Ifma, IfmaModel, ifma_lanes};
     #[cfg(kernel = "neon")]
     pub use crate::backends::neon::Neon;
     #[cfg(kernel = "neon_v7")]

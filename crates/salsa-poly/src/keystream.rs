@@ -1,6 +1,6 @@
 //! A key and a nonce as Salsa20's input, and its key stream at any block.
 
-use saltflat_field25519::internal::wipe;
+use saltflat_field25519::internal::{outline, wipe};
 use zeroize::Zeroizing;
 
 use crate::{
@@ -62,37 +62,60 @@ impl Keystream {
 
     /// XORs the stream into `data`, from the start of block number `first`.
     pub fn xor(&self, first: u64, data: &mut [u8]) {
-        let done = match kernels::tuned() {
-            Some(words) => self.xor_with(words, first, data),
-            None => 0,
-        };
-        if let Some(rest) = data.get_mut(done..).filter(|rest| !rest.is_empty()) {
-            self.xor_with(Portable, first + done as u64 / 64, rest);
+        let mut rest = (first, data);
+        if let Some(words) = kernels::widest() {
+            rest = self.xor_with(words, group_bytes(kernels::tuned()), rest);
         }
+        if let Some(words) = kernels::tuned() {
+            rest = self.xor_with(words, 64, rest);
+        }
+        self.xor_with(Portable, 0, rest);
     }
 
-    /// Does as much as is worth doing with these lanes, and says how many bytes that is.
-    fn xor_with<W: Kernel>(&self, w: W, first: u64, data: &mut [u8]) -> usize {
-        let length = data.len();
-        let (whole, rest) = data.split_at_mut(length - length % (64 * W::BLOCKS));
+    /// The least length, from `length` up, that the kernels make with no lanes to spare; or if none
+    /// is that long, the longest.
+    #[inline]
+    pub fn round_up(length: usize) -> usize {
+        let [tuned, widest] = [group_bytes(kernels::tuned()), group_bytes(kernels::widest())];
+        [64, tuned].into_iter().find(|&group| group >= length).unwrap_or(tuned.max(widest))
+    }
+
+    /// Does whole groups with these lanes, and a last part unless it has at most `leave` bytes, which
+    /// a narrower kernel does sooner. Returns what is left.
+    #[inline]
+    fn xor_with<'a, W: Kernel>(
+        &self,
+        w: W,
+        leave: usize,
+        (first, data): (u64, &'a mut [u8]),
+    ) -> (u64, &'a mut [u8]) {
+        let (whole, rest) = data.split_at_mut(data.len() - data.len() % (64 * W::BLOCKS));
+        let next = first + whole.len() as u64 / 64;
         if !whole.is_empty() {
             w.xor_blocks(&self.state, self.rounds, first, whole.as_chunks_mut().0);
         }
-        // A group of lanes takes as long as about two blocks alone.
-        if rest.len() <= if W::BLOCKS > 1 { 64 } else { 0 } {
-            return whole.len();
+        if rest.len() <= leave {
+            return (next, rest);
         }
-        let mut buffer = [[0; 64]; MAX_BLOCKS];
-        let buffer = &mut buffer[..W::BLOCKS];
-        w.xor_blocks(&self.state, self.rounds, first + whole.len() as u64 / 64, buffer);
-        xor(rest, buffer.as_flattened());
-        wipe(buffer.as_flattened_mut());
-        length
+        outline!(w, {
+            let mut buffer = [[0; 64]; MAX_BLOCKS];
+            let buffer = &mut buffer[..W::BLOCKS];
+            w.xor_blocks(&self.state, self.rounds, next, buffer);
+            xor(rest, buffer.as_flattened());
+            wipe(buffer.as_flattened_mut());
+        });
+        (next, &mut [])
     }
 }
 
-/// XORs `stream` into `data`, as far as both go.
+/// The bytes that a kernel makes at once, or one block's if the CPU lacks it.
 #[inline]
+fn group_bytes<W: Kernel>(kernel: Option<W>) -> usize {
+    64 * kernel.map_or(1, |_| W::BLOCKS)
+}
+
+/// XORs `stream` into `data`, as far as both go.
+#[inline(always)]
 pub fn xor(data: &mut [u8], stream: &[u8]) {
     data.iter_mut().zip(stream).for_each(|(byte, key)| *byte ^= key);
 }

@@ -62,7 +62,10 @@ pub fn xor_blocks<W: Words>(w: W, state: &State, rounds: u32, first: u64, blocks
             counter = counter.wrapping_add(W::BLOCKS as u64);
 
             let mut x = input;
-            permute(w, &mut x, rounds);
+            // With two rounds unrolled, what does not depend on the counter is computed only once.
+            let unrolled = if W::BLOCKS >= 16 { 2 } else { 0 };
+            permute(w, &mut x, unrolled);
+            permute(w, &mut x, rounds - unrolled);
             for i in 0..16 {
                 x[i] = w.add(x[i], input[i]);
             }

@@ -13,7 +13,7 @@ use crate::{
 struct Session {
     keystream: Keystream,
     head: [u8; 64 * MAX_BLOCKS],
-    /// How much of `head` is filled: all, or enough for the message.
+    /// How much of `head` is filled.
     filled: usize,
 }
 
@@ -26,12 +26,12 @@ impl Session {
         length: usize,
         work: impl FnOnce(&Self) -> T,
     ) -> T {
-        let filled = if length <= 32 { 64 } else { 64 * MAX_BLOCKS };
+        let filled = Keystream::round_up(32 + length);
         let mut session =
             Self { keystream: Keystream::extended(key, nonce), head: [0; 64 * MAX_BLOCKS], filled };
         session.keystream.xor(0, &mut session.head[..filled]);
         let result = work(&session);
-        wipe(&mut session.head);
+        wipe(&mut session.head[..filled]);
         result
     }
 
@@ -40,9 +40,9 @@ impl Session {
     }
 
     fn xor(&self, buffer: &mut [u8]) {
-        xor(buffer, &self.head[32..]);
+        xor(buffer, &self.head[32..self.filled]);
         if let Some(rest) = buffer.get_mut(self.filled - 32..) {
-            self.keystream.xor(MAX_BLOCKS as u64, rest);
+            self.keystream.xor(self.filled as u64 / 64, rest);
         }
     }
 }

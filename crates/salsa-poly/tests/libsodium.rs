@@ -32,7 +32,8 @@ impl Sodium {
         // SAFETY: loading libsodium runs nothing unsound, and `sodium_init` takes no arguments.
         unsafe {
             let names = ["libsodium.so", "libsodium.so.26", "libsodium.so.23"];
-            let library = names.into_iter().find_map(|name| Library::new(name).ok()).expect("no libsodium");
+            let library =
+                names.into_iter().find_map(|name| Library::new(name).ok()).expect("no libsodium");
             assert!(library.get::<extern "C" fn() -> c_int>("sodium_init").unwrap()() >= 0);
             Self(library)
         }
@@ -43,7 +44,9 @@ impl Sodium {
         let (mut secret, mut public) = ([0; 32], [0; 32]);
         // SAFETY: all three arguments have 32 bytes.
         let status = unsafe {
-            let function = self.0.get::<extern "C" fn(*mut u8, *mut u8, *const u8) -> c_int>("crypto_box_seed_keypair");
+            let function = self.0.get::<extern "C" fn(*mut u8, *mut u8, *const u8) -> c_int>(
+                "crypto_box_seed_keypair",
+            );
             function.unwrap()(public.as_mut_ptr(), secret.as_mut_ptr(), seed.as_ptr())
         };
         assert_eq!(status, 0);
@@ -100,11 +103,15 @@ fn streams_and_tags() {
 fn secretboxes() {
     for_each_message(|sodium, seeded, message| {
         let (key, nonce) = (seeded.array(), seeded.array());
-        let (secretbox, theirs) = (SecretBox::new(&key), call!(sodium, "crypto_secretbox_easy", 16, message, nonce, key));
+        let (secretbox, theirs) =
+            (SecretBox::new(&key), call!(sodium, "crypto_secretbox_easy", 16, message, nonce, key));
         assert!(secretbox.decrypt(&nonce, &theirs).unwrap() == message);
 
         let ours = secretbox.encrypt_nonce_prefixed(message).unwrap();
-        assert!(call!(sodium, "crypto_secretbox_open_easy", -16, &ours[24..], ours[..24], key) == message);
+        assert!(
+            call!(sodium, "crypto_secretbox_open_easy", -16, &ours[24..], ours[..24], key)
+                == message
+        );
 
         let original = message.to_vec();
         let tag = secretbox.encrypt_in_place_detached(&nonce, message);
@@ -122,16 +129,23 @@ fn boxes_and_sealed_boxes() {
         let (secret, public) = key_pair_from_seed(&our_seed);
         assert_eq!((secret.to_bytes(), public.to_bytes()), sodium.seed_keypair(&our_seed));
         let (their_secret, their_public) = sodium.seed_keypair(&seeded.array());
-        let (salsa_box, public) = (SalsaBox::new(&their_public.into(), &secret).unwrap(), public.to_bytes());
+        let (salsa_box, public) =
+            (SalsaBox::new(&their_public.into(), &secret).unwrap(), public.to_bytes());
 
         let theirs = call!(sodium, "crypto_box_easy", 16, message, nonce, public, their_secret);
         assert!(salsa_box.decrypt(&nonce, &theirs).unwrap() == message);
         let ours = salsa_box.encrypt(&nonce, message);
-        assert!(call!(sodium, "crypto_box_open_easy", -16, &ours, nonce, public, their_secret) == message);
+        assert!(
+            call!(sodium, "crypto_box_open_easy", -16, &ours, nonce, public, their_secret)
+                == message
+        );
 
         let theirs = call!(sodium, "crypto_box_seal", 48, message, public);
         assert!(sealed::open(&secret, &theirs).unwrap() == message);
         let ours = sealed::seal(&their_public.into(), message).unwrap();
-        assert!(call!(sodium, "crypto_box_seal_open", -48, &ours, their_public, their_secret) == message);
+        assert!(
+            call!(sodium, "crypto_box_seal_open", -48, &ours, their_public, their_secret)
+                == message
+        );
     });
 }

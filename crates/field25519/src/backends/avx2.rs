@@ -30,13 +30,13 @@ impl Avx2 {
 }
 
 #[inline(always)]
-fn vector(value: &Packed) -> __m256i {
+pub(super) fn vector(value: &Packed) -> __m256i {
     // SAFETY: both are 32 bytes, for which any bits are valid.
     unsafe { core::mem::transmute(value.0) }
 }
 
 #[inline(always)]
-fn packed(value: __m256i) -> Packed {
+pub(super) fn packed(value: __m256i) -> Packed {
     // SAFETY: as for `vector`.
     Packed(unsafe { core::mem::transmute::<__m256i, [u64; 4]>(value) })
 }

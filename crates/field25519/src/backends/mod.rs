@@ -33,6 +33,10 @@ pub mod adx;
 pub mod arm_cpu;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub mod avx2;
+#[cfg(kernel = "avx512")]
+#[clippy::msrv = "1.89"]
+pub mod avx512;
+pub mod ifma;
 #[cfg(kernel = "neon")]
 pub mod neon;
 #[cfg(kernel = "neon_v7")]

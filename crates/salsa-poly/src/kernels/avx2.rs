@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use saltflat_field25519::internal::{Avx2, lane_operations};
+use saltflat_field25519::internal::{Avx2, Ifma, ifma_lanes, lane_operations};
 
 use crate::rounds::{Block, Words};
 
@@ -14,7 +14,11 @@ impl Words for Avx2 {
 
     #[inline(always)]
     fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        Avx2::outline(self, f)
+        // With AVX-512 enabled, the same code gets a rotate instruction and twice the registers.
+        match ifma_lanes() {
+            Some(avx512) => avx512.outline(f),
+            None => Avx2::outline(self, f),
+        }
     }
 
     lane_operations! {

@@ -6,6 +6,10 @@ mod avx2;
 mod neon;
 #[cfg(kernel = "neon_v7")]
 mod neon_v7;
+saltflat_field25519::if_avx512! {
+    #[clippy::msrv = "1.89"]
+    mod avx512;
+}
 mod portable;
 
 pub use portable::Portable;
@@ -18,6 +22,11 @@ pub trait Kernel: Copy {
     const BLOCKS: usize;
     /// See [`xor_blocks`].
     fn xor_blocks(self, state: &State, rounds: u32, first: u64, blocks: &mut [Block]);
+    /// See [`Words::outline`].
+    #[inline(always)]
+    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
+        f()
+    }
 }
 
 impl<W: Words> Kernel for W {
@@ -27,11 +36,16 @@ impl<W: Words> Kernel for W {
     fn xor_blocks(self, state: &State, rounds: u32, first: u64, blocks: &mut [Block]) {
         xor_blocks(self, state, rounds, first, blocks);
     }
+
+    #[inline(always)]
+    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
+        Words::outline(self, f)
+    }
 }
 
 /// The most blocks that any kernel of this target makes at once.
 pub const MAX_BLOCKS: usize = if cfg!(target_arch = "x86_64") {
-    8
+    16
 } else if cfg!(kernel = "neon") {
     5
 } else if cfg!(kernel = "neon_v7") {
@@ -55,4 +69,16 @@ pub fn tuned() -> Option<impl Kernel> {
         kernel = "neon_v7"
     )))]
     None::<Portable>
+}
+
+/// A kernel with more lanes than [`tuned`], if the CPU runs one.
+#[inline]
+pub fn widest() -> Option<impl Kernel> {
+    saltflat_field25519::if_avx512! {
+        let kernel = saltflat_field25519::internal::Avx512::detect();
+    }
+    saltflat_field25519::unless_avx512! {
+        let kernel = None::<Portable>;
+    }
+    kernel
 }

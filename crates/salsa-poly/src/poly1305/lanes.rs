@@ -1,150 +1,96 @@
-//! Long messages, two blocks to a lane, in five limbs of 26 bits (the NEON paper, section 4).
+//! Long messages, two blocks to a lane (the NEON paper, section 4), in any limb layout.
 //!
 //! With n blocks in a group, a lane that holds h and gets the blocks a and b moves on to
-//! (h + a)·r^n + b·r^(n − 1): its share of the sum, ready to meet the next group's a. The last
-//! group is read serially, with each lane's share added at its own place.
+//! (h + a)·r^n + b·r^(n − 1): its share of the sum, ready to meet the next group's a. In the last
+//! group each block takes the power of r for its own place instead, and the shares add up.
 
-use saltflat_field25519::internal::{Lanes, MAX_LANES, Packed, outline, unroll};
+use saltflat_field25519::internal::{Packed, outline, wipe};
 
 use super::serial::{Accumulator, Residue};
 
-/// With fewer groups, the powers of r cost more than the lanes save.
-const FEWEST_GROUPS: usize = 3;
+/// The most lanes that any layout has.
+const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 8 } else { 2 };
+
+/// Arithmetic modulo 2^130 − 5 in some number of lanes.
+pub trait Layout: Copy {
+    /// The number of lanes.
+    const COUNT: usize;
+    /// With fewer blocks, the powers of r cost more than the lanes save.
+    const FEWEST_BLOCKS: usize;
+    /// One number in each lane.
+    type Limbs: Copy;
+    /// The same, ready to multiply by.
+    type Factor;
+
+    /// Runs `f` in its own function, with the lanes' instructions enabled.
+    fn outline<R>(self, f: impl FnOnce() -> R) -> R;
+    /// The two numbers of each lane: their low 128 bits are the halves of `pairs(lane)`, and the
+    /// bits above, at most 4, are the first two words of `tops(lane)`.
+    fn load<'a>(
+        self,
+        pairs: impl Fn(usize) -> &'a Packed,
+        tops: impl Fn(usize) -> &'a Packed,
+    ) -> [Self::Limbs; 2];
+    /// Prepares a loaded number.
+    fn factor(self, limbs: &Self::Limbs) -> Self::Factor;
+    /// (h + a)·x + b·y, carried enough to be the next h.
+    fn step(
+        self,
+        h: &Self::Limbs,
+        blocks: &[Self::Limbs; 2],
+        factors: &[Self::Factor; 2],
+    ) -> Self::Limbs;
+    /// The sum of the lanes.
+    fn total(self, h: &Self::Limbs) -> Residue;
+}
 
 /// Reads as many of the blocks as pays, and returns the others.
-pub fn absorb<'a, L: Lanes>(
+#[inline]
+pub fn absorb<'a, L: Layout>(
     v: L,
     state: &mut Accumulator,
     blocks: &'a [[u8; 16]],
 ) -> &'a [[u8; 16]] {
-    absorb_with(L::COUNT, state, blocks, |powers, shares, bulk| {
-        outline!(v, advance(v, powers, shares, bulk));
-    })
-}
-
-/// [`absorb`], given the number of lanes and their [`advance`].
-#[inline(always)]
-pub fn absorb_with<'a>(
-    lanes: usize,
-    state: &mut Accumulator,
-    blocks: &'a [[u8; 16]],
-    advance: impl FnOnce(&[Residue; 2], &mut [Residue; MAX_LANES], &[[u8; 16]]),
-) -> &'a [[u8; 16]] {
-    let group = 2 * lanes;
-    if blocks.len() < FEWEST_GROUPS * group {
+    if blocks.len() < L::FEWEST_BLOCKS {
         return blocks;
     }
-    let (bulk, rest) = blocks.split_at((blocks.len() / group - 1) * group);
-    let (last, rest) = rest.split_at(group);
-
-    let lower = (0..group - 1).fold(Residue::new(1, 0), |power, _| state.times_r(&power));
-    let powers = [state.times_r(&lower), lower];
-    let mut shares = [Residue::default(); MAX_LANES];
-    shares[0] = core::mem::take(&mut state.h);
-    advance(&powers, &mut shares, bulk);
-    for (share, pair) in shares.iter().zip(last.chunks(2)) {
-        state.h = state.h.add(share).fold();
-        state.absorb(pair, 1);
-    }
+    let (groups, rest) = blocks.split_at(blocks.len() - blocks.len() % (2 * L::COUNT));
+    outline!(v, absorb_groups(v, state, groups.as_flattened().as_chunks().0));
     rest
 }
 
-/// Moves the shares on over whole groups.
-///
-/// A limb is below 2^27.1 going into a product and a factor below 5·2^26.4, so a column's ten terms
-/// stay under 2^60. The carries leave each limb below 2^26 + 2^10.
+/// Two residues as `load` takes them.
 #[inline(always)]
-fn advance<L: Lanes>(
-    v: L,
-    powers: &[Residue; 2],
-    shares: &mut [Residue; MAX_LANES],
-    blocks: &[[u8; 16]],
-) {
-    let for_a = Factor::new(v, load(v, |_| &powers[0]));
-    let for_b = Factor::new(v, load(v, |_| &powers[1]));
-    let mut h = load(v, |lane| &shares[lane]);
-    let one = v.splat(1 << 24);
-    for group in blocks.chunks_exact(2 * L::COUNT) {
-        let mut pairs = [Packed::ZERO; MAX_LANES];
-        for (pair, bytes) in pairs.iter_mut().zip(group.as_flattened().as_chunks::<32>().0) {
-            for (word, bytes) in pair.0.iter_mut().zip(bytes.as_chunks().0) {
-                *word = u64::from_le_bytes(*bytes);
+fn pack(a: &Residue, b: &Residue) -> [Packed; 2] {
+    let ((a, a_top), (b, b_top)) = (a.parts(), b.parts());
+    [Packed::new(b, a), Packed([a_top.into(), b_top.into(), 0, 0])]
+}
+
+#[inline(always)]
+fn absorb_groups<L: Layout>(v: L, state: &mut Accumulator, pairs: &[[u8; 32]]) {
+    let (mut powers, mut power) = ([[Packed::ZERO; 2]; MAX_LANES], Residue::new(1, 0));
+    for lane in powers[..L::COUNT].iter_mut().rev() {
+        let odd = state.times_r(&power);
+        power = state.times_r(&odd);
+        *lane = pack(&power, &odd);
+    }
+    let start = [pack(&state.h, &Residue::default()), [Packed::ZERO; 2]];
+    let [mut h, _] = v.load(|lane| &start[lane.min(1)][0], |lane| &start[lane.min(1)][1]);
+
+    let (bulk, last) = pairs.split_at(pairs.len() - L::COUNT);
+    for (pairs, stride) in [(bulk, 0), (last, 1)] {
+        let [x, y] = v.load(|lane| &powers[lane * stride][0], |lane| &powers[lane * stride][1]);
+        let factors = [v.factor(&x), v.factor(&y)];
+        for group in pairs.chunks_exact(L::COUNT) {
+            let mut rows = [Packed::ZERO; MAX_LANES];
+            for (row, bytes) in rows.iter_mut().zip(group) {
+                for (word, bytes) in row.0.iter_mut().zip(bytes.as_chunks().0) {
+                    *word = u64::from_le_bytes(*bytes);
+                }
             }
+            h = v.step(&h, &v.load(|lane| &rows[lane], |_| &Packed([1, 1, 0, 0])), &factors);
         }
-        let words = v.load(|lane| &pairs[lane]);
-        let (mut a, b) = (split(v, words[0], words[1], one), split(v, words[2], words[3], one));
-        unroll!(i in [0, 1, 2, 3, 4] {
-            a[i] = v.add(a[i], h[i]);
-        });
-        // b does not wait for the last group's carries, so it goes first.
-        let mut columns = [v.widen(one); 5];
-        for_b.mul::<false>(v, &b, &mut columns);
-        for_a.mul::<true>(v, &a, &mut columns);
-        unroll!(i in [0, 3, 1, 4, 2, 0, 3] {
-            let mut excess = v.shr(columns[i], 26);
-            if i == 4 {
-                excess = v.add_wide(excess, v.shl(excess, 2));
-            }
-            columns[i] = v.low_bits(columns[i], 26);
-            columns[(i + 1) % 5] = v.add_wide(columns[(i + 1) % 5], excess);
-        });
-        unroll!(i in [0, 1, 2, 3, 4] {
-            h[i] = v.narrow(columns[i]);
-        });
     }
-    let low = v.add_wide(v.widen(h[0]), v.shl(v.widen(h[1]), 26));
-    let middle = v.add_wide(v.widen(h[2]), v.shl(v.widen(h[3]), 26));
-    v.store([low, middle, v.widen(h[4]), low], |lane, Packed([low, middle, high, _])| {
-        let rest = Residue::new(u128::from(high) << 104, (high >> 24) as u32);
-        shares[lane] =
-            Residue::new(low.into(), 0).add(&Residue::new(u128::from(middle) << 52, 0)).add(&rest);
-    });
-}
-
-/// A power of r in every lane: its limbs, and five times each for the terms that wrap past 2^130.
-struct Factor<L: Lanes>([[L::Narrow; 5]; 2]);
-
-impl<L: Lanes> Factor<L> {
-    #[inline(always)]
-    fn new(v: L, limbs: [L::Narrow; 5]) -> Self {
-        let mut wrapped = limbs;
-        unroll!(i in [1, 2, 3, 4] {
-            wrapped[i] = v.narrow(v.mul(limbs[i], v.splat(5)));
-        });
-        Self([limbs, wrapped])
-    }
-
-    /// Sets the columns to the product with x, or with `ADD` adds it to them.
-    #[inline(always)]
-    fn mul<const ADD: bool>(&self, v: L, x: &[L::Narrow; 5], columns: &mut [L::Wide; 5]) {
-        unroll!(i in [0, 1, 2, 3, 4] {
-            unroll!(k in [0, 1, 2, 3, 4] {
-                let factor = v.operand(&self.0[usize::from(i > k)][(k + 5 - i) % 5]);
-                columns[k] = if ADD || i > 0 { v.mul_add(columns[k], x[i], factor) } else { v.mul(x[i], factor) };
-            });
-        });
-    }
-}
-
-#[inline(always)]
-fn load<'a, L: Lanes>(v: L, lane: impl Fn(usize) -> &'a Residue) -> [L::Narrow; 5] {
-    let mut rows = [Packed::ZERO; MAX_LANES];
-    for (i, row) in rows[..L::COUNT].iter_mut().enumerate() {
-        let (low, top) = lane(i).parts();
-        *row = Packed::new(u128::from(top << 24), low);
-    }
-    let words = v.load(|lane| &rows[lane]);
-    split(v, words[0], words[1], v.narrow(words[2]))
-}
-
-/// The limbs of low + high·2^64, with `top` added to the last.
-#[inline(always)]
-fn split<L: Lanes>(v: L, low: L::Wide, high: L::Wide, top: L::Narrow) -> [L::Narrow; 5] {
-    [
-        v.narrow(v.low_bits(low, 26)),
-        v.narrow(v.low_bits(v.shr(low, 26), 26)),
-        v.narrow(v.low_bits(v.add_wide(v.shr(low, 52), v.shl(high, 12)), 26)),
-        v.narrow(v.low_bits(v.shr(high, 14), 26)),
-        v.add(v.narrow(v.shr(high, 40)), top),
-    ]
+    state.h = v.total(&h).fold();
+    wipe(powers.as_flattened_mut());
 }

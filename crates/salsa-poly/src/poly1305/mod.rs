@@ -3,13 +3,15 @@
 mod lanes;
 #[cfg(kernel = "neon_v7")]
 mod neon_v7;
+mod radix26;
+mod radix44;
 mod serial;
 #[cfg(test)]
 mod tests;
 
 use core::fmt;
 
-use saltflat_field25519::internal::{bytes_equal, integer_lanes, public_bytes, wipe};
+use saltflat_field25519::internal::{bytes_equal, ifma_lanes, integer_lanes, public_bytes, wipe};
 use serial::Accumulator;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
@@ -94,8 +96,10 @@ impl Poly1305 {
             self.waiting = 0;
         }
         let (mut blocks, rest) = part.as_chunks();
-        if let Some(lanes) = integer_lanes() {
-            blocks = lanes::absorb(lanes, &mut self.accumulator, blocks);
+        if let Some(lanes) = ifma_lanes() {
+            blocks = lanes::absorb(radix44::Radix44(lanes), &mut self.accumulator, blocks);
+        } else if let Some(lanes) = integer_lanes() {
+            blocks = lanes::absorb(radix26::Radix26(lanes), &mut self.accumulator, blocks);
         }
         #[cfg(kernel = "neon_v7")]
         if let Some(neon) = saltflat_field25519::internal::NeonV7::detect() {

@@ -2,10 +2,7 @@
 
 use saltflat_field25519::internal::NeonV7;
 
-use super::{
-    lanes::absorb_with,
-    serial::{Accumulator, Residue},
-};
+use super::serial::{Accumulator, Residue};
 
 /// Five limbs of 26 bits, each for two numbers.
 #[repr(C, align(8))]
@@ -31,12 +28,22 @@ impl Pair {
     }
 }
 
-/// See [`absorb`](super::lanes::absorb).
+/// As [`absorb`](super::lanes::absorb), but the last group is read serially, with each lane's share
+/// added at its own place.
 pub fn absorb<'a>(_: NeonV7, state: &mut Accumulator, blocks: &'a [[u8; 16]]) -> &'a [[u8; 16]] {
-    absorb_with(2, state, blocks, |powers, shares, bulk| {
-        let (mut pair, powers) = (Pair::new(shares), Pair::new(powers));
-        // SAFETY: a `NeonV7` exists, so the CPU has NEON. `bulk` holds that many groups of four.
-        unsafe { saltflat_neon_poly1305(&mut pair, &powers, bulk.as_ptr().cast(), bulk.len() / 4) };
-        *shares = [pair.residue(0), pair.residue(1)];
-    })
+    if blocks.len() < 12 {
+        return blocks;
+    }
+    let groups = blocks.len() / 4 - 1;
+    let (last, rest) = blocks[4 * groups..].split_at(4);
+    let cube = (0..3).fold(Residue::new(1, 0), |power, _| state.times_r(&power));
+    let powers = Pair::new(&[state.times_r(&cube), cube]);
+    let mut shares = Pair::new(&[core::mem::take(&mut state.h), Residue::default()]);
+    // SAFETY: a `NeonV7` exists, so the CPU has NEON. `blocks` holds that many groups of four.
+    unsafe { saltflat_neon_poly1305(&mut shares, &powers, blocks.as_ptr().cast(), groups) };
+    for (lane, pair) in last.chunks(2).enumerate() {
+        state.h = state.h.add(&shares.residue(lane)).fold();
+        state.absorb(pair, 1);
+    }
+    rest
 }

@@ -23,6 +23,13 @@ impl Residue {
         }
     }
 
+    /// a + b·2^width + c·2^(2·width), for limbs that may overlap and a sum below 2^150.
+    #[inline(always)]
+    pub fn from_limbs([a, b, c]: [u64; 3], width: u32) -> Self {
+        let top = Self::new(u128::from(c) << (2 * width), (c >> (128 - 2 * width)) as u32);
+        Self::new(u128::from(a) + (u128::from(b) << width), 0).add(&top)
+    }
+
     /// The inverse of `new`.
     #[inline(always)]
     pub fn parts(&self) -> (u128, u32) {

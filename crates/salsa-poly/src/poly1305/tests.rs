@@ -3,9 +3,15 @@
 use alloc::vec::Vec;
 
 use proptest::{collection::vec, prelude::*};
+use saltflat_field25519::internal::{IfmaModel, integer_lanes};
 use testkit::model::{from_bytes, int, to_bytes};
 
-use super::Poly1305;
+use super::{
+    Poly1305,
+    lanes::{self, Layout},
+    radix26::Radix26,
+    radix44::Radix44,
+};
 
 fn model(key: &[u8; 32], message: &[u8]) -> [u8; 16] {
     let r =
@@ -14,6 +20,17 @@ fn model(key: &[u8; 32], message: &[u8]) -> [u8; 16] {
     let blocks = message.chunks(16).map(|block| from_bytes(block) + (int(1) << (8 * block.len())));
     let sum = blocks.fold(int(0), |h, block| (h + block) * &r % &p);
     *to_bytes(&(sum + from_bytes(&key[16..]))).first_chunk().unwrap()
+}
+
+/// The tag with one layout, whether dispatch would choose it or not.
+fn tag_with(layout: impl Layout, key: &[u8; 32], message: &[u8]) -> [u8; 16] {
+    let (mut mac, (blocks, tail)) = (Poly1305::new(key), message.as_chunks());
+    for half in blocks.chunks(blocks.len() / 2 + 1) {
+        let rest = lanes::absorb(layout, &mut mac.accumulator, half);
+        mac.accumulator.absorb(rest, 1);
+    }
+    mac.update(tail);
+    mac.finalize().to_bytes()
 }
 
 fn blocks() -> impl Strategy<Value = [u8; 16]> {
@@ -38,6 +55,10 @@ proptest! {
         let mut message = &message[..message.len().saturating_sub(trim)];
         let expected = model(key, message);
         prop_assert_eq!(Poly1305::compute(key, message).to_bytes(), expected);
+        prop_assert_eq!(tag_with(Radix44(IfmaModel), key, message), expected);
+        if let Some(lanes) = integer_lanes() {
+            prop_assert_eq!(tag_with(Radix26(lanes), key, message), expected);
+        }
 
         let mut mac = Poly1305::new(key);
         for cut in cuts {
