@@ -35,6 +35,7 @@ mod rules;
 mod signature;
 mod signing;
 mod stream;
+mod traits;
 mod verifying;
 
 pub use error::Error;
@@ -43,6 +44,8 @@ pub use rules::Rules;
 pub use signature::Signature;
 pub use signing::SigningKey;
 pub use stream::{FirstPass, SecondPass, StreamVerifier};
+#[cfg(feature = "serde_1")]
+pub use traits::serde::serde_secret;
 pub use verifying::VerifyingKey;
 
 /// What the sibling crates build on. It can change in any release.

@@ -32,6 +32,7 @@ mod safegcd;
 mod sqrt;
 #[cfg(test)]
 mod tests;
+mod trait_macros;
 mod word;
 
 pub use dispatch::{BackendName, backend};

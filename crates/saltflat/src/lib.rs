@@ -21,10 +21,15 @@
 //! | `tables` | yes | Larger tables for the base point: faster signing and key generation |
 //! | `batch` | yes | The `batch` module |
 //! | `nacl` | yes | The `nacl` module |
+//! | `keys` | yes | The `keys` module: PKCS#8, SPKI, OpenSSH and JWK files; turns on `alloc` |
 //! | `getrandom` | yes | `random()` on secret keys, where the target has a generator |
 //! | `rand_core_0_10` | yes | `generate(&mut rng)` on secret keys |
 //! | `aead_0_6` | | The `aead` traits for `SecretBox` and `SalsaBox` |
 //! | `rayon` | | `parallel()` on batch verifiers |
+//! | `encrypted` | | Reading key files that have a passphrase |
+//! | `signature_3` | | `Signer`, `Verifier` and their kin, for our `Signature` and the `ed25519` crate's |
+//! | `pkcs8_0_11` | | pkcs8's decoding traits, and with `alloc` its encoding traits |
+//! | `serde_1` | | Public keys and signatures as hex or bytes; secret keys through `serde_secret` |
 //! | `hazmat` | | Ed25519 keys that exist only in expanded form |
 //!
 //! # Backends
@@ -43,6 +48,9 @@ pub use saltflat_ed25519 as ed25519;
 pub use saltflat_edwards as edwards;
 #[doc(inline)]
 pub use saltflat_field25519::{BackendName, LengthError, RandomError, backend};
+#[cfg(feature = "keys")]
+#[doc(inline)]
+pub use saltflat_keys as keys;
 #[cfg(feature = "nacl")]
 #[doc(inline)]
 pub use saltflat_salsa_poly as nacl;

@@ -16,11 +16,14 @@
 #![forbid(unsafe_code)]
 
 mod keys;
+mod traits;
 
 use core::fmt;
 
 pub use keys::{EphemeralSecret, PublicKey, SharedSecret, StaticSecret};
 use saltflat_edwards::{MontgomeryPoint, internal::ladder_many};
+#[cfg(feature = "serde_1")]
+pub use traits::serde::serde_secret;
 use zeroize::Zeroizing;
 
 /// Why an exchange was refused.

@@ -1,0 +1,65 @@
+//! Keys and signatures with no container: hex, base64 or the bytes themselves.
+
+use saltflat_ed25519::Signature;
+
+use crate::{Bytes, Error, Format, Key, Kind, MAX_FILE_LEN, key::sized, text};
+
+/// Reads an Ed25519 signature: 64 bytes as they are, in hex, or in base64 of either alphabet.
+///
+/// ```
+/// # use saltflat_keys as keys;
+/// let header = "A1".repeat(64) + "\r\n";
+/// assert_eq!(keys::parse_signature(header)?, keys::parse_signature([0xa1; 64])?);
+/// # Ok::<(), keys::Error>(())
+/// ```
+///
+/// One signature has many spellings, so recognise a replay by the result and not by the input.
+pub fn parse_signature(input: impl AsRef<[u8]>) -> Result<Signature, Error> {
+    let input = input.as_ref();
+    if input.len() > MAX_FILE_LEN {
+        return Err(Error::TooLarge);
+    }
+    if let Ok(raw) = sized(input) {
+        return Ok(Signature::from_bytes(raw));
+    }
+    let text = text::decode(input);
+    if text.trim().is_empty() {
+        return Err(Error::Empty);
+    }
+    if text.contains("BEGIN SSH SIGNATURE") {
+        return Err(Error::UnsupportedFormat("an SSH signature, for `ssh-keygen -Y verify`"));
+    }
+    match decode(&text) {
+        Some((bytes, _)) => sized(&bytes).map(Signature::from_bytes),
+        None if is_binary(input) => sized(input).map(Signature::from_bytes),
+        None => Err(Error::Malformed("a signature is 64 bytes, raw or in hex or base64")),
+    }
+}
+
+/// Hex comes first: it would also pass as base64.
+pub fn decode(text: &str) -> Option<(Bytes, Format)> {
+    let digits = text::digits(text);
+    let hex = text::from_hex(digits.strip_prefix(b"0x").unwrap_or(&digits));
+    let hex = hex.map(|bytes| (bytes, Format::Hex));
+    hex.or_else(|| Some((text::from_base64(&digits)?, Format::Base64)))
+}
+
+/// Tells raw keys from text of the same length. One random key in 2^32 is all ASCII, so control
+/// characters count too, which leaves one in 2^44.
+pub fn is_binary(input: &[u8]) -> bool {
+    let is_text = |b: u8| (b.wrapping_sub(b' ') < 95) | (b == b'\n') | (b == b'\r') | (b == b'\t');
+    input.iter().fold(false, |binary, &byte| binary | !is_text(byte))
+}
+
+pub fn read(bytes: &[u8], kind: Option<Kind>) -> Result<Key, Error> {
+    match (kind, bytes.len()) {
+        (None, 32 | 64) => Err(Error::KindNeeded),
+        (None, _) => Err(Error::Unrecognized),
+        // NaCl's secret key: the seed, then the public key.
+        (Some(kind @ Kind::Ed25519Secret), 64) => {
+            kind.curve().secret_key(&bytes[..32], Some(&bytes[32..]))
+        }
+        (Some(kind), _) if kind.is_secret() => kind.curve().secret_key(bytes, None),
+        (Some(kind), _) => kind.curve().public_key(bytes),
+    }
+}

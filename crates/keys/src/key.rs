@@ -1,0 +1,184 @@
+//! A key of any of the four kinds.
+
+use core::fmt;
+
+use saltflat_ed25519::{SigningKey, VerifyingKey};
+use saltflat_x25519::{PublicKey, StaticSecret};
+
+use crate::Error;
+
+/// A key's algorithm, and whether it is secret.
+///
+/// ```
+/// # use saltflat_keys::{self as keys, Kind, Parser};
+/// let found = Parser::new().bare(Kind::X25519Public).parse("09".repeat(32))?;
+/// assert_eq!(found.key.kind().to_string(), "X25519 public key");
+/// # Ok::<(), keys::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A [`SigningKey`].
+    Ed25519Secret,
+    /// A [`VerifyingKey`].
+    Ed25519Public,
+    /// A [`StaticSecret`].
+    X25519Secret,
+    /// A [`PublicKey`].
+    X25519Public,
+}
+
+impl Kind {
+    /// Whether keys of this kind must be kept secret.
+    pub fn is_secret(self) -> bool {
+        matches!(self, Self::Ed25519Secret | Self::X25519Secret)
+    }
+
+    pub(crate) fn curve(self) -> Curve {
+        match self {
+            Self::Ed25519Secret | Self::Ed25519Public => Curve::Ed25519,
+            Self::X25519Secret | Self::X25519Public => Curve::X25519,
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let half = if self.is_secret() { "secret" } else { "public" };
+        write!(f, "{} {half} key", self.curve().name())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Curve {
+    Ed25519,
+    X25519,
+}
+
+impl Curve {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ed25519 => "Ed25519",
+            Self::X25519 => "X25519",
+        }
+    }
+
+    pub fn public_key(self, bytes: &[u8]) -> Result<Key, Error> {
+        let bytes = sized(bytes)?;
+        Ok(match self {
+            Self::Ed25519 => VerifyingKey::from_bytes(bytes).or(Err(Error::NotOnCurve))?.into(),
+            Self::X25519 => PublicKey::from_bytes(bytes).into(),
+        })
+    }
+
+    /// A secret key, checked against the public half if the file has one.
+    pub fn secret_key(self, secret: &[u8], public: Option<&[u8]>) -> Result<Key, Error> {
+        let key: Key = match self {
+            Self::Ed25519 => SigningKey::from_bytes(sized(secret)?).into(),
+            Self::X25519 => StaticSecret::from_bytes(sized(secret)?).into(),
+        };
+        match public {
+            Some(public) if public != key.public().as_bytes() => Err(Error::Mismatch),
+            _ => Ok(key),
+        }
+    }
+}
+
+pub fn sized<const N: usize>(bytes: &[u8]) -> Result<&[u8; N], Error> {
+    bytes.try_into().or(Err(Error::Length { found: bytes.len(), needed: N }))
+}
+
+/// An Ed25519 or X25519 key, secret or public. `Debug` shows nothing of a secret.
+///
+/// ```
+/// # use saltflat_ed25519::SigningKey;
+/// # use saltflat_keys::{Format, Key};
+/// # let signing_key = SigningKey::from_bytes(&[7; 32]);
+/// let key = Key::from(signing_key);
+/// let line = key.encode_named(Format::OpenSshPublic, "deploy")?;
+/// assert!(line.starts_with(b"ssh-ed25519 AAAA") && line.ends_with(b" deploy\n"));
+/// assert!(key.public().signing_key().is_err());
+/// # Ok::<(), saltflat_keys::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Key {
+    /// Signs.
+    Ed25519Secret(SigningKey),
+    /// Verifies signatures.
+    Ed25519Public(VerifyingKey),
+    /// Our side of an exchange.
+    X25519Secret(StaticSecret),
+    /// Their side of an exchange.
+    X25519Public(PublicKey),
+}
+
+/// For each variant: its kind, its bytes, and `From` its contents.
+macro_rules! variants {
+    ($($Variant:ident($Type:ty)),+) => {
+        impl Key {
+            /// Which of the four this is.
+            pub fn kind(&self) -> Kind {
+                match self { $(Self::$Variant(_) => Kind::$Variant),+ }
+            }
+
+            pub(crate) fn as_bytes(&self) -> &[u8; 32] {
+                match self { $(Self::$Variant(key) => key.as_bytes()),+ }
+            }
+        }
+
+        $(impl From<$Type> for Key {
+            fn from(key: $Type) -> Self {
+                Self::$Variant(key)
+            }
+        })+
+    };
+}
+
+variants!(
+    Ed25519Secret(SigningKey),
+    Ed25519Public(VerifyingKey),
+    X25519Secret(StaticSecret),
+    X25519Public(PublicKey)
+);
+
+impl Key {
+    /// The public half of a secret key, or a copy of a public key.
+    pub fn public(&self) -> Self {
+        match self {
+            Self::Ed25519Secret(key) => key.verifying_key().into(),
+            Self::X25519Secret(key) => key.public_key().into(),
+            public => public.clone(),
+        }
+    }
+
+    /// The Ed25519 secret key, or [`Error::WrongKind`].
+    pub fn signing_key(&self) -> Result<SigningKey, Error> {
+        let Self::Ed25519Secret(key) = self else { return self.is_not(Kind::Ed25519Secret) };
+        Ok(key.clone())
+    }
+
+    /// The Ed25519 public key, of a secret key too, or [`Error::WrongKind`].
+    pub fn verifying_key(&self) -> Result<VerifyingKey, Error> {
+        let Self::Ed25519Public(key) = self.public() else {
+            return self.is_not(Kind::Ed25519Public);
+        };
+        Ok(key)
+    }
+
+    /// The X25519 secret key, or [`Error::WrongKind`].
+    pub fn x25519_secret(&self) -> Result<StaticSecret, Error> {
+        let Self::X25519Secret(key) = self else { return self.is_not(Kind::X25519Secret) };
+        Ok(key.clone())
+    }
+
+    /// The X25519 public key, of a secret key too, or [`Error::WrongKind`].
+    pub fn x25519_public(&self) -> Result<PublicKey, Error> {
+        let Self::X25519Public(key) = self.public() else { return self.is_not(Kind::X25519Public) };
+        Ok(key)
+    }
+
+    fn is_not<T>(&self, needed: Kind) -> Result<T, Error> {
+        Err(Error::WrongKind { found: self.kind(), needed })
+    }
+}

@@ -1,0 +1,63 @@
+//! Reads and writes Ed25519 and X25519 keys: PKCS#8, SPKI, PEM, DER, OpenSSH and JWK.
+//!
+//! ```
+//! # use saltflat_keys as keys;
+//! use keys::Format;
+//!
+//! # let file = keys::Key::from(saltflat_ed25519::SigningKey::from_bytes(&[7; 32]))
+//! #     .encode(Format::OpenSshPrivate)?;
+//! let found = keys::parse(&file)?; // the bytes of any key file
+//! assert_eq!(found.format, Format::OpenSshPrivate);
+//! let signature = found.key.signing_key()?.sign(b"pay Bob 5");
+//!
+//! let pem = found.key.encode(Format::SpkiPem)?;
+//! assert!(pem.starts_with(b"-----BEGIN PUBLIC KEY-----"));
+//! # Ok::<(), keys::Error>(())
+//! ```
+//!
+//! Files load as people save them: UTF-8 or UTF-16, with any line endings and line width, indented,
+//! with `\n` spelled out, or among other text and certificates. [`Parser`] takes a passphrase, picks
+//! a key from a set, and reads bare hex or base64.
+//!
+//! Secrets are written in constant time. In reading, hex and base64 are decoded in constant time;
+//! ordinary code finds the line ends and quotes around them.
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod bare;
+mod der;
+#[cfg(feature = "encrypted")]
+mod encrypted;
+mod error;
+mod format;
+mod jwk;
+mod key;
+mod openssh;
+mod parser;
+mod pem;
+mod text;
+
+pub use bare::parse_signature;
+pub use error::Error;
+pub use format::Format;
+pub use key::{Key, Kind};
+pub use parser::{MAX_FILE_LEN, Parsed, Parser, parse};
+
+/// Bytes that may be secret. Give one its full capacity at once: growing leaves a copy behind.
+type Bytes = zeroize::Zeroizing<alloc::vec::Vec<u8>>;
+
+/// Without the feature, all that can be said of an encrypted key is that it is one.
+#[cfg(not(feature = "encrypted"))]
+mod encrypted {
+    use crate::{Bytes, Error, openssh::Envelope};
+
+    pub fn open_pkcs8(_: &[u8], _: Option<&[u8]>) -> Result<Bytes, Error> {
+        Err(Error::Encrypted)
+    }
+
+    pub fn open_openssh(_: &Envelope<'_>, _: Option<&[u8]>) -> Result<Bytes, Error> {
+        Err(Error::Encrypted)
+    }
+}
