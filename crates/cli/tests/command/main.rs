@@ -1,6 +1,7 @@
 //! Runs the built command as a user would.
 
 mod input_forms;
+mod key_commands;
 mod limits;
 mod speed;
 mod verdicts;

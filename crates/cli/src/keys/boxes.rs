@@ -1,0 +1,59 @@
+//! `saltflat seal` and `open`: libsodium's sealed boxes. One tag covers a whole box, so it is held
+//! in memory and nothing is written before that tag is checked.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use saltflat::keys::Key;
+use saltflat::nacl::{self, sealed};
+use saltflat::x25519::EphemeralSecret;
+
+use super::destination::{Destination, Readers};
+use super::source::{KeyOptions, MAX_MESSAGE, read_whole};
+use crate::input::Input;
+use crate::{Outcome, output};
+
+const HEADER: usize = 48;
+const WHY: &str = "for a sealed message";
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The recipient's X25519 key in any format; to open, the secret one
+    #[arg(long, value_name = "KEYFILE")]
+    key: PathBuf,
+    /// The file to write, or - for standard output
+    #[arg(long, value_name = "OUTFILE")]
+    out: PathBuf,
+    /// Overwrite OUTFILE if it exists
+    #[arg(long)]
+    force: bool,
+    /// The file to read, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    options: KeyOptions,
+}
+
+pub fn seal(args: &Args) -> Result<Outcome> {
+    let destination = Destination::claim(&args.out, args.force, &[&args.key])?.binary()?;
+    let recipient = args.options.key(&args.key, &[&args.file], Key::x25519_public)?;
+    let mut body = read_whole(Input::open(&args.file)?, MAX_MESSAGE, WHY)?;
+    let header = sealed::seal_in_place_detached(EphemeralSecret::random()?, &recipient, &mut body)?;
+    destination.write(&[&header, &body], Readers::Anyone)
+}
+
+pub fn open(args: &Args) -> Result<Outcome> {
+    let destination = Destination::claim(&args.out, args.force, &[&args.key])?;
+    let secret = args.options.key(&args.key, &[&args.file], Key::x25519_secret)?;
+    let input = Input::open(&args.file)?;
+    let name = input.name.clone();
+    let mut bytes = read_whole(input, HEADER + MAX_MESSAGE, WHY)?;
+    let opened = match bytes.split_first_chunk_mut::<HEADER>() {
+        Some((header, body)) => sealed::open_in_place_detached(&secret, header, body),
+        None => Err(nacl::Error::Decryption),
+    };
+    if let Err(error) = opened {
+        output::note(format_args!("saltflat: {name}: {error}: it is damaged, or for another key"));
+        return Ok(Outcome::Rejected);
+    }
+    destination.write(&[&bytes[HEADER..]], Readers::Owner)
+}

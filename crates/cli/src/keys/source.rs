@@ -1,0 +1,153 @@
+//! Reading a key file, its passphrase, and other input that must fit in memory.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::ValueEnum;
+use saltflat::keys::{self, Error, Key, Kind, Parsed, Parser};
+use zeroize::Zeroizing;
+
+use crate::input::Input;
+
+/// The most that is held in memory of a message to sign or seal.
+pub const MAX_MESSAGE: usize = 256 << 20;
+
+/// How to read a key file that does not explain itself.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Reading the key")]
+pub struct KeyOptions {
+    /// Take the key with this JWK kid or OpenSSH comment
+    #[arg(long, value_name = "NAME")]
+    kid: Option<String>,
+    /// What a file of bare hex, base64 or raw bytes holds
+    #[arg(long, value_enum, ignore_case = true)]
+    kind: Option<KindName>,
+    /// Read the passphrase from this file's first line [default: ask on a terminal]
+    #[arg(long, value_name = "FILE")]
+    passphrase_file: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum KindName {
+    Ed25519Secret,
+    Ed25519Public,
+    X25519Secret,
+    X25519Public,
+}
+
+impl KeyOptions {
+    /// Reads the key file. `others` are the command's other inputs.
+    pub fn load(&self, path: &Path, others: &[&Path]) -> Result<Parsed> {
+        self.load_as(path, others, Ok)
+    }
+
+    /// Reads the key file and takes from it the key that the command needs.
+    pub fn key<T>(
+        &self,
+        path: &Path,
+        others: &[&Path],
+        take: fn(&Key) -> Result<T, Error>,
+    ) -> Result<T> {
+        self.load_as(path, others, |found| take(&found.key))
+    }
+
+    fn load_as<T>(
+        &self,
+        path: &Path,
+        others: &[&Path],
+        take: impl FnOnce(Parsed) -> Result<T, Error>,
+    ) -> Result<T> {
+        let inputs = others.iter().copied().chain([path]).chain(self.passphrase_file.as_deref());
+        let from_stdin = inputs.filter(|&path| is_dash(path)).count();
+        ensure!(from_stdin <= 1, "only one file can come from standard input");
+        // "Cannot open" would repeat the key.
+        let pasted = matches!(
+            keys::parse(path.as_os_str().as_encoded_bytes()),
+            Ok(_) | Err(Error::KindNeeded)
+        );
+        ensure!(
+            !pasted || path.exists(),
+            "no such key file; give a file's name, never the key itself"
+        );
+
+        let (name, bytes) = read_small(path)?;
+        let mut parser = Parser::new();
+        if let Some(kid) = &self.kid {
+            parser = parser.name(kid);
+        }
+        if let Some(kind) = self.kind {
+            parser = parser.bare(match kind {
+                KindName::Ed25519Secret => Kind::Ed25519Secret,
+                KindName::Ed25519Public => Kind::Ed25519Public,
+                KindName::X25519Secret => Kind::X25519Secret,
+                KindName::X25519Public => Kind::X25519Public,
+            });
+        }
+        let mut found = parser.parse(&bytes);
+        if matches!(found, Err(Error::Encrypted))
+            && let Some(passphrase) = self.passphrase(&name)?
+        {
+            found = parser.passphrase(&passphrase).parse(&bytes);
+        }
+        found.and_then(take).map_err(|error| {
+            let advice = match &error {
+                Error::Encrypted => "; use --passphrase-file, or a terminal",
+                Error::KindNeeded => "; say so with --kind, as in --kind ed25519-public",
+                Error::SeveralKeys(names) if !names.is_empty() => "; choose one with --kid",
+                _ => "",
+            };
+            anyhow!("{name}: {error}{advice}")
+        })
+    }
+
+    fn passphrase(&self, key_name: &str) -> Result<Option<Zeroizing<Vec<u8>>>> {
+        if let Some(path) = &self.passphrase_file {
+            // The name is left out in case it is the passphrase itself.
+            ensure!(is_dash(path) || path.exists(), "the passphrase file does not exist");
+            return Ok(Some(first_line(&read_small(path)?.1)));
+        }
+        if !io::stderr().is_terminal() {
+            return Ok(None);
+        }
+        let typed = rpassword::prompt_password(format!("Passphrase for {key_name}: "));
+        let typed = typed.context("the key is encrypted, and no passphrase could be read")?;
+        Ok(Some(Zeroizing::new(typed.into_bytes())))
+    }
+}
+
+/// Without a byte-order mark the bytes stay as they are, whatever their encoding.
+fn first_line(file: &[u8]) -> Zeroizing<Vec<u8>> {
+    let mut line = Zeroizing::new(match encoding_rs::Encoding::for_bom(file) {
+        Some((encoding, _)) => encoding.decode_with_bom_removal(file).0.into_owned().into_bytes(),
+        None => file.to_vec(),
+    });
+    let end = line.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(line.len());
+    line.truncate(end);
+    line
+}
+
+pub fn is_dash(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// The name and contents of a key, signature or passphrase file.
+pub fn read_small(path: &Path) -> Result<(String, Zeroizing<Vec<u8>>)> {
+    let input = Input::open(path)?;
+    Ok((input.name.clone(), read_whole(input, keys::MAX_FILE_LEN, "for this kind of file")?))
+}
+
+/// Reads to the end. A file over the limit is refused unread, and a pipe as it passes the limit.
+pub fn read_whole(input: Input, limit: usize, why: &str) -> Result<Zeroizing<Vec<u8>>> {
+    let Input { name, reader, progress } = input;
+    let expected = progress.length().unwrap_or(keys::MAX_FILE_LEN as u64);
+    if expected <= limit as u64 {
+        // With room to spare the buffer does not move, which would leave a copy unwiped.
+        let mut bytes = Zeroizing::new(Vec::with_capacity(expected as usize + 64));
+        let read = reader.take(limit as u64 + 1).read_to_end(&mut bytes);
+        if read.with_context(|| format!("cannot read {name}"))? <= limit {
+            return Ok(bytes);
+        }
+    }
+    bail!("{name} is too large: the limit is {} MiB {why}", limit >> 20)
+}
