@@ -35,15 +35,18 @@ pub fn barrier(value: Word) -> Word {
 /// All ones if the lowest bit of `bit` is set, else zero.
 #[inline(always)]
 pub fn mask(bit: u32) -> u64 {
-    let word = barrier(Word::from(bit & 1).wrapping_neg()) as u64;
-    word | word << (64 - Word::BITS)
+    let word = barrier(Word::from(bit & 1).wrapping_neg());
+    // Two copies of one word would be compiled as a long multiplication.
+    let high = if cfg!(short_mul) { barrier(word) } else { word };
+    word as u64 | (high as u64) << (64 - Word::BITS)
 }
 
 /// 1 if `a` equals `b`, else 0.
 #[inline(always)]
 pub fn equal_bit(a: u32, b: u32) -> u32 {
-    let difference = barrier(Word::from(a ^ b)) as u32;
-    (!difference & difference.wrapping_sub(1)) >> 31
+    // Seen whole, this is a comparison, which a Cortex-M0 makes with a branch.
+    let less_one = barrier(Word::from((a ^ b).wrapping_sub(1))) as u32;
+    (!(a ^ b) & less_one) >> 31
 }
 
 /// Whether two byte strings are equal, in a time that reveals nothing else about them.
