@@ -1,4 +1,6 @@
 //! A run of items, decoded and hashed once, and the two checks that can be made on any part of it.
+//!
+//! Every index here is in range. They go through `get` so that firmware links no panic.
 
 use core::ops::Range;
 
@@ -71,16 +73,21 @@ impl<'a> Chunk<'a> {
     ) -> Self {
         debug_assert!(items.len() == entries.len() && items.len() <= MAX_ITEMS);
         entries.fill(Entry::BLANK);
-        find_signers(items, entries);
-        decode_points(policy, items, entries);
+        // Without decoding, no entry opens.
+        if find_signers(items, entries).is_some() {
+            decode_points(policy, items, entries);
+        }
         for (i, item) in items.iter().enumerate() {
-            let signer = &entries[usize::from(entries[i].signer)];
-            let key = if signer.key_on_curve {
-                policy.admit_key(&signer.key)
-            } else {
-                Err(Error::KeyNotOnCurve)
+            let signer = entries.get(i).and_then(|entry| entries.get(usize::from(entry.signer)));
+            let key = match signer {
+                Some(signer) if signer.key_on_curve => policy.admit_key(&signer.key),
+                _ => Err(Error::KeyNotOnCurve),
             };
-            let (entry, (r, s)) = (&mut entries[i], split(item.signature));
+            let Some(entry) = entries.get_mut(i) else {
+                reject(i, Error::InvalidSignature);
+                continue;
+            };
+            let (r, s) = split(item.signature);
             match key.and(s.filter(|_| entry.open).ok_or(Error::InvalidSignature)) {
                 Ok(s) => {
                     (entry.s, entry.challenge) = (s, challenge(r, item.public_key, item.message))
@@ -95,76 +102,94 @@ impl<'a> Chunk<'a> {
     }
 
     /// Writes Σ z·(R + k·A − S·B) over the range's open entries, with one term for each key (the
-    /// Ed25519 paper, section 5). Returns the scalar for B and the number of terms.
+    /// Ed25519 paper, section 5). Returns the scalar for B and the terms written.
     ///
     /// There must be room for two terms an entry.
-    pub fn combine(&mut self, range: Range<usize>, terms: &mut [Term]) -> (Scalar, usize) {
+    pub fn combine<'t>(
+        &mut self,
+        range: Range<usize>,
+        terms: &'t mut [Term],
+    ) -> Option<(Scalar, &'t mut [Term])> {
         let (mut base, mut count) = (Scalar::ZERO, 0);
         let mut push = |terms: &mut [Term], scalar, point: Point| {
-            terms[count] = Term::new(scalar, point);
+            *terms.get_mut(count)? = Term::new(scalar, point);
             count += 1;
-            count as u16 - 1
+            Some(count as u16 - 1)
         };
         for i in range.clone() {
-            let Entry { open: true, challenge, randomizer, s, r, signer, .. } = self.entries[i]
+            let Entry { open: true, challenge, randomizer, s, r, signer, .. } =
+                *self.entries.get(i)?
             else {
                 continue;
             };
             let z = scalar_from_u128(randomizer);
             base -= z * s;
-            push(terms, z, r.extended());
-            let signer = &mut self.entries[usize::from(signer)];
+            push(terms, z, r.extended())?;
+            let signer = self.entries.get_mut(usize::from(signer))?;
             match signer.term {
-                Some(term) => terms[usize::from(term)].add_to_scalar(&(z * challenge)),
-                None => signer.term = Some(push(terms, z * challenge, signer.key.point.extended())),
+                Some(term) => terms.get_mut(usize::from(term))?.add_to_scalar(&(z * challenge)),
+                None => {
+                    signer.term = Some(push(terms, z * challenge, signer.key.point.extended())?)
+                }
             }
         }
         for i in range {
-            self.entries[usize::from(self.entries[i].signer)].term = None;
+            let signer = self.entries.get(i)?.signer;
+            self.entries.get_mut(usize::from(signer))?.term = None;
         }
-        (base, count)
+        Some((base, terms.get_mut(..count)?))
     }
 
     /// The open entries of the range whose own equation fails, found lazily and in order.
     pub fn failures(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        let mut open = range.filter(|&i| self.entries[i].open);
+        let mut open = self
+            .entries
+            .iter()
+            .enumerate()
+            .take(range.end)
+            .skip(range.start)
+            .filter(|(_, entry)| entry.open);
         let groups = core::iter::from_fn(move || {
             let (mut group, mut count) = ([open.next()?; MAX_LANES], 1);
-            for (slot, i) in group[1..].iter_mut().zip(&mut open) {
-                (*slot, count) = (i, count + 1);
+            for (slot, next) in group[1..].iter_mut().zip(&mut open) {
+                (*slot, count) = (next, count + 1);
             }
-            let equations = group.map(|i| {
-                let Entry { s, r, challenge: k, signer, .. } = &self.entries[i];
-                Equation { s, r, k, a: &self.entries[usize::from(*signer)].key.point }
+            let equations = group.map(|(_, entry)| {
+                // An entry stays open only if its signer was found.
+                let signer = self.entries.get(usize::from(entry.signer)).unwrap_or(entry);
+                Equation { s: &entry.s, r: &entry.r, k: &entry.challenge, a: &signer.key.point }
             });
             let holds = check_each_vartime(&equations[..count], self.policy.cofactor);
             Some(group.into_iter().zip(holds).take(count))
         });
-        groups.flatten().filter_map(|(i, holds)| (!holds).then_some(i))
+        groups.flatten().filter_map(|((i, _), holds)| (!holds).then_some(i))
     }
 }
 
 /// Points each entry at the first with the same key, through a hash table kept in the entries.
-fn find_signers(items: &[Item<'_>], entries: &mut [Entry]) {
+fn find_signers(items: &[Item<'_>], entries: &mut [Entry]) -> Option<()> {
     /// Keys made to collide only go unmerged: they cannot make the search long.
     const MAX_PROBES: usize = 8;
     for (i, item) in items.iter().enumerate() {
         let slot = (usize::from(u16::from_le_bytes([item.public_key[0], item.public_key[1]]))
             * items.len())
             >> 16;
-        let chain = core::iter::successors(entries[slot].first, |&j| entries[usize::from(j)].next);
-        let known =
-            chain.take(MAX_PROBES).find(|&j| items[usize::from(j)].public_key == item.public_key);
+        let first = entries.get(slot)?.first;
+        let chain = core::iter::successors(first, |&j| entries.get(usize::from(j))?.next);
+        let known = chain.take(MAX_PROBES).find(|&j| {
+            items.get(usize::from(j)).is_some_and(|other| other.public_key == item.public_key)
+        });
         if known.is_none() {
-            entries[i].next = entries[slot].first.replace(i as u16);
+            entries.get_mut(i)?.next = entries.get_mut(slot)?.first.replace(i as u16);
         }
         let signer = known.unwrap_or(i as u16);
-        entries[i].signer = signer;
+        entries.get_mut(i)?.signer = signer;
         if let Some(key) = item.decoded_key {
-            let signer = &mut entries[usize::from(signer)];
+            let signer = entries.get_mut(usize::from(signer))?;
             (signer.key, signer.key_on_curve) = (*decoded(key), true);
         }
     }
+    Some(())
 }
 
 /// Decodes each R, opening its entry if the rules allow it, and each key that is still bytes.
@@ -174,7 +199,7 @@ fn decode_points(policy: Policy, items: &[Item<'_>], entries: &mut [Entry]) {
         entries,
         2 * items.len(),
         |entries, job| {
-            let (item, entry) = (&items[job / 2], &entries[job / 2]);
+            let (item, entry) = (items.get(job / 2)?, entries.get(job / 2)?);
             if job % 2 == 0 {
                 item.signature.first_chunk()
             } else {
@@ -183,7 +208,7 @@ fn decode_points(policy: Policy, items: &[Item<'_>], entries: &mut [Entry]) {
             }
         },
         |entries, job, point| {
-            let entry = &mut entries[job / 2];
+            let Some(entry) = entries.get_mut(job / 2) else { return };
             if job % 2 == 0 {
                 (entry.r, entry.open) = (point.point, policy.admits_r(&point));
             } else {

@@ -3,26 +3,23 @@
 //! If a forger could change any one value without changing them all, errors could be made to
 //! cancel. The message is bound through its challenge.
 
-use sha2::{Digest, Sha512};
+use saltflat_ed25519::internal::Hash;
 
 use crate::{Item, Verifier, chunk::Entry};
 
 /// Gives each entry a nonzero 128-bit randomizer.
 pub fn derive(options: &Verifier, items: &[Item<'_>], entries: &mut [Entry]) {
-    let mut hash = Sha512::new_with_prefix(b"saltflat Ed25519 batch seed");
-    hash.update([options.rules as u8]);
-    hash.update((items.len() as u32).to_le_bytes());
-    hash.update(options.randomness);
+    let (rules, count) = ([options.rules as u8], (items.len() as u32).to_le_bytes());
+    let mut hash = Hash::of(&[b"saltflat Ed25519 batch seed", &rules, &count, &options.randomness]);
     for (item, entry) in items.iter().zip(&*entries) {
         hash.update(item.public_key);
         hash.update(item.signature);
-        hash.update(entry.challenge.to_bytes());
+        hash.update(&entry.challenge.to_bytes());
     }
-    let expansion =
-        Sha512::new_with_prefix(b"saltflat Ed25519 batch values").chain_update(hash.finalize());
+    let seed = hash.finish();
     for (counter, entries) in (0u32..).zip(entries.chunks_mut(4)) {
-        let block = expansion.clone().chain_update(counter.to_le_bytes()).finalize();
-        for (entry, bytes) in entries.iter_mut().zip(block.as_chunks().0) {
+        hash = Hash::of(&[b"saltflat Ed25519 batch values", &*seed, &counter.to_le_bytes()]);
+        for (entry, bytes) in entries.iter_mut().zip(hash.finish().as_chunks().0) {
             entry.randomizer = u128::from_le_bytes(*bytes).max(1);
         }
     }

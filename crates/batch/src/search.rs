@@ -124,8 +124,10 @@ impl<'a> Search<'a> {
     }
 
     fn sum(&mut self, range: Range<usize>) -> Point {
-        let (base, count) = self.chunk.combine(range, self.terms);
-        (self.sum)(&base, &mut self.terms[..count])
+        let combination = self.chunk.combine(range, self.terms);
+        debug_assert!(combination.is_some());
+        // B is not of small order, so a missing sum would accept nothing.
+        combination.map_or(Point::BASE, |(base, terms)| (self.sum)(&base, terms))
     }
 
     fn check_each(&self, range: Range<usize>, reject: &mut dyn FnMut(usize, Error)) {

@@ -111,7 +111,9 @@ impl Verifier {
                 sum: &sum_in_place_vartime,
             };
             verdicts.fill(true);
-            find_invalid(self, items, scratch, &mut |i, _| verdicts[i] = false);
+            find_invalid(self, items, scratch, &mut |i, _| {
+                verdicts.get_mut(i).into_iter().for_each(|verdict| *verdict = false)
+            });
         }
         if verdicts.contains(&false) { Err(WorkspaceError::SomeInvalid) } else { Ok(()) }
     }

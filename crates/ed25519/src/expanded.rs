@@ -34,35 +34,30 @@ impl Expanded {
     }
 
     pub fn sign(&self, domain: Domain<'_>, message: &[u8]) -> Signature {
-        let commitment = Commitment::new(self.nonce_hash(domain, message));
-        self.respond(&commitment, self.challenge_hash(domain, &commitment, message))
+        let commitment = Commitment::new(domain.scalar(&[&*self.prefix, message]));
+        self.respond(&commitment, &domain.scalar(&[&commitment.r, self.public.as_bytes(), message]))
     }
 
-    /// H(prefix, M), for a message that begins with `start`.
-    pub fn nonce_hash(&self, domain: Domain<'_>, start: &[u8]) -> Hash {
-        domain.hash(&[&*self.prefix, start])
+    /// H(prefix, M), still to read M.
+    pub fn nonce_hash(&self) -> Hash {
+        Hash::of(&[&*self.prefix])
     }
 
-    /// H(R, A, M), for a message that begins with `start`.
-    pub fn challenge_hash(
-        &self,
-        domain: Domain<'_>,
-        commitment: &Commitment,
-        start: &[u8],
-    ) -> Hash {
-        domain.hash(&[&commitment.r, self.public.as_bytes(), start])
+    /// H(R, A, M), still to read M.
+    pub fn challenge_hash(&self, commitment: &Commitment) -> Hash {
+        Hash::of(&[&commitment.r, self.public.as_bytes()])
     }
 
     /// S = r + k·a.
-    pub fn respond(&self, commitment: &Commitment, challenge: Hash) -> Signature {
-        let product = Zeroizing::new(challenge.into_scalar() * &*self.scalar);
+    pub fn respond(&self, commitment: &Commitment, challenge: &Scalar) -> Signature {
+        let product = Zeroizing::new(challenge * &*self.scalar);
         Signature::from_parts(&commitment.r, &(&*product + &*commitment.nonce))
     }
 }
 
 impl Commitment {
-    pub fn new(nonce_hash: Hash) -> Self {
-        let nonce = Zeroizing::new(nonce_hash.into_scalar());
+    pub fn new(nonce: Scalar) -> Self {
+        let nonce = Zeroizing::new(nonce);
         Self { r: mul_base(&nonce).encode(), nonce }
     }
 }

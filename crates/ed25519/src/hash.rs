@@ -1,10 +1,13 @@
 //! The hashes of a signature, and the prefix that keeps the three variants apart.
 
 use saltflat_edwards::Scalar;
+#[cfg(not(target_os = "none"))]
 use sha2::{Digest, Sha512};
 use zeroize::Zeroizing;
 
 use crate::Error;
+#[cfg(target_os = "none")]
+use crate::small_sha512::Sha512;
 
 /// Which variant is in use: RFC 8032's dom2, with its flag and context.
 #[derive(Clone, Copy)]
@@ -32,19 +35,17 @@ impl<'a> Domain<'a> {
         }
     }
 
-    /// A hash that has read the domain and then `parts`.
-    #[inline]
-    pub fn hash(self, parts: &[&[u8]]) -> Hash {
+    /// The hash of the domain and `parts`, reduced. Its state never moves, and is gone on return.
+    #[inline(never)]
+    pub fn scalar(self, parts: &[&[u8]]) -> Scalar {
         let mut hash = Hash(Sha512::new());
         if let Some((flag, context)) = self.0 {
             hash.update(b"SigEd25519 no Ed25519 collisions");
             hash.update(&[flag, context.len() as u8]);
             hash.update(context);
         }
-        for part in parts {
-            hash.update(part);
-        }
-        hash
+        parts.iter().for_each(|part| hash.update(part));
+        hash.finish_scalar()
     }
 }
 
@@ -53,22 +54,42 @@ impl<'a> Domain<'a> {
 pub struct Hash(Sha512);
 
 impl Hash {
+    /// A hash that has read `parts`.
+    #[inline]
+    pub fn of(parts: &[&[u8]]) -> Self {
+        let mut hash = Self(Sha512::new());
+        parts.iter().for_each(|part| hash.update(part));
+        hash
+    }
+
+    /// Reads more bytes.
     pub fn update(&mut self, bytes: &[u8]) {
         self.0.update(bytes);
     }
 
-    pub fn finish(self) -> Zeroizing<[u8; 64]> {
+    /// The digest. The hash is of no further use, but moving it here would leave a copy behind.
+    #[inline]
+    pub fn finish(&mut self) -> Zeroizing<[u8; 64]> {
         let mut digest = Zeroizing::new([0; 64]);
-        self.0.finalize_into((&mut *digest).into());
+        #[cfg(target_os = "none")]
+        self.0.finish_into(&mut digest);
+        #[cfg(not(target_os = "none"))]
+        self.0.finalize_into_reset((&mut *digest).into());
         digest
     }
 
-    pub fn into_scalar(self) -> Scalar {
+    pub(crate) fn finish_scalar(&mut self) -> Scalar {
         Scalar::from_bytes_mod_order_wide(&self.finish())
+    }
+}
+
+impl core::fmt::Debug for Hash {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Hash").finish_non_exhaustive()
     }
 }
 
 /// Plain Ed25519's k = H(R, A, M), reduced.
 pub fn challenge(r: &[u8; 32], key: &[u8; 32], message: &[u8]) -> Scalar {
-    Domain::PLAIN.hash(&[r, key, message]).into_scalar()
+    Domain::PLAIN.scalar(&[r, key, message])
 }

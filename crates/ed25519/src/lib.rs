@@ -34,6 +34,8 @@ mod prepared;
 mod rules;
 mod signature;
 mod signing;
+#[cfg(any(test, target_os = "none"))]
+mod small_sha512;
 mod stream;
 mod traits;
 mod verifying;
@@ -51,7 +53,7 @@ pub use verifying::VerifyingKey;
 /// What the sibling crates build on. It can change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::hash::challenge;
+    pub use crate::hash::{Hash, challenge};
     pub use crate::rules::Policy;
     pub use crate::signature::split;
     pub use crate::verifying::decoded;

@@ -5,7 +5,7 @@ use saltflat_field25519::internal::{bytes_equal, secret_constructors, try_from_s
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{Error, expanded::Expanded, hash::Domain, signature::halves};
+use crate::{Error, expanded::Expanded, hash::Hash, signature::halves};
 
 /// A secret key. It wipes itself when dropped, and `Debug` shows nothing of it.
 ///
@@ -30,7 +30,7 @@ impl SigningKey {
     /// The key with this seed, which must be 32 uniformly random bytes.
     #[doc(alias = "crypto_sign_seed_keypair")]
     pub fn from_bytes(seed: &[u8; 32]) -> Self {
-        let digest = Domain::PLAIN.hash(&[seed]).finish();
+        let digest = Hash::of(&[seed]).finish();
         let (scalar, prefix) = halves(&digest);
         Self { seed: Zeroizing::new(*seed), expanded: Expanded::new(&clamp(scalar), prefix) }
     }
@@ -69,7 +69,7 @@ impl SigningKey {
     /// byte for byte as libsodium gives it. It can also sign, so guard it like this key.
     #[doc(alias = "crypto_sign_ed25519_sk_to_curve25519", alias = "to_scalar_bytes")]
     pub fn to_x25519(&self) -> Zeroizing<[u8; 32]> {
-        clamp(halves(&Domain::PLAIN.hash(&[&*self.seed]).finish()).0)
+        clamp(halves(&Hash::of(&[&*self.seed]).finish()).0)
     }
 
     signing_methods!();

@@ -7,7 +7,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 use crate::{
     Error, Rules, Signature, VerifyingKey,
     expanded::{Commitment, Expanded},
-    hash::{Domain, Hash},
+    hash::Hash,
 };
 
 /// A verification that is still reading its message, from [`VerifyingKey::verify_stream`].
@@ -36,7 +36,7 @@ pub struct StreamVerifier {
 
 impl StreamVerifier {
     pub(crate) fn new(key: &VerifyingKey, rules: Rules, signature: &Signature) -> Self {
-        let challenge = Domain::PLAIN.hash(&[signature.r_bytes(), key.as_bytes()]);
+        let challenge = Hash::of(&[signature.r_bytes(), key.as_bytes()]);
         Self { key: *key, rules, signature: *signature, challenge }
     }
 
@@ -46,8 +46,8 @@ impl StreamVerifier {
     }
 
     /// The verdict on all that was read, as from [`VerifyingKey::verify_with`].
-    pub fn finish(self) -> Result<(), Error> {
-        self.key.check(self.rules, &self.challenge.into_scalar(), &self.signature)
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.key.check(self.rules, &self.challenge.finish_scalar(), &self.signature)
     }
 }
 
@@ -75,7 +75,7 @@ pub struct FirstPass<'a> {
 
 impl<'a> FirstPass<'a> {
     pub(crate) fn new(key: &'a Expanded) -> Self {
-        Self { key, nonce: key.nonce_hash(Domain::PLAIN, &[]) }
+        Self { key, nonce: key.nonce_hash() }
     }
 
     /// Reads the next part of the message.
@@ -84,11 +84,11 @@ impl<'a> FirstPass<'a> {
     }
 
     /// Ends this reading. Give the result the same message again, cut up in any way.
-    pub fn second_pass(self) -> SecondPass<'a> {
-        let commitment = Commitment::new(self.nonce);
+    pub fn second_pass(mut self) -> SecondPass<'a> {
+        let commitment = Commitment::new(self.nonce.finish_scalar());
         SecondPass {
             again: Self::new(self.key),
-            challenge: self.key.challenge_hash(Domain::PLAIN, &commitment, &[]),
+            challenge: self.key.challenge_hash(&commitment),
             commitment,
         }
     }
@@ -126,11 +126,11 @@ impl SecondPass<'_> {
     /// # Errors
     ///
     /// [`Error::MessageChanged`] if the two readings differed.
-    pub fn finish(self) -> Result<Signature, Error> {
-        if Zeroizing::new(self.again.nonce.into_scalar()) != self.commitment.nonce {
+    pub fn finish(mut self) -> Result<Signature, Error> {
+        if Zeroizing::new(self.again.nonce.finish_scalar()) != self.commitment.nonce {
             return Err(Error::MessageChanged);
         }
-        Ok(self.again.key.respond(&self.commitment, self.challenge))
+        Ok(self.again.key.respond(&self.commitment, &self.challenge.finish_scalar()))
     }
 }
 

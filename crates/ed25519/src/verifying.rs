@@ -175,7 +175,7 @@ impl VerifyingKey {
         message: &[u8],
         signature: &Signature,
     ) -> Result<(), Error> {
-        let k = domain.hash(&[signature.r_bytes(), &self.bytes, message]).into_scalar();
+        let k = domain.scalar(&[signature.r_bytes(), &self.bytes, message]);
         self.check(rules, &k, signature)
     }
 
@@ -189,9 +189,10 @@ impl VerifyingKey {
         let policy = Policy::of(rules);
         policy.admit_key(&self.decoded)?;
         let (r, s) = split(signature.as_bytes());
-        let s = s.ok_or(Error::InvalidSignature)?;
-        let r = decode(r).filter(|r| policy.admits_r(r)).ok_or(Error::InvalidSignature)?;
-        let equation = Equation { s: &s, r: &r.point, k, a: &self.decoded.point };
+        let s = s.as_ref().ok_or(Error::InvalidSignature)?;
+        let r = decode(r);
+        let r = r.as_ref().filter(|r| policy.admits_r(r)).ok_or(Error::InvalidSignature)?;
+        let equation = Equation { s, r: &r.point, k, a: &self.decoded.point };
         equation.holds_vartime(policy.cofactor).then_some(()).ok_or(Error::InvalidSignature)
     }
 }

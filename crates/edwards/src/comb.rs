@@ -106,6 +106,9 @@ macro_rules! with_comb_backend {
 /// The sum of a point's lanes.
 #[inline(always)]
 fn total<B: Backend>(sum: &Option<Completed<B>>) -> Point {
+    if let (1, Some(sum)) = (B::LANES, sum) {
+        return sum.pack();
+    }
     let mut lanes = [Point::IDENTITY; MAX_LANES];
     sum.iter().for_each(|sum| sum.store(&mut lanes));
     lanes[1..B::LANES].iter().fold(lanes[0], |total, lane| total.add(lane))

@@ -5,7 +5,7 @@ use saltflat_field25519::internal::Word;
 use crate::uint::U256;
 
 /// A signed digit.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Digit {
     /// The absolute value.
     pub size: u32,
@@ -52,11 +52,20 @@ pub struct SlidingDigits {
 }
 
 impl SlidingDigits {
+    /// Zeros, to fill memory that will be written before it is read.
+    pub const BLANK: Self = Self {
+        scalar: U256::ZERO,
+        width: 0,
+        covered: 0,
+        position: 0,
+        digit: Digit { size: 0, negative: 0 },
+    };
+
     /// Digits of a scalar below 2^255, for a table with `odd_multiples` entries.
+    #[inline(never)]
     pub fn new_vartime(scalar: &U256, odd_multiples: usize) -> Self {
         let (width, covered) = (odd_multiples.ilog2() + 2, scalar.bits_vartime() + 1);
-        let mut digits =
-            Self { scalar: *scalar, width, covered, position: -1, digit: Digit::default() };
+        let mut digits = Self { scalar: *scalar, width, covered, ..Self::BLANK };
         digits.advance_vartime();
         digits
     }

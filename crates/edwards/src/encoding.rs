@@ -4,7 +4,7 @@ use core::fmt;
 
 use saltflat_field25519::{
     LengthError,
-    internal::{Backend, Fe, LaneBits, MAX_LANES, Packed, outline, with_lanes, with_serial},
+    internal::{Backend, Fe, LaneBits, MAX_LANES, Packed, outline, share, with_lanes, with_serial},
 };
 
 use crate::{
@@ -104,23 +104,32 @@ pub fn decode_lanes<B: Backend>(
     let signs: LaneBits = (0..B::LANES).map(|i| u32::from(bytes[i][31] >> 7) << i).sum();
     let mut decoded = [None; MAX_LANES];
     outline!(backend, {
-        // x² = (y² − 1)/(d·y² + 1), with both sides of the fraction times 121666.
         let y = Fe::load(backend, |i| &ys[i]);
-        let (yy, one) = (y.square(), Fe::splat(backend, &Packed::ONE));
-        let numerator = (&yy - &one).mul_small(121666);
-        let denominator = one.mul_small(121666) - yy.mul_small(121665);
-        let (x, on_curve) = Fe::sqrt_ratio(&numerator, &denominator);
+        let (x, on_curve) = {
+            let (numerator, denominator) = &x_squared(&y);
+            Fe::sqrt_ratio(numerator, denominator)
+        };
         let x = x.negate_lanes(backend.mask(x.negative_lanes() ^ signs));
         let small_order = small_order_lanes(&x.carry(), &y);
         x.store(|i, x| {
+            // Taking p away would change the lowest word.
             decoded[i] = (on_curve >> i & 1 == 1).then(|| Decoded {
                 point: Affine { x, y: ys[i] },
-                canonical: ys[i].reduced() == ys[i] && x.sign_bit() == signs >> i & 1,
+                canonical: ys[i].reduced().0[0] == ys[i].0[0] && x.sign_bit() == signs >> i & 1,
                 small_order: small_order >> i & 1 == 1,
             });
         });
     });
     decoded
+}
+
+/// x² = (y² − 1)/(d·y² + 1), with both sides of the fraction times 121666.
+#[inline(always)]
+fn x_squared<B: Backend>(y: &Fe<B>) -> (Fe<B>, Fe<B>) {
+    share!(y.backend(), {
+        let (yy, one) = (y.square(), Fe::splat(y.backend(), &Packed::ONE));
+        ((&yy - &one).mul_small(121666), one.mul_small(121666) - yy.mul_small(121665))
+    })
 }
 
 impl Point {

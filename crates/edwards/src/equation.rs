@@ -5,7 +5,7 @@
 
 use core::array::from_fn;
 
-use saltflat_field25519::internal::{Backend, MAX_LANES, outline, with_lanes, with_serial};
+use saltflat_field25519::internal::{Backend, MAX_LANES, outline, share, with_lanes, with_serial};
 
 use crate::{
     digits::Digit,
@@ -53,33 +53,40 @@ pub struct Equation<'a> {
     pub a: &'a Affine,
 }
 
-/// base·B + Σ scalars[i]·points[i], where the scalars have about 128 bits.
+/// base·B + scalars[0]·R ± scalars[1]·A, where the scalars have about 128 bits.
 struct Shortened {
     base: Scalar,
     scalars: [U256; 2],
-    points: [Point; 2],
+    /// Whether the sign is minus.
+    negative: bool,
 }
 
 impl Equation<'_> {
     /// Whether the equation holds.
     pub fn holds_vartime(&self, cofactor: Cofactor) -> bool {
         let sum = self.shorten_vartime();
-        cofactor.accepts(&with_serial!(|backend| {
-            let mut strands = from_fn::<_, 2, _>(|i| {
-                Strand::new_vartime(backend, &sum.scalars[i], &sum.points[i])
-            });
-            straus::sum_vartime(backend, &sum.base, &mut strands)
-        }))
+        with_serial!(|backend| {
+            let mut strands = share!(backend, [Strand::blank(backend); 2]);
+            for (i, (strand, scalar)) in strands.iter_mut().zip(&sum.scalars).enumerate() {
+                strand.set_vartime(backend, scalar, &self.point(i), i == 1 && sum.negative);
+            }
+            cofactor.accepts(&straus::sum_vartime(backend, &sum.base, &mut strands))
+        })
+    }
+
+    /// R for 0, A for 1.
+    fn point(&self, i: usize) -> Point {
+        if i == 0 { self.r } else { self.a }.extended()
     }
 
     /// −c·s·B + c·R ± n·A.
+    #[inline(never)]
     fn shorten_vartime(&self) -> Shortened {
         let ratio = ratio_vartime(self.k);
-        let a = self.a.extended();
         Shortened {
             base: -(self.s * Scalar(ratio.denominator)),
             scalars: [ratio.denominator, ratio.numerator],
-            points: [self.r.extended(), if ratio.negative { a.neg() } else { a }],
+            negative: ratio.negative,
         }
     }
 }
@@ -117,11 +124,17 @@ pub fn check_lanes_vartime<B: Backend>(
     let bits =
         sums.iter().flat_map(|sum| &sum.scalars).fold(0, |bits, s| s.bits_vartime().max(bits));
 
+    let mut points = [[Point::IDENTITY; MAX_LANES]; 2];
+    for (lane, (equation, sum)) in equations.iter().zip(sums).enumerate() {
+        let a = equation.point(1);
+        (points[0][lane], points[1][lane]) =
+            (equation.point(0), if sum.negative { a.neg() } else { a });
+    }
     let mut tables = [[[CACHED_IDENTITY; ENTRIES + 1]; MAX_LANES]; 2];
     let mut differences = [Point::BLANK; MAX_LANES];
     outline!(backend, {
         for (i, table) in tables.iter_mut().enumerate() {
-            let points = Extended::load(backend, |lane| &sums[lane].points[i]);
+            let points = Extended::load(backend, |lane| &points[i][lane]);
             variable_base::multiples(&points, |index, lane, position, value| {
                 table[lane][index + 1][position] = value;
             });

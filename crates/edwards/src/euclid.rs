@@ -9,6 +9,9 @@ use crate::{
     uint::U256,
 };
 
+/// The smallest firmware does without Lehmer's shortcut, and so do the tests without tables.
+const LEHMER: bool = cfg!(feature = "tables") || !cfg!(any(test, target_os = "none"));
+
 /// numerator ≡ ±denominator·k modulo 8ℓ, the order of the whole curve.
 ///
 /// The denominator is odd and below 2^128, so multiplying by it sends no point to the identity.
@@ -42,8 +45,8 @@ impl Row {
 /// `k` as a ratio of two half-size numbers, which halves the doublings in a verification (Antipa et
 /// al., "Accelerated verification of ECDSA signatures").
 pub fn ratio_vartime(k: &Scalar) -> Ratio {
-    let [large, small] = reduce_vartime(&ORDER.shl(3), &k.0, 128);
-    let Row { r, t } = if small.t.0[0] & 1 == 1 { small } else { large };
+    let [large, small] = &reduce_vartime(&ORDER.shl(3), &k.0, 128);
+    let &Row { r, t } = if small.t.0[0] & 1 == 1 { small } else { large };
     let negative = t.word_at(255) == 1;
     Ratio { numerator: r, denominator: if negative { U256::ZERO.sub(&t).0 } else { t }, negative }
 }
@@ -63,7 +66,7 @@ fn reduce_vartime(modulus: &U256, k: &U256, bits: u32) -> [Row; 2] {
     let mut large = Row { r: *modulus, t: U256::ZERO };
     let mut small = Row { r: *k, t: Scalar::ONE.0 };
     while small.r.bits_vartime() > bits {
-        if !lehmer_steps(&mut large, &mut small, bits) {
+        if !(LEHMER && lehmer_steps(&mut large, &mut small, bits)) {
             let shift = (large.r.bits_vartime() - small.r.bits_vartime()).saturating_sub(1);
             large = large.sub(&Row { r: small.r.shl(shift), t: small.t.shl(shift) });
         }
@@ -86,10 +89,9 @@ fn lehmer_steps(large: &mut Row, small: &mut Row, bits: u32) -> bool {
     let (mut a, mut b) = (large.r.word_at(shift as i32), small.r.word_at(shift as i32));
     let (mut for_a, mut for_b): ([Word; 2], [Word; 2]) = ([1, 0], [0, 1]);
     let mut steps = 0;
-    while b >= floor && a % b >= floor {
-        let quotient = a / b;
-        (a, b) = (b, a % b);
-        (for_a, for_b) = (for_b, [0, 1].map(|i| for_a[i] + quotient * for_b[i]));
+    while let Some(quotient) = a.checked_div(b).filter(|q| b >= floor && a - q * b >= floor) {
+        (a, b) = (b, a - quotient * b);
+        (for_a, for_b) = (for_b, [for_a[0] + quotient * for_b[0], for_a[1] + quotient * for_b[1]]);
         steps += 1;
     }
     if steps > 0 {

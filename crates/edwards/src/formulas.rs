@@ -3,7 +3,7 @@
 //! These are the complete formulas of Hisil, Wong, Carter and Dawson in extended coordinates (the
 //! Ed25519 paper, section 4): no input is an exception. A number in brackets is a magnitude.
 
-use saltflat_field25519::internal::{Backend, Fe, LaneBits, Packed, outline};
+use saltflat_field25519::internal::{Backend, Fe, LaneBits, Packed, outline, share};
 
 use crate::point::Point;
 
@@ -93,25 +93,30 @@ impl<B: Backend> Extended<B> {
     /// One multiplication.
     #[inline(always)]
     pub fn cached(&self) -> Cached<B> {
-        let niels = Niels {
-            y_plus_x: &self.y + &self.x,
-            y_minus_x: &self.y - &self.x,
-            t2d: &self.t * Fe::splat(self.x.backend(), &D2),
-        };
-        Cached { niels, z2: &self.z + &self.z }
+        share!(self.x.backend(), {
+            let t2d = &self.t * Fe::splat(self.x.backend(), &D2);
+            Cached {
+                niels: Niels { y_plus_x: &self.y + &self.x, y_minus_x: &self.y - &self.x, t2d },
+                z2: &self.z + &self.z,
+            }
+        })
     }
 
     /// Three multiplications.
     #[cfg(any(test, feature = "alloc"))]
     #[inline(always)]
     pub fn plus_niels(&self, other: &Niels<B>) -> Completed<B> {
-        plus([&self.x, &self.y, &self.t], &(&self.z + &self.z), other)
+        let mut sum = Completed::identity(self.x.backend());
+        sum.set_sum([&self.x, &self.y, &self.t], &(&self.z + &self.z), other);
+        sum
     }
 
     /// Four multiplications.
     #[inline(always)]
     pub fn plus_cached(&self, other: &Cached<B>) -> Completed<B> {
-        plus([&self.x, &self.y, &self.t], &(&self.z * &other.z2), &other.niels)
+        let mut sum = Completed::identity(self.x.backend());
+        sum.set_sum_of(self, other);
+        sum
     }
 
     /// Nine multiplications.
@@ -121,19 +126,30 @@ impl<B: Backend> Extended<B> {
     }
 }
 
-/// The addition, given d = 2·Z₁·Z₂ at up to `[2]`.
-///
-/// X, Y and T come one by one, since gathering fresh products in a struct would copy each.
-#[inline(always)]
-fn plus<B: Backend>([x, y, t]: [&Fe<B>; 3], d: &Fe<B>, other: &Niels<B>) -> Completed<B> {
-    let a = &(y - x) * &other.y_minus_x;
-    let b = &(y + x) * &other.y_plus_x;
-    let c = t * &other.t2d;
-    Completed { e: &b - &a, h: &b + &a, f: d - &c, g: d + &c }
-}
-
 /// The running sum of a scalar multiplication. Its steps work in place, each in its own function.
 impl<B: Backend> Completed<B> {
+    /// Becomes a + b, in four multiplications.
+    #[inline(always)]
+    pub fn set_sum_of(&mut self, a: &Extended<B>, b: &Cached<B>) {
+        self.set_sum([&a.x, &a.y, &a.t], &(&a.z * &b.z2), &b.niels);
+    }
+
+    /// The addition, given d = 2·Z₁·Z₂ at up to `[2]`.
+    ///
+    /// X, Y and T come one by one, since gathering fresh products in a struct would copy each.
+    #[inline(always)]
+    fn set_sum(&mut self, [x, y, t]: [&Fe<B>; 3], d: &Fe<B>, other: &Niels<B>) {
+        share!(x.backend(), {
+            let a = &(y - x) * &other.y_minus_x;
+            let b = &(y + x) * &other.y_plus_x;
+            let c = t * &other.t2d;
+            self.e = &b - &a;
+            self.h = &b + &a;
+            self.f = d - &c;
+            self.g = d + &c;
+        });
+    }
+
     /// The identity in every lane.
     #[inline(always)]
     pub fn identity(backend: B) -> Self {
@@ -158,7 +174,7 @@ impl<B: Backend> Completed<B> {
     #[inline(always)]
     pub fn extended(&self) -> Extended<B> {
         let Self { e, f, g, h } = self;
-        Extended { x: f * e, y: g * h, z: f * g, t: e * h }
+        share!(e.backend(), Extended { x: f * e, y: g * h, z: f * g, t: e * h })
     }
 
     /// Writes the lanes to the first points.
@@ -170,9 +186,7 @@ impl<B: Backend> Completed<B> {
     /// The point of a backend with one lane.
     #[inline(always)]
     pub fn pack(&self) -> Point {
-        let mut point = Point::BLANK;
-        self.store(core::slice::from_mut(&mut point));
-        point
+        outline!(self.e.backend(), self.extended().pack())
     }
 
     /// Three squarings and four multiplications.
@@ -198,7 +212,7 @@ impl<B: Backend> Completed<B> {
         outline!(self.e.backend(), {
             let Self { e, f, g, h } = &*self;
             let z = f * g;
-            *self = plus([&(f * e), &(g * h), &(e * h)], &(&z + &z), other);
+            self.set_sum([&(f * e), &(g * h), &(e * h)], &(&z + &z), other);
         });
     }
 
@@ -208,7 +222,7 @@ impl<B: Backend> Completed<B> {
         outline!(self.e.backend(), {
             let Self { e, f, g, h } = &*self;
             let d = &(f * g) * &other.z2;
-            *self = plus([&(f * e), &(g * h), &(e * h)], &d, &other.niels.negate_lanes(negative));
+            self.set_sum([&(f * e), &(g * h), &(e * h)], &d, &other.niels.negate_lanes(negative));
         });
     }
 }
@@ -243,11 +257,14 @@ impl<B: Backend> Niels<B> {
     #[inline(always)]
     pub fn negate_lanes(&self, lanes: LaneBits) -> Self {
         let mask = self.t2d.backend().mask(lanes);
-        Self {
-            y_plus_x: Fe::select(mask, &self.y_minus_x, &self.y_plus_x),
-            y_minus_x: Fe::select(mask, &self.y_plus_x, &self.y_minus_x),
-            t2d: self.t2d.negate_lanes(mask),
-        }
+        share!(
+            self.t2d.backend(),
+            Self {
+                y_plus_x: Fe::select(mask, &self.y_minus_x, &self.y_plus_x),
+                y_minus_x: Fe::select(mask, &self.y_plus_x, &self.y_minus_x),
+                t2d: self.t2d.negate_lanes(mask),
+            }
+        )
     }
 }
 

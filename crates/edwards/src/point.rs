@@ -25,6 +25,7 @@ impl Affine {
     pub const BLANK: Self = Self { x: Packed::ZERO, y: Packed::ZERO };
 
     /// The same point in extended coordinates.
+    #[inline(never)]
     pub fn extended(&self) -> Point {
         Point { x: self.x, y: self.y, z: Packed::ONE, t: self.x.mul(&self.y) }
     }

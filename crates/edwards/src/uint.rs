@@ -65,7 +65,8 @@ impl U256 {
     }
 
     /// The difference modulo 2^256, and 1 if that wrapped, else 0.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn sub(&self, other: &Self) -> (Self, u32) {
         let (mut difference, mut carry) = (Self::ZERO, 1);
         for i in 0..WORDS {
@@ -75,7 +76,8 @@ impl U256 {
     }
 
     /// self + factor·other: the low 256 bits, and the word above.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn add_product(&self, factor: Word, other: &Self) -> (Self, Word) {
         let (mut sum, mut carry) = (Self::ZERO, 0);
         for i in 0..WORDS {
@@ -114,7 +116,8 @@ impl U256 {
     }
 
     /// The position of the highest set bit, plus one; 0 for zero.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn bits_vartime(&self) -> u32 {
         let top = self.0.iter().rposition(|&word| word != 0);
         top.map_or(0, |i| (i as u32 + 1) * Word::BITS - self.0[i].leading_zeros())

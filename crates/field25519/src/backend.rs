@@ -55,6 +55,12 @@ pub trait Backend: Copy {
     /// Runs `f` in its own function, with this backend's instructions enabled.
     fn outline<R>(self, f: impl FnOnce() -> R) -> R;
 
+    /// Runs `f` in line, or in its own function if flash and stack matter more than a call.
+    #[inline(always)]
+    fn share<R>(self, f: impl FnOnce() -> R) -> R {
+        f()
+    }
+
     /// Fills lane i from `lane(i)`.
     fn load<'a>(self, lane: impl Fn(usize) -> &'a Packed) -> Self::Limbs;
     /// Hands each lane's index and value to `lane`.
@@ -117,6 +123,18 @@ macro_rules! outline {
         $token.outline(
             #[inline(always)]
             || $body,
+        )
+    };
+}
+
+/// Evaluates an expression through [`Backend::share`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! share {
+    ($token:expr, $body:expr) => {
+        $token.share(
+            #[inline(always)]
+            move || $body,
         )
     };
 }

@@ -9,6 +9,7 @@ use crate::{
     backend::{Backend, LaneBits, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, Paired},
     outline,
     packed::Packed,
+    share,
 };
 
 /// One field element in each lane of the backend `B`, whose page gives the bounds on operands.
@@ -118,7 +119,7 @@ impl<B: Backend> Fe<B> {
     /// Negates the mask's lanes: magnitude 1 becomes 2.
     #[inline(always)]
     pub fn negate_lanes(&self, mask: B::Mask) -> Self {
-        Self::select(mask, &-self, self)
+        share!(self.backend, Self::select(mask, &-self, self))
     }
 
     /// The lanes that hold zero.

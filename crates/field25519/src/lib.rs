@@ -69,7 +69,7 @@ pub mod internal {
     pub use crate::packed::Packed;
     pub use crate::word::{Word, add_carry, mul_add, mul_wide};
     pub use crate::{
-        lane_operations, outline, public_bytes, secret_constructors, try_from_slice, unroll,
+        lane_operations, outline, public_bytes, secret_constructors, share, try_from_slice, unroll,
         with_each_backend, with_lanes, with_pair, with_serial,
     };
 }

@@ -8,7 +8,7 @@ use crate::{ct, element::Fe, with_serial};
 ///
 /// `==` compares the words, in variable time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(transparent)]
+#[repr(C)]
 pub struct Packed(pub [u64; 4]);
 
 impl DefaultIsZeroes for Packed {}
@@ -48,7 +48,8 @@ impl Packed {
     }
 
     /// The least residue.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn reduced(&self) -> Self {
         // The value is below 2p, and it is at least p just when adding 19 reaches bit 255.
         let mut plus_19 = self.0;

@@ -5,6 +5,7 @@ use crate::{
     element::Fe,
     outline,
     packed::Packed,
+    share,
 };
 
 /// 2^((p − 1)/4), a square root of −1.
@@ -62,12 +63,14 @@ impl<B: Backend> Fe<B> {
         outline!(backend, {
             // v·root² = u·(uv)^((p − 1)/4), which is ±u when u/v is a square. The paper's uv³ and
             // uv⁷ give the same with four more multiplications.
-            let root = (u * v).pow_p58() * u;
-            let check = root.square() * v;
-            let exact = (&check - u).zero_lanes();
-            let negated = (&check + u).zero_lanes();
-            let turned = &root * Self::splat(backend, &SQRT_MINUS_ONE);
-            (Self::select(backend.mask(exact), &root, &turned), exact | negated)
+            let root = &((u * v).pow_p58() * u);
+            share!(backend, {
+                let check = root.square() * v;
+                let exact = (&check - u).zero_lanes();
+                let negated = (&check + u).zero_lanes();
+                let turned = root * Self::splat(backend, &SQRT_MINUS_ONE);
+                (Self::select(backend.mask(exact), root, &turned), exact | negated)
+            })
         })
     }
 }

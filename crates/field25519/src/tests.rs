@@ -98,7 +98,7 @@ saturated_layout!(crate::backends::adx::Adx, core::convert::identity, |limbs| li
 #[cfg(kernel = "a64")]
 saturated_layout!(crate::backends::a64::A64, core::convert::identity, |limbs| limbs);
 #[cfg(kernel = "umaal")]
-saturated_layout!(crate::backends::umaal::Umaal, crate::backends::umaal::Limbs, |limbs| limbs.0);
+saturated_layout!(crate::backends::umaal::Umaal, Packed, |limbs| limbs.0);
 
 #[cfg(kernel = "neon_v7")]
 impl Layout for crate::backends::neon_v7::NeonV7 {

@@ -15,28 +15,29 @@ pub struct Weight {
     pub owner: usize,
 }
 
-/// The sum of the terms, which are used up.
-pub fn sum_vartime(terms: &mut [Term]) -> Point {
+/// The sum of the terms, which are used up. `None` stands where a bad index would panic.
+pub fn sum_vartime(terms: &mut [Term]) -> Option<Point> {
     for (owner, term) in terms.iter_mut().enumerate() {
         term.weight.owner = owner;
     }
     for root in (0..terms.len() / 2).rev() {
-        sift(terms, root);
+        sift(terms, root)?;
     }
     loop {
         let Some(Term { weight: first, .. }) = terms.first().copied() else {
-            return Point::IDENTITY;
+            return Some(Point::IDENTITY);
         };
-        let point = terms[first.owner].point;
+        let point = &terms.get(first.owner)?.point;
         // Zeros sink, so the sum is done when the second largest scalar is zero.
-        let second = larger_child(terms, 0).map(|child| terms[child].weight);
+        let second = larger_child(terms, 0).map(|(_, weight)| *weight);
         let Some(second) = second.filter(|second| second.scalar.bits_vartime() != 0) else {
-            return divide(&first.scalar, &U256::new(0, 1), &point).1;
+            return Some(divide(&first.scalar, &U256::new(0, 1), point).1);
         };
-        let (remainder, multiple) = divide(&first.scalar, &second.scalar, &point);
-        terms[second.owner].point = terms[second.owner].point.add(&multiple);
-        terms[0].weight.scalar = remainder;
-        sift(terms, 0);
+        let (remainder, multiple) = divide(&first.scalar, &second.scalar, point);
+        let other = &mut terms.get_mut(second.owner)?.point;
+        *other = other.add(&multiple);
+        terms.first_mut()?.weight.scalar = remainder;
+        sift(terms, 0)?;
     }
 }
 
@@ -59,26 +60,34 @@ fn divide(dividend: &U256, divisor: &U256, point: &Point) -> (U256, Point) {
 }
 
 #[inline]
-fn larger_child(heap: &[Term], parent: usize) -> Option<usize> {
+fn larger_child(heap: &[Term], parent: usize) -> Option<(usize, &Weight)> {
     let left = 2 * parent + 1;
     match heap.get(left..)? {
         [] => None,
-        [_] => Some(left),
-        [a, b, ..] => Some(left + a.weight.scalar.sub(&b.weight.scalar).1 as usize),
+        [only] => Some((left, &only.weight)),
+        [a, b, ..] => {
+            let right = a.weight.scalar.sub(&b.weight.scalar).1 as usize;
+            Some((left + right, [&a.weight, &b.weight][right & 1]))
+        }
     }
 }
 
 /// Restores the heap below `root` by Floyd's bottom-up method: down to a leaf without looking at
 /// the new scalar, then back up. It is small, so the way up is short.
-fn sift(heap: &mut [Term], root: usize) {
-    let (weight, mut hole) = (heap[root].weight, root);
-    while let Some(child) = larger_child(heap, hole) {
-        heap[hole].weight = heap[child].weight;
+fn sift(heap: &mut [Term], root: usize) -> Option<()> {
+    let (weight, mut hole) = (heap.get(root)?.weight, root);
+    while let Some((child, &larger)) = larger_child(heap, hole) {
+        heap.get_mut(hole)?.weight = larger;
         hole = child;
     }
-    while hole > root && heap[(hole - 1) / 2].weight.scalar.cmp_vartime(&weight.scalar).is_lt() {
-        heap[hole].weight = heap[(hole - 1) / 2].weight;
+    while hole > root {
+        let parent = heap.get((hole - 1) / 2)?.weight;
+        if parent.scalar.cmp_vartime(&weight.scalar).is_ge() {
+            break;
+        }
+        heap.get_mut(hole)?.weight = parent;
         hole = (hole - 1) / 2;
     }
-    heap[hole].weight = weight;
+    heap.get_mut(hole)?.weight = weight;
+    Some(())
 }

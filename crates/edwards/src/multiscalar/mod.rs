@@ -52,7 +52,10 @@ impl Term {
 
 /// `base`·B plus the terms, which are used up. Allocates nothing.
 pub fn sum_in_place_vartime(base: &Scalar, terms: &mut [Term]) -> Point {
-    bos_coster::sum_vartime(terms).add(&mul_base(base))
+    let sum = bos_coster::sum_vartime(terms);
+    debug_assert!(sum.is_some());
+    // It cannot be missing, but firmware must link no panic. B passes no check for zero.
+    sum.map_or(Point::BASE, |sum| sum.add(&mul_base(base)))
 }
 
 /// `base`·B plus the terms, which are used up.

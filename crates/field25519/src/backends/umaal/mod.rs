@@ -11,10 +11,8 @@ use crate::{
     packed::Packed,
 };
 
-/// Little-endian, so the same bytes as a [`Packed`].
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub struct Limbs(pub(crate) [u64; 4]);
+/// The same bytes as eight limbs, on a little-endian CPU. Here they may hold any 256 bits.
+type Limbs = Packed;
 
 /// The build has checked that the target has UMAAL.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,13 +29,35 @@ impl Backend for Umaal {
     }
 
     #[inline(always)]
+    fn share<R>(self, f: impl FnOnce() -> R) -> R {
+        self.outline(f)
+    }
+
+    #[inline(always)]
     fn load<'a>(self, lane: impl Fn(usize) -> &'a Packed) -> Limbs {
-        Limbs(lane(0).0)
+        *lane(0)
     }
 
     #[inline(always)]
     fn store(self, a: &Limbs, mut lane: impl FnMut(usize, Packed)) {
-        lane(0, Packed(self.carry(a).0));
+        lane(0, self.carry(a));
+    }
+
+    #[inline(always)]
+    fn scan<const N: usize>(
+        self,
+        first: &[Packed; N],
+        rest: &[[Packed; N]],
+        index: u32,
+    ) -> [Packed; N] {
+        let mut found = *first;
+        for (position, entry) in (1..).zip(rest) {
+            let mask = self.mask(ct::equal_bit(position, index));
+            for (found, element) in found.iter_mut().zip(entry) {
+                *found = kernels::select(element, found, mask);
+            }
+        }
+        found
     }
 
     lane_operations! {
@@ -45,11 +65,15 @@ impl Backend for Umaal {
         fn sub(a: &Limbs, b: &Limbs) -> Limbs = kernels::sub(a, b);
         fn carry(a: &Limbs) -> Limbs = kernels::add_scaled(a, a, 0);
         fn mul(a: &Limbs, b: &Limbs) -> Limbs = kernels::mul(a, b);
-        fn mul_small(a: &Limbs, small: u32) -> Limbs =
-            Self.carry(&kernels::add_scaled(&Limbs([0; 4]), a, small));
+        fn mul_small(a: &Limbs, small: u32) -> Limbs = mul_small(a, small);
         fn square(a: &Limbs) -> Limbs = kernels::square(a);
         fn mask(bits: LaneBits) -> u32 = ct::mask(bits) as u32;
         fn select(mask: u32, picked: &Limbs, otherwise: &Limbs) -> Limbs =
             kernels::select(picked, otherwise, mask);
     }
+}
+
+#[inline(never)]
+fn mul_small(a: &Limbs, small: u32) -> Limbs {
+    Umaal.carry(&kernels::add_scaled(&Packed::ZERO, a, small))
 }
