@@ -7,6 +7,7 @@ mod bench;
 mod cross;
 mod emulated;
 mod features;
+mod firmware;
 mod install;
 mod intrinsics;
 mod lint;
@@ -14,7 +15,6 @@ mod old_cpus;
 mod shell;
 mod small_stack;
 mod toolchain;
-#[allow(dead_code, reason = "shared by the jobs that run QEMU")]
 mod trace;
 
 use std::env;
@@ -44,6 +44,7 @@ const JOBS: &[Job] = &[
     intrinsics::JOB,
     cross::JOB,
     arm_models::JOB,
+    firmware::JOB,
 ];
 
 fn main() -> ExitCode {

@@ -1,0 +1,98 @@
+//! Building the firmware's images, running them on emulated boards and reading their code.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::Result;
+use crate::shell::{Checked, cargo, command, root, target_dir};
+use crate::trace::{self, Trace};
+
+/// The prefix of the ARM binutils, which read Thumb code too.
+pub const BINUTILS: &str = "arm-linux-gnueabihf";
+
+/// A core, its Rust target and QEMU's board.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Board {
+    pub core: &'static str,
+    pub target: &'static str,
+    machine: &'static str,
+}
+
+pub const M4: Board = Board { core: "M4", target: "thumbv7em-none-eabihf", machine: "mps2-an386" };
+pub const M3: Board = Board { core: "M3", target: "thumbv7m-none-eabi", machine: "mps2-an385" };
+pub const M0: Board = Board { core: "M0", target: "thumbv6m-none-eabi", machine: "microbit" };
+
+/// One operation that an image's harness ran.
+pub struct Measurement {
+    pub name: String,
+    pub trace: Trace,
+    pub stack: u64,
+}
+
+/// Bytes of memory that an image takes before it runs.
+pub struct Size {
+    pub flash: u64,
+    pub statics: u64,
+}
+
+/// Cargo in the firmware's workspace.
+pub fn firmware_cargo(args: &str) -> Command {
+    let mut cargo = cargo(args);
+    cargo.current_dir(root().join("examples/firmware"));
+    // Flags from the environment would replace the linker script's.
+    cargo.env("CARGO_TARGET_DIR", target_dir().join("firmware")).env_remove("RUSTFLAGS");
+    cargo
+}
+
+impl Board {
+    pub fn build(self, args: &str) -> Command {
+        firmware_cargo(&format!("build --locked --release --target {} {args}", self.target))
+    }
+
+    fn path(self, image: &str) -> PathBuf {
+        target_dir().join("firmware").join(self.target).join("release").join(image)
+    }
+
+    /// QEMU, about to run an image.
+    pub fn qemu(self, image: &str) -> Command {
+        // A fault leaves the core spinning in its handler.
+        let mut qemu = command("timeout");
+        qemu.args(["--foreground", "--signal=KILL", "300", "qemu-system-arm", "-M", self.machine]);
+        qemu.args(["-display", "none", "-serial", "none", "-monitor", "none"]);
+        qemu.args(["-semihosting-config", "enable=on,target=native", "-kernel"]);
+        qemu.arg(self.path(image));
+        qemu
+    }
+
+    pub fn measure(self, image: &str, plugin: &str) -> Result<Vec<Measurement>> {
+        let output = self.qemu(image).args(["-plugin", plugin]).capture()?;
+        let stdout = String::from_utf8_lossy(&output.stdout);
+        let traces = trace::parse(&output.stderr)?;
+        if !output.status.success() || stdout.lines().count() != traces.len() {
+            let stderr = String::from_utf8_lossy(&output.stderr);
+            return Err(format!("{image} failed on the {}:\n{stdout}{stderr}", self.core).into());
+        }
+        let parse = |(line, trace): (&str, Trace)| {
+            let (name, stack) = line.split_once(": ").ok_or("the harness gave no stack")?;
+            Ok(Measurement { name: name.into(), trace, stack: stack.parse()? })
+        };
+        stdout.lines().zip(traces).map(parse).collect()
+    }
+
+    pub fn size(self, image: &str) -> Result<Size> {
+        let table = command(format!("{BINUTILS}-size")).arg(self.path(image)).read()?;
+        let mut numbers = table.lines().nth(1).unwrap_or_default().split_whitespace();
+        let mut next = || numbers.next().unwrap_or_default().parse::<u64>();
+        let (text, data, bss) = (next()?, next()?, next()?);
+        Ok(Size { flash: text + data, statics: data + bss })
+    }
+
+    /// The names of the functions that have an instruction with any of these words in its text.
+    pub fn functions_with(self, image: &str, words: &[&str]) -> Result<Vec<String>> {
+        let code =
+            command(format!("{BINUTILS}-objdump")).arg("-dC").arg(self.path(image)).read()?;
+        let functions = code.split("\n\n").filter_map(|function| function.split_once(">:\n"));
+        let found = functions.filter(|(_, body)| words.iter().any(|word| body.contains(word)));
+        Ok(found.filter_map(|(head, _)| Some(head.split_once('<')?.1.into())).collect())
+    }
+}
