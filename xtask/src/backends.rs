@@ -4,7 +4,7 @@ use std::env;
 use std::process::Command;
 
 use crate::shell::{Checked, LIBRARIES, cargo, target_dir};
-use crate::{Job, Result, Run};
+use crate::{Job, Result, Run, ecdsa};
 
 const BACKENDS: [&str; 3] = ["u32", "u64", "avx2"];
 
@@ -30,7 +30,7 @@ fn run(wanted: &[String]) -> Result {
         forced(backend, "test --package xtask --test forced_backend -- --ignored")
             .env("SALTFLAT_EXPECTED_BACKEND", backend)
             .run()?;
-        forced(backend, &format!("test {LIBRARIES} --all-features")).run()?;
+        forced(backend, &format!("test {}", ecdsa::all_other_features(LIBRARIES)?)).run()?;
     }
     Ok(())
 }

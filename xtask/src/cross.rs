@@ -46,7 +46,7 @@ const BUILDS: [Build; 4] = [
 
 /// With `--quick`: the crates that hold kernels, and the vector files through the public API.
 const QUICK: &str =
-    "--package saltflat-field25519 --package saltflat-salsa-poly --package saltflat --tests";
+    "--package saltflat-field25519 --package saltflat-salsa-poly --package saltflat";
 
 fn run(args: &[String]) -> Result {
     let (quick, wanted): (Vec<_>, Vec<_>) = args.iter().partition(|arg| *arg == "--quick");
@@ -54,7 +54,8 @@ fn run(args: &[String]) -> Result {
     if let Some(other) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(format!("no build {other:?}; there are {}", names.join(", ")).into());
     }
-    let tests = if quick.is_empty() { LIBRARIES } else { QUICK };
+    let (packages, targets) = if quick.is_empty() { (LIBRARIES, "") } else { (QUICK, "--tests") };
+    let tests = crate::ecdsa::all_other_features(packages)?;
     for build in &BUILDS {
         if !wanted.is_empty() && !wanted.iter().any(|name| *name == build.name) {
             continue;
@@ -62,8 +63,7 @@ fn run(args: &[String]) -> Result {
         build.target.install()?;
         for (cpu, backend) in build.cpus {
             eprintln!("{} on {cpu}: backend {backend}", build.name);
-            let mut test =
-                build.cargo(cpu, &format!("test {tests} --profile emulated --all-features"));
+            let mut test = build.cargo(cpu, &format!("test {tests} {targets} --profile emulated"));
             test.env("SALTFLAT_EXPECTED_NAME", backend).run()?;
         }
     }

@@ -56,3 +56,12 @@ pub fn rust_component(subcommand: &str, component: &str) -> Result {
     }
     command("rustup").args(["component", "add", component]).run()
 }
+
+/// Makes sure that the ECDSA benchmarks can link OpenSSL.
+pub fn openssl_headers() -> Result {
+    program("pkg-config", "pkg-config")?;
+    if command("pkg-config").args(["--exists", "openssl"]).capture()?.status.success() {
+        return Ok(());
+    }
+    package("libssl-dev")
+}

@@ -12,6 +12,7 @@ pub const JOB: Job = Job {
 fn run() -> Result {
     install::rust_component("fmt", "rustfmt")?;
     install::rust_component("clippy", "clippy")?;
+    install::openssl_headers()?;
     cargo("fmt --all --check").run()?;
     downstream_cargo("fmt --check").run()?;
     let clippy = "clippy --locked --workspace --all-targets --all-features -- -D warnings";

@@ -5,6 +5,7 @@ mod arm_models;
 mod backends;
 mod bench;
 mod cross;
+mod ecdsa;
 mod emulated;
 mod features;
 mod firmware;
@@ -45,6 +46,7 @@ const JOBS: &[Job] = &[
     cross::JOB,
     arm_models::JOB,
     firmware::JOB,
+    ecdsa::JOB,
 ];
 
 fn main() -> ExitCode {

@@ -7,8 +7,9 @@ use std::process::{Command, Output};
 
 use crate::{Result, toolchain};
 
-/// Selects every library crate, present and future.
-pub const LIBRARIES: &str = "--workspace --exclude saltflat-cli --exclude xtask";
+/// Selects every library crate that the backends concern, present and future.
+pub const LIBRARIES: &str =
+    "--workspace --exclude saltflat-ecdsa-batch --exclude saltflat-cli --exclude xtask";
 
 pub fn root() -> &'static Path {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));

@@ -8,6 +8,7 @@ pub const JOB: Job = Job {
     name: "small-stack",
     summary: "check that a debug build works on a 2 MiB thread",
     run: Run::Plain(|| {
-        cargo("test --profile dev --package saltflat --all-features --test small_stack").run()
+        let selection = crate::ecdsa::all_other_features("--package saltflat")?;
+        cargo(&format!("test --profile dev {selection} --test small_stack")).run()
     }),
 };

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "curve25519-peers")]
 mod batch;
+#[cfg(feature = "ecdsa-peers")]
+mod ecdsa;
 #[cfg(feature = "curve25519-peers")]
 mod ed25519;
 mod methods;
@@ -31,5 +33,9 @@ pub const FAMILIES: &[Family] = &[
     x25519::FAMILY,
     #[cfg(feature = "nacl-peers")]
     nacl::FAMILY,
+    #[cfg(feature = "ecdsa-peers")]
+    ecdsa::FAMILY,
     methods::FAMILY,
+    #[cfg(feature = "ecdsa-peers")]
+    ecdsa::paper::FAMILY,
 ];

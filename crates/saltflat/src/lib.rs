@@ -25,6 +25,8 @@
 //! | `getrandom` | yes | `random()` on secret keys, where the target has a generator |
 //! | `rand_core_0_10` | yes | `generate(&mut rng)` on secret keys |
 //! | `aead_0_6` | | The `aead` traits for `SecretBox` and `SalsaBox` |
+//! | `ecdsa_batch` | | The `ecdsa_batch` module, with all five curves |
+//! | `ecdsa_p256`, `ecdsa_p521`, `ecdsa_secp256k1`, `ecdsa_k283`, `ecdsa_k571` | | The same, curve by curve |
 //! | `rayon` | | `parallel()` on batch verifiers |
 //! | `encrypted` | | Reading key files that have a passphrase |
 //! | `signature_3` | | `Signer`, `Verifier` and their kin, for our `Signature` and the `ed25519` crate's |
@@ -42,6 +44,15 @@
 #[cfg(feature = "batch")]
 #[doc(inline)]
 pub use saltflat_batch as batch;
+#[cfg(any(
+    feature = "ecdsa_p256",
+    feature = "ecdsa_p521",
+    feature = "ecdsa_secp256k1",
+    feature = "ecdsa_k283",
+    feature = "ecdsa_k571"
+))]
+#[doc(inline)]
+pub use saltflat_ecdsa_batch as ecdsa_batch;
 #[doc(inline)]
 pub use saltflat_ed25519 as ed25519;
 #[doc(inline)]

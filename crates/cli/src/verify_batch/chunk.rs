@@ -2,8 +2,8 @@
 
 use std::{fmt, io};
 
-use saltflat::batch::{Item, Verifier};
-use saltflat::ed25519;
+use saltflat::ecdsa_batch::{self, Cause};
+use saltflat::{batch, ed25519};
 
 use super::record::{Malformed, Record};
 use crate::text::{Line, Lines, MAX_LINE};
@@ -12,6 +12,13 @@ use crate::text::{Line, Lines, MAX_LINE};
 const MAX_RECORDS: usize = 8192;
 /// The message that crosses this mark is the chunk's last.
 const MAX_MESSAGE_BYTES: usize = 2 << 20;
+
+/// The options for each kind of record.
+#[derive(Debug)]
+pub struct Verifiers {
+    pub ed25519: batch::Verifier,
+    pub ecdsa: ecdsa_batch::Verifier,
+}
 
 /// Records with their line numbers.
 #[derive(Debug)]
@@ -25,15 +32,28 @@ pub struct Chunk {
 #[derive(Debug)]
 pub enum Problem<'a> {
     Malformed(&'a Malformed),
-    Invalid(ed25519::Error),
+    Ed25519(ed25519::Error),
+    Ecdsa(Cause),
+}
+
+impl Problem<'_> {
+    /// Whether the line could not be parsed, as against failing verification.
+    pub fn is_malformed(&self) -> bool {
+        matches!(
+            self,
+            Self::Malformed(_) | Self::Ecdsa(Cause::KeyEncoding | Cause::SignatureEncoding)
+        )
+    }
 }
 
 impl fmt::Display for Problem<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Malformed(cause) => write!(f, "malformed: {cause}"),
-            Self::Invalid(cause) => write!(f, "invalid: {cause}"),
-        }
+        let cause: &dyn fmt::Display = match self {
+            Self::Malformed(cause) => cause,
+            Self::Ed25519(cause) => cause,
+            Self::Ecdsa(cause) => cause,
+        };
+        write!(f, "{}: {cause}", if self.is_malformed() { "malformed" } else { "invalid" })
     }
 }
 
@@ -72,17 +92,30 @@ impl Chunk {
     }
 
     /// Verifies the records, and returns every bad line in order.
-    pub fn problems(&self, verifier: &Verifier) -> Vec<(u64, Problem<'_>)> {
-        let mut items = Vec::with_capacity(self.records.len());
-        for (_, record) in &self.records {
-            let message = &self.messages[record.message.clone()];
-            items.push(Item::new(&record.public_key, message, &record.signature));
+    pub fn problems(&self, verifiers: &Verifiers) -> Vec<(u64, Problem<'_>)> {
+        let (mut ed25519, mut ecdsa) = (Vec::new(), Vec::new());
+        let (mut ed25519_lines, mut ecdsa_lines) = (Vec::new(), Vec::new());
+        for (number, record) in &self.records {
+            match record {
+                Record::Ed25519(record) => {
+                    let message = &self.messages[record.message.clone()];
+                    ed25519.push(batch::Item::new(&record.public_key, message, &record.signature));
+                    ed25519_lines.push(*number);
+                }
+                Record::Ecdsa(record) => {
+                    ecdsa.push(record.item(&self.messages));
+                    ecdsa_lines.push(*number);
+                }
+            }
         }
         let mut problems = Vec::new();
-        if let Err(error) = verifier.verify(&items) {
-            for (&index, &cause) in error.invalid().iter().zip(error.causes()) {
-                problems.push((self.records[index].0, Problem::Invalid(cause)));
-            }
+        if let Err(error) = verifiers.ed25519.verify(&ed25519) {
+            let lines = error.invalid().iter().map(|&index| ed25519_lines[index]);
+            problems.extend(lines.zip(error.causes().iter().copied().map(Problem::Ed25519)));
+        }
+        if let Err(error) = verifiers.ecdsa.verify(&ecdsa) {
+            let lines = error.invalid().iter().map(|&index| ecdsa_lines[index]);
+            problems.extend(lines.zip(error.causes().iter().copied().map(Problem::Ecdsa)));
         }
         for (number, cause) in &self.malformed {
             problems.push((*number, Problem::Malformed(cause)));

@@ -1,6 +1,7 @@
 //! `saltflat verify-batch`: streams JSON Lines through the batch verifier.
 
 mod chunk;
+mod ecdsa;
 mod record;
 
 use std::num::NonZeroUsize;
@@ -11,10 +12,10 @@ use std::{mem, thread};
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use indicatif::{HumanCount, ProgressBar};
-use saltflat::batch::Verifier;
 use saltflat::ed25519::Rules;
+use saltflat::{batch, ecdsa_batch};
 
-use self::chunk::{Chunk, Problem};
+use self::chunk::{Chunk, Problem, Verifiers};
 use self::record::{Foreign, Malformed};
 use crate::Outcome;
 use crate::input::Input;
@@ -24,18 +25,23 @@ use crate::text::Lines;
 /// Each thread costs memory, and more than these would get slivers of a chunk.
 const MAX_THREADS: usize = 32;
 
-/// Verify a file of Ed25519 signatures and name the bad ones
+/// Verify a file of Ed25519 or ECDSA signatures and name the bad ones
 ///
-/// Each line of FILE is a JSON object with `public_key`, `message` and `signature` in hex. Other
-/// fields are ignored. Standard output gets one line for each bad record.
+/// Each line of FILE is a JSON object with `public_key`, `message` and `signature` in hex. An ECDSA
+/// record adds `curve` (P-256, P-521, secp256k1, K-283 or K-571), `hash` (SHA-256, SHA-384 or
+/// SHA-512) and, for speed, an optional `recovery_id`. Other fields are ignored.
+/// Standard output gets one line for each bad record.
 ///
 /// Exits with 0 if all records are valid, 1 if any is invalid or malformed, and 2 if the input is
 /// unreadable or has no records.
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Whose verdicts to give on edge-case signatures
+    /// Whose verdicts to give on edge-case Ed25519 signatures
     #[arg(long, value_enum, default_value = "standard", ignore_case = true)]
     rules: RulesName,
+    /// Refuse ECDSA signatures whose s is above half the group order, as Bitcoin does
+    #[arg(long)]
+    reject_high_s: bool,
     /// Use up to N threads, and never more than 32 [default: one for each CPU]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -72,7 +78,11 @@ impl From<RulesName> for Rules {
 pub fn run(args: &Args) -> Result<Outcome> {
     let input = Input::open(&args.file)?;
     let threads = start_threads(args.threads)?;
-    let verifier = Verifier::new().rules(args.rules.into()).parallel();
+    let ecdsa = ecdsa_batch::Verifier::new().parallel();
+    let verifiers = Verifiers {
+        ed25519: batch::Verifier::new().rules(args.rules.into()).parallel(),
+        ecdsa: if args.reject_high_s { ecdsa.reject_high_s() } else { ecdsa },
+    };
     let cannot_read = || format!("cannot read {}", input.name);
     let mut lines = Lines::new(input.reader).with_context(cannot_read)?;
 
@@ -85,7 +95,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         let more = matches!(read, Ok(true));
         let (read_next, pipe) = rayon::join(
             || more.then(|| next.refill(&mut lines)),
-            || report(&current, &verifier, &mut tally, &input.progress),
+            || report(&current, &verifiers, &mut tally, &input.progress),
         );
         if pipe? == Pipe::Closed {
             // Only bad records are printed, so the verdict is already known.
@@ -121,12 +131,12 @@ fn start_threads(wanted: Option<NonZeroUsize>) -> Result<usize> {
 /// Verifies a chunk, counts its lines and prints the bad ones.
 fn report(
     chunk: &Chunk,
-    verifier: &Verifier,
+    verifiers: &Verifiers,
     tally: &mut Tally,
     progress: &ProgressBar,
 ) -> Result<Pipe> {
     let mut text = String::new();
-    for (number, problem) in chunk.problems(verifier) {
+    for (number, problem) in chunk.problems(verifiers) {
         tally.count(&problem);
         text += &format!("{number}: {problem}\n");
     }
@@ -151,9 +161,10 @@ struct Tally {
 
 impl Tally {
     fn count(&mut self, problem: &Problem<'_>) {
-        match problem {
-            Problem::Invalid(_) => self.invalid += 1,
-            Problem::Malformed(_) => self.malformed += 1,
+        if problem.is_malformed() {
+            self.malformed += 1;
+        } else {
+            self.invalid += 1;
         }
         if let Problem::Malformed(Malformed::Foreign(kind)) = problem {
             self.foreign += 1;

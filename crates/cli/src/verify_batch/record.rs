@@ -7,11 +7,18 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::ecdsa;
 use crate::text::{Line, MAX_LINE_MIB};
 
 /// A well-formed record, not yet verified.
 #[derive(Debug)]
-pub struct Record {
+pub enum Record {
+    Ed25519(Ed25519),
+    Ecdsa(ecdsa::Record),
+}
+
+#[derive(Debug)]
+pub struct Ed25519 {
     pub public_key: [u8; 32],
     pub signature: [u8; 64],
     /// Where the message lies in the buffer that [`Record::parse`] was given.
@@ -20,17 +27,23 @@ pub struct Record {
 
 /// Values stay raw so that nothing is copied and a complaint can name its field.
 #[derive(Deserialize)]
-struct Fields<'a> {
+pub struct Fields<'a> {
     #[serde(borrow)]
-    public_key: Option<&'a RawValue>,
+    pub public_key: Option<&'a RawValue>,
     #[serde(borrow)]
-    message: Option<&'a RawValue>,
+    pub message: Option<&'a RawValue>,
     #[serde(borrow)]
-    signature: Option<&'a RawValue>,
+    pub signature: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub curve: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub hash: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub recovery_id: Option<&'a RawValue>,
 }
 
 impl Record {
-    /// Parses a line that is not blank, and appends its message to `messages`.
+    /// Parses a line that is not blank, and appends its fields of varying length to `messages`.
     pub fn parse(line: &Line<'_>, messages: &mut Vec<u8>) -> Result<Self, Malformed> {
         let Line::Text(text) = line else {
             return Err(Malformed::TooLong);
@@ -40,21 +53,24 @@ impl Record {
         }
         let fields: Fields<'_> =
             serde_json::from_slice(text).map_err(|error| Malformed::json(&error, text))?;
+        if let Some(record) = ecdsa::Record::parse(&fields, messages)? {
+            return Ok(Self::Ecdsa(record));
+        }
         let public_key = Hex::new("public_key", fields.public_key)?.to_array()?;
         let signature = Hex::new("signature", fields.signature)?.to_array()?;
         let message = Hex::new("message", fields.message)?.append_to(messages)?;
-        Ok(Self { public_key, signature, message })
+        Ok(Self::Ed25519(Ed25519 { public_key, signature, message }))
     }
 }
 
 /// A field whose value is known to be an even number of hex digits.
-struct Hex<'a> {
+pub struct Hex<'a> {
     field: &'static str,
     digits: Cow<'a, str>,
 }
 
 impl<'a> Hex<'a> {
-    fn new(field: &'static str, value: Option<&'a RawValue>) -> Result<Self, Malformed> {
+    pub fn new(field: &'static str, value: Option<&'a RawValue>) -> Result<Self, Malformed> {
         let fault = |fault| Malformed::Field(field, fault);
         let json = value.ok_or(fault(Fault::Missing))?.get();
         let quoted = json.strip_prefix('"').and_then(|s| s.strip_suffix('"'));
@@ -77,7 +93,7 @@ impl<'a> Hex<'a> {
         Ok(bytes)
     }
 
-    fn append_to(&self, buffer: &mut Vec<u8>) -> Result<Range<usize>, Malformed> {
+    pub fn append_to(&self, buffer: &mut Vec<u8>) -> Result<Range<usize>, Malformed> {
         let start = buffer.len();
         buffer.resize(start + self.digits.len() / 2, 0);
         self.decode(&mut buffer[start..])?;
@@ -173,6 +189,7 @@ impl fmt::Display for Foreign {
 pub enum Fault {
     Missing,
     NotString,
+    Not(&'static str),
     Prefixed,
     NotHex(char),
     OddLength(usize),
@@ -193,6 +210,7 @@ impl fmt::Display for Fault {
         match self {
             Self::Missing => f.write_str("is missing"),
             Self::NotString => f.write_str("is not a string"),
+            Self::Not(expected) => write!(f, "is not {expected}"),
             Self::Prefixed => f.write_str("starts with 0x; give the hex digits alone"),
             Self::NotHex(character) => write!(f, "is not hex: it contains {character:?}"),
             Self::OddLength(digits) => write!(f, "has an odd number of hex digits ({digits})"),

@@ -1,5 +1,6 @@
 //! Runs the built command as a user would.
 
+mod ecdsa;
 mod input_forms;
 mod key_commands;
 mod limits;

@@ -1,0 +1,90 @@
+//! The fields that make a record an ECDSA one.
+
+use std::ops::Range;
+
+use saltflat::ecdsa_batch::{Curve, Item, Message, Signature};
+use serde_json::value::RawValue;
+
+use super::record::{Fault, Fields, Hex, Malformed};
+
+type Hash = for<'a> fn(&'a [u8]) -> Message<'a>;
+
+/// Each choice with its names, in lower case and without hyphens. `None` is Ed25519.
+const CURVES: [(Option<Curve>, &[&str]); 6] = [
+    (None, &["ed25519"]),
+    (Some(Curve::P256), &["p256", "secp256r1", "prime256v1"]),
+    (Some(Curve::P521), &["p521", "secp521r1"]),
+    (Some(Curve::Secp256k1), &["secp256k1"]),
+    (Some(Curve::K283), &["k283", "sect283k1"]),
+    (Some(Curve::K571), &["k571", "sect571k1"]),
+];
+const HASHES: [(Hash, &[&str]); 3] = [
+    (|message| Message::Sha256(message), &["sha256"]),
+    (|message| Message::Sha384(message), &["sha384"]),
+    (|message| Message::Sha512(message), &["sha512"]),
+];
+/// No name is longer as JSON, even with every letter escaped.
+const MAX_NAME: usize = 80;
+
+/// An ECDSA record, whose bytes lie in the buffer that [`Record::parse`] was given.
+#[derive(Debug)]
+pub struct Record {
+    curve: Curve,
+    hash: Hash,
+    public_key: Range<usize>,
+    signature: Range<usize>,
+    message: Range<usize>,
+    recovery_id: Option<u8>,
+}
+
+impl Record {
+    /// `None` if the record names no ECDSA curve.
+    pub fn parse(fields: &Fields<'_>, buffer: &mut Vec<u8>) -> Result<Option<Self>, Malformed> {
+        let curves = "Ed25519, P-256, P-521, secp256k1, K-283 or K-571";
+        let curve = fields.curve.map(|name| choose("curve", name, &CURVES, curves));
+        let Some(curve) = curve.transpose()?.flatten() else {
+            return Ok(None);
+        };
+        let hash = fields.hash.ok_or(Malformed::Field("hash", Fault::Missing))?;
+        let hash = choose("hash", hash, &HASHES, "SHA-256, SHA-384 or SHA-512")?;
+        let recovery_id = fields.recovery_id.map(recovery_id).transpose()?.flatten();
+        let public_key = Hex::new("public_key", fields.public_key)?.append_to(buffer)?;
+        let signature = Hex::new("signature", fields.signature)?.append_to(buffer)?;
+        let (found, expected) = (signature.len(), curve.signature_len());
+        if found != expected && !buffer[signature.clone()].starts_with(&[0x30]) {
+            return Err(Malformed::Field("signature", Fault::Length { found, expected }));
+        }
+        let message = Hex::new("message", fields.message)?.append_to(buffer)?;
+        Ok(Some(Self { curve, hash, public_key, signature, message, recovery_id }))
+    }
+
+    pub fn item<'a>(&self, buffer: &'a [u8]) -> Item<'a> {
+        let fixed = self.signature.len() == self.curve.signature_len();
+        let form = if fixed { Signature::Fixed } else { Signature::Der };
+        let [key, message, signature] =
+            [&self.public_key, &self.message, &self.signature].map(|range| &buffer[range.clone()]);
+        let item = Item::new(self.curve, key, (self.hash)(message), form(signature));
+        self.recovery_id.map_or(item, |id| item.with_recovery_id(id))
+    }
+}
+
+fn choose<T: Copy>(
+    field: &'static str,
+    value: &RawValue,
+    choices: &[(T, &[&str])],
+    listed: &'static str,
+) -> Result<T, Malformed> {
+    let json = Some(value.get()).filter(|json| json.len() <= MAX_NAME);
+    let name: String = json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+    let name = name.to_ascii_lowercase().replace('-', "");
+    let choice = choices.iter().find(|(_, names)| names.contains(&name.as_str()));
+    choice.map(|&(choice, _)| choice).ok_or(Malformed::Field(field, Fault::Not(listed)))
+}
+
+/// A number that no signature could have is just a wrong hint, and is dropped.
+fn recovery_id(value: &RawValue) -> Result<Option<u8>, Malformed> {
+    match value.get().as_bytes() {
+        [b'-' | b'0'..=b'9', ..] => Ok(value.get().parse().ok()),
+        _ => Err(Malformed::Field("recovery_id", Fault::Not("a number"))),
+    }
+}

@@ -1,0 +1,75 @@
+//! ECDSA records, alone and among Ed25519 ones.
+
+use serde_json::{Value, json};
+
+use crate::{forged, saltflat, valid, verify_batch};
+
+/// The example file has one valid record for each curve, made by OpenSSL. The third has a high s.
+fn examples() -> Vec<Value> {
+    let text = include_str!("../../../../examples/ecdsa.jsonl");
+    text.lines().map(|line| line.parse().unwrap()).collect()
+}
+
+fn with(mut record: Value, field: &str, value: Value) -> String {
+    record[field] = value;
+    record.to_string()
+}
+
+#[test]
+fn curves_mix_with_ed25519() {
+    let mut lines = vec![forged(), with(valid(1).parse().unwrap(), "curve", json!("Ed25519"))];
+    for record in examples() {
+        lines.extend([record.to_string(), with(record, "message", json!("00")), valid(2)]);
+    }
+    let run = verify_batch(lines.join("\n"));
+    run.assert_ends(1, "17 records: 11 valid, 6 invalid, 0 malformed");
+    assert_eq!(run.bad_lines(), [1, 4, 7, 10, 13, 16]);
+}
+
+#[test]
+fn other_spellings_and_wrong_hints_change_no_verdict() {
+    let changes = json!([
+        ["curve", "prime256v1"],
+        ["curve", "p256"],
+        ["hash", "sha256"],
+        ["recovery_id", 0],
+        ["recovery_id", 1],
+        ["recovery_id", 2709],
+        ["recovery_id", -1],
+        ["recovery_id", null],
+    ]);
+    let changes: Vec<(String, Value)> = serde_json::from_value(changes).unwrap();
+    let lines = changes.into_iter().map(|(field, value)| with(examples().remove(0), &field, value));
+    verify_batch(Vec::from_iter(lines).join("\n")).assert_ends(0, "8 records: 8 valid");
+}
+
+#[test]
+fn a_bad_field_is_named() {
+    for (field, value, complaint) in [
+        ("curve", json!("P-384"), "curve is not Ed25519, P-256, P-521, secp256k1, K-283 or K-571"),
+        ("hash", json!(null), "hash is missing"),
+        ("hash", json!(256), "hash is not SHA-256, SHA-384 or SHA-512"),
+        ("recovery_id", json!("1"), "recovery_id is not a number"),
+        ("signature", json!("11".repeat(63)), "signature has 63 bytes, not 64"),
+        ("signature", json!("3000"), "the signature has the wrong length or is not strict DER"),
+        ("public_key", json!("04"), "the public key is not a SEC1 point of this curve's size"),
+    ] {
+        let run = verify_batch(with(examples().remove(0), field, value));
+        run.assert_ends(1, "0 invalid, 1 malformed");
+        assert_eq!(run.stdout, format!("1: malformed: {complaint}\n"));
+    }
+}
+
+#[test]
+fn a_high_s_is_refused_on_request() {
+    let run = saltflat(&["verify-batch", "--reject-high-s", "-"], examples()[2].to_string());
+    assert_eq!((run.code, run.stdout.as_str()), (1, "1: invalid: the signature has a high s\n"));
+}
+
+#[test]
+fn the_edge_vectors_get_their_verdicts() {
+    let Some(text) = testkit::vectors::text("edge/ecdsa.jsonl") else { return };
+    let cases = (1..).zip(testkit::vectors::cases("edge/ecdsa.jsonl"));
+    let expected = cases.filter(|(_, case)| !case.flag("valid")).map(|(number, _)| number);
+    assert_eq!(verify_batch(text).bad_lines(), Vec::from_iter(expected));
+}

@@ -1,0 +1,90 @@
+//! Standard verification: each signature's own uG + vQ, compared with its r.
+
+use alloc::vec::Vec;
+
+use crate::chunk::{Chunk, Entry};
+use crate::math::{Affine, Field, Group, Sums, Table, chain, normalize, odd_multiples};
+
+/// Signatures that share their inversions. More would only leave the cache.
+const BLOCK: usize = 64;
+const KEY_WIDTH: u32 = 5;
+
+/// The point R of a valid signature, and the j for which x(R) = r + jn.
+type Found<F> = Option<(Affine<F>, u8)>;
+type Report<'a, G> = &'a mut dyn FnMut(&Entry<G>, Found<<G as Group>::F>);
+
+/// Reports on each entry. Those of one key must be adjacent to earn a table.
+pub fn verify<G: Group>(
+    chunk: &Chunk<G>,
+    entries: &[&Entry<G>],
+    with_tables: bool,
+    report: Report<'_, G>,
+) {
+    let (frequent, rare): (Vec<_>, Vec<_>) = entries
+        .chunk_by(|a, b| a.key == b.key)
+        .partition(|run| with_tables && run.len() >= G::TABLE_THRESHOLD);
+    if !frequent.is_empty() {
+        by_tables(chunk, &frequent, report);
+    }
+    if !rare.is_empty() {
+        by_chains(chunk, &rare.concat(), report);
+    }
+}
+
+/// The hint of an entry, if it is valid.
+pub fn recovery_id<G: Group>(chunk: &Chunk<G>, entry: &Entry<G>) -> Option<u8> {
+    let mut id = None;
+    by_chains(chunk, &[entry], &mut |_, found| {
+        id = found.map(|(point, j)| 2 * j + u8::from(G::compression_bit(&point)));
+    });
+    id
+}
+
+/// One chain of doublings, or of Frobenius maps, for each signature.
+fn by_chains<G: Group>(chunk: &Chunk<G>, entries: &[&Entry<G>], report: Report<'_, G>) {
+    let group = &chunk.group;
+    let base_width = if entries.len() < 8 { KEY_WIDTH } else { 8 };
+    let base = odd_multiples(group, &[G::generator()], base_width);
+    for block in entries.chunks(BLOCK) {
+        let keys: Vec<_> = block.iter().map(|entry| chunk.keys[entry.key]).collect();
+        let tables = odd_multiples(group, &keys, KEY_WIDTH);
+        let mut sums = Vec::with_capacity(block.len());
+        for (entry, table) in block.iter().zip(tables.chunks(tables.len() / keys.len())) {
+            sums.push(chain(group, &[(entry.u.to_uint(), &base), (entry.v.to_uint(), table)]));
+        }
+        conclude(block, normalize::<G>(&sums), report);
+    }
+}
+
+/// Additions alone, from a table for the base point and one for each run's key.
+fn by_tables<G: Group>(chunk: &Chunk<G>, runs: &[&[&Entry<G>]], report: Report<'_, G>) {
+    let group = &chunk.group;
+    let base = Table::new(group, &G::generator(), runs.iter().map(|run| run.len()).sum());
+    for run in runs {
+        let key = Table::new(group, &chunk.keys[run[0].key], run.len());
+        let mut sums = Sums::new(group, run.len());
+        for (slot, entry) in run.iter().enumerate() {
+            base.add_multiple(&entry.u.to_uint(), slot, &mut sums);
+            key.add_multiple(&entry.v.to_uint(), slot, &mut sums);
+        }
+        conclude(run, sums.finish(), report);
+    }
+}
+
+/// A sum at infinity has no x, and so is invalid.
+fn conclude<G: Group>(
+    entries: &[&Entry<G>],
+    sums: Vec<Option<Affine<G::F>>>,
+    report: Report<'_, G>,
+) {
+    for (entry, sum) in entries.iter().zip(sums) {
+        let found = sum.and_then(|point| {
+            let (mut x, mut j) = (point.x.to_uint(), 0);
+            while x >= G::ORDER {
+                (x, j) = (x.wrapping_sub(&G::ORDER), j + 1);
+            }
+            (x == entry.r).then_some((point, j))
+        });
+        report(entry, found);
+    }
+}

@@ -1,0 +1,15 @@
+//! Arithmetic that is the same on every curve. All of it takes variable time.
+
+mod digits;
+mod field;
+mod group;
+mod multiples;
+mod multiscalar;
+mod sums;
+
+pub use digits::{Uint, naf, uint_from_bytes, uint_from_hex, window};
+pub use field::{Field, invert_all};
+pub use group::{Affine, Group, Projective, normalize};
+pub use multiples::{Table, chain, odd_multiples};
+pub use multiscalar::{Term, multiscalar};
+pub use sums::Sums;

@@ -1,0 +1,176 @@
+//! Curves y² = x³ + ax + b over prime fields, with a = −3 or 0, in Jacobian coordinates.
+
+mod curves;
+#[cfg(feature = "p256")]
+mod p256_field;
+mod rustcrypto;
+
+use alloc::vec::Vec;
+
+pub use curves::*;
+
+use crate::math::{Affine, Field, Group, Projective, Uint, naf};
+
+pub trait PrimeField: Field {
+    fn sqrt(self) -> Option<Self>;
+    /// Whether it is a square other than zero. Quicker than a root.
+    fn is_square(self) -> bool;
+}
+
+pub trait Parameters: 'static {
+    type F: PrimeField;
+    type Scalar: Field;
+    const ORDER: Uint;
+    const GENERATOR: [Uint; 2];
+    /// Otherwise a is −3.
+    const A_IS_ZERO: bool;
+    const B: Uint;
+}
+
+/// The curve, or its twist cy² = x³ + ax + b. The cofactor is 1.
+pub struct Prime<P: Parameters> {
+    b: P::F,
+    /// c and 1/c.
+    twist: Option<[P::F; 2]>,
+}
+
+impl<P: Parameters> Prime<P> {
+    #[inline]
+    fn plus_a_times(sum: P::F, value: P::F) -> P::F {
+        if P::A_IS_ZERO { sum } else { sum - triple(value) }
+    }
+
+    fn cubic(&self, x: P::F) -> P::F {
+        Self::plus_a_times(x.square() * x + self.b, x)
+    }
+
+    #[inline]
+    fn times_c(&self, value: P::F) -> P::F {
+        self.twist.map_or(value, |[c, _]| value * c)
+    }
+}
+
+#[inline]
+fn triple<F: Field>(value: F) -> F {
+    value.double() + value
+}
+
+impl<P: Parameters> Group for Prime<P> {
+    type F = P::F;
+    type Scalar = P::Scalar;
+
+    const ORDER: Uint = P::ORDER;
+    const GENERATOR: [Uint; 2] = P::GENERATOR;
+    const BINARY: bool = false;
+    const TABLE_THRESHOLD: usize = 5;
+
+    fn new() -> Self {
+        Self { b: P::F::from_uint(&P::B).expect("a reduced constant"), twist: None }
+    }
+
+    fn contains(&self, point: &Affine<P::F>) -> bool {
+        point.y.square() == self.cubic(point.x)
+    }
+
+    fn lift(&self, x: P::F, bit: bool) -> Option<Affine<P::F>> {
+        let point = Affine { x, y: self.cubic(x).sqrt()? };
+        Some(if Self::compression_bit(&point) == bit { point } else { Self::negate(&point) })
+    }
+
+    fn is_abscissa(&self, x: P::F) -> bool {
+        self.cubic(x).is_square()
+    }
+
+    fn compression_bit(point: &Affine<P::F>) -> bool {
+        point.y.to_uint().bit_vartime(0)
+    }
+
+    #[inline]
+    fn negate(point: &Affine<P::F>) -> Affine<P::F> {
+        Affine { x: point.x, y: -point.y }
+    }
+
+    fn tangent(&self, point: &Affine<P::F>) -> [P::F; 2] {
+        [Self::plus_a_times(triple(point.x.square()), P::F::ONE), self.times_c(point.y.double())]
+    }
+
+    #[inline]
+    fn add_along(&self, p: &Affine<P::F>, q: &Affine<P::F>, slope: P::F) -> Affine<P::F> {
+        let x = self.times_c(slope.square()) - p.x - q.x;
+        Affine { x, y: slope * (p.x - x) - p.y }
+    }
+
+    fn double(&self, p: &Projective<P::F>) -> Projective<P::F> {
+        let rise = triple(if P::A_IS_ZERO {
+            p.x.square()
+        } else {
+            let zz = p.z.square();
+            (p.x - zz) * (p.x + zz)
+        });
+        let y2 = p.y.double();
+        let yy2 = y2 * p.y;
+        let old_x = p.x * yy2.double();
+        let (slope, square) = match self.twist {
+            None => (rise, rise.square()),
+            Some([_, inverse]) => {
+                let slope = rise * inverse;
+                (slope, slope * rise)
+            }
+        };
+        let x = square - old_x.double();
+        Projective { x, y: slope * (old_x - x) - yy2.square().double(), z: y2 * p.z }
+    }
+
+    fn add(&self, p: &Projective<P::F>, q: &Affine<P::F>) -> Projective<P::F> {
+        if p.is_infinity() {
+            return Projective { x: q.x, y: q.y, z: P::F::ONE };
+        }
+        let zz = p.z.square();
+        let (run, rise) = (q.x * zz - p.x, q.y * p.z * zz - p.y);
+        if run.is_zero() {
+            return if rise.is_zero() { self.double(p) } else { Projective::INFINITY };
+        }
+        let run2 = run.square();
+        let (run3, old_x) = (run2 * run, run2 * p.x);
+        let x = self.times_c(rise.square()) - run3 - old_x.double();
+        Projective { x, y: rise * (old_x - x) - p.y * run3, z: p.z * run }
+    }
+
+    fn to_affine(p: &Projective<P::F>, z_inverse: P::F) -> Affine<P::F> {
+        let square = z_inverse.square();
+        Affine { x: p.x * square, y: p.y * square * z_inverse }
+    }
+
+    #[inline]
+    fn step(&self, p: &Projective<P::F>) -> Projective<P::F> {
+        self.double(p)
+    }
+
+    fn step_digits(k: &Uint, width: u32) -> Vec<i8> {
+        naf(k, width)
+    }
+
+    fn ladder_double(&self, [x, z]: [P::F; 2]) -> [P::F; 2] {
+        let (xx, zz, xz) = (x.square(), z.square(), x * z);
+        let bzz = self.b * zz;
+        let new_x = Self::plus_a_times(xx, -zz).square() - (xz * bzz).double().double().double();
+        [new_x, (xz * Self::plus_a_times(xx, zz) + bzz * zz).double().double()]
+    }
+
+    fn ladder_add(&self, p: [P::F; 2], q: [P::F; 2], difference: P::F) -> [P::F; 2] {
+        let (left, right, zs) = (p[0] * q[1], q[0] * p[1], p[1] * q[1]);
+        let z = (left - right).square();
+        let cross = (left + right) * Self::plus_a_times(p[0] * q[0], zs);
+        [(cross + (self.b * zs.square()).double()).double() - difference * z, z]
+    }
+
+    fn symbol_constant(&self, x: P::F) -> Option<P::F> {
+        Some(self.cubic(x))
+    }
+
+    /// (h, k) stands for the point (h, ky).
+    fn twist(&self, x: P::F) -> Option<(Self, Affine<P::F>)> {
+        let c = self.cubic(x);
+        Some((Self { b: self.b, twist: Some([c, c.invert()?]) }, Affine { x, y: P::F::ONE }))
+    }
+}
