@@ -35,6 +35,9 @@ fn sizes() -> Sizes {
         (false, _) => {
             Sizes { comb: (1, 4), public_comb: None, base_multiples: 2, point_multiples: 2 }
         }
+        (true, true) if var("TARGET").starts_with("wasm") => {
+            Sizes { comb: (22, 4), public_comb: None, base_multiples: 8, point_multiples: 4 }
+        }
         (true, true) => {
             Sizes { comb: (16, 8), public_comb: None, base_multiples: 8, point_multiples: 4 }
         }

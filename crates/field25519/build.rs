@@ -8,7 +8,7 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!(r#"cargo::rustc-check-cfg=cfg(word32, short_mul, armv8m)"#);
     println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("avx2", "avx512", "umaal"))"#);
-    println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("a64", "neon", "neon_v7"))"#);
+    println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("a64", "neon", "neon_v7", "simd128"))"#);
 
     let cfg = |name: &str| env::var(format!("CARGO_CFG_{name}")).unwrap_or_default();
     let has = |feature: &str| cfg("TARGET_FEATURE").split(',').any(|f| f == feature);
@@ -21,6 +21,7 @@ fn main() {
     let armv7_neon = cfg!(feature = "armv7-neon")
         && target_is(&["armv7-", "thumbv7neon-"])
         && ["linux", "android"].contains(&cfg("TARGET_OS").as_str());
+    let simd128 = cfg("TARGET_ARCH") == "wasm32" && has("simd128");
 
     let (word32, kernels): (bool, &[&str]) = match cfg("SALTFLAT_BACKEND").as_str() {
         "" | "avx512" if x86 && has_avx512_intrinsics() => (false, &["avx2", "avx512"]),
@@ -29,6 +30,7 @@ fn main() {
         "neon" if aarch64 => (false, &["neon"]),
         "" | "neon" if armv7_neon => (true, &["umaal", "neon_v7"]),
         "" | "umaal" if has_umaal() => (true, &["umaal"]),
+        "" | "simd128" if simd128 => (true, &["simd128"]),
         "" => (narrow, &[]),
         "u64" => (false, &[]),
         "u32" => (true, &[]),
@@ -37,6 +39,7 @@ fn main() {
             return;
         }
     };
+    choose_generator(cfg);
     if word32 {
         println!("cargo::rustc-cfg=word32");
     }
@@ -89,4 +92,17 @@ fn has_avx512_intrinsics() -> bool {
     let version = version.map(|output| String::from_utf8_lossy(&output.stdout).into_owned());
     version
         .is_ok_and(|text| text.split('.').nth(1).and_then(|minor| minor.parse().ok()) >= Some(89))
+}
+
+/// Sets `os_random` or `js_random` if the target has a generator and a feature asks for it.
+fn choose_generator(cfg: impl Fn(&str) -> String) {
+    println!("cargo::rustc-check-cfg=cfg(os_random, js_random)");
+    let feature = |name: &str| env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
+    let family = |name: &str| cfg("TARGET_FAMILY").split(',').any(|f| f == name);
+    let os = cfg("TARGET_OS");
+    if feature("GETRANDOM") && (family("unix") || family("windows") || os == "wasi") {
+        println!("cargo::rustc-cfg=os_random");
+    } else if feature("WASM_JS") && family("wasm") && os == "unknown" {
+        println!("cargo::rustc-cfg=js_random");
+    }
 }

@@ -1,12 +1,19 @@
-//! Sets `kernel = "…"` for the NEON kernels where the field crate does, whose tokens they take.
+//! Sets `kernel = "…"` for the NEON and simd128 kernels where the field crate does, whose tokens they take.
 
 use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("neon", "neon_v7"))"#);
+    println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("neon", "neon_v7", "simd128"))"#);
 
     let cfg = |name: &str| env::var(format!("CARGO_CFG_{name}")).unwrap_or_default();
+    let simd128 = cfg("TARGET_FEATURE").split(',').any(|f| f == "simd128");
+    if simd128
+        && cfg("TARGET_ARCH") == "wasm32"
+        && ["", "simd128"].contains(&&*cfg("SALTFLAT_BACKEND"))
+    {
+        println!(r#"cargo::rustc-cfg=kernel="simd128""#);
+    }
     if !["", "neon"].contains(&cfg("SALTFLAT_BACKEND").as_str()) {
         return;
     }

@@ -8,7 +8,7 @@ pub type LaneBits = u32;
 /// The most lanes that any backend of this build has, for sizing scratch arrays.
 pub const MAX_LANES: usize = if cfg!(kernel = "avx2") {
     4
-} else if cfg!(any(kernel = "neon", kernel = "neon_v7")) {
+} else if cfg!(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128")) {
     2
 } else {
     1

@@ -10,6 +10,8 @@ use core::fmt;
 use crate::backends::{adx::Adx, avx2::Avx2, radix25::Radix25};
 #[cfg(kernel = "neon")]
 use crate::backends::{neon::Neon, radix25::Radix25};
+#[cfg(kernel = "simd128")]
+use crate::backends::{radix25::Radix25, simd128::Simd128};
 
 /// The serial backend that every CPU of this target can run.
 #[cfg(kernel = "umaal")]
@@ -41,9 +43,9 @@ pub fn tuned_serial() -> Option<impl crate::backend::Backend> {
 pub fn tuned_lanes() -> Option<impl crate::backend::Backend> {
     #[cfg(kernel = "avx2")]
     return Avx2::detect().map(Radix25);
-    #[cfg(any(kernel = "neon", kernel = "neon_v7"))]
+    #[cfg(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128"))]
     return tuned_pair();
-    #[cfg(not(any(kernel = "avx2", kernel = "neon", kernel = "neon_v7")))]
+    #[cfg(not(any(kernel = "avx2", kernel = "neon", kernel = "neon_v7", kernel = "simd128")))]
     None::<Portable>
 }
 
@@ -54,12 +56,14 @@ pub fn integer_lanes() -> Option<impl crate::backends::radix25::Lanes> {
     return Avx2::detect();
     #[cfg(kernel = "neon")]
     return Some(Neon::<2>);
-    #[cfg(not(any(kernel = "avx2", kernel = "neon")))]
+    #[cfg(kernel = "simd128")]
+    return Some(Simd128);
+    #[cfg(not(any(kernel = "avx2", kernel = "neon", kernel = "simd128")))]
     None::<crate::backends::scalar32::Scalar32>
 }
 
 /// A backend with two lanes, if the CPU runs one and gains by it.
-#[cfg(any(kernel = "neon", kernel = "neon_v7"))]
+#[cfg(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128"))]
 #[inline]
 pub fn tuned_pair() -> Option<impl crate::backend::Paired> {
     #[cfg(kernel = "a64")]
@@ -68,12 +72,14 @@ pub fn tuned_pair() -> Option<impl crate::backend::Paired> {
     }
     #[cfg(kernel = "neon")]
     return Some(Radix25(Neon));
+    #[cfg(kernel = "simd128")]
+    return Some(Radix25(Simd128));
     #[cfg(kernel = "neon_v7")]
     crate::backends::neon_v7::NeonV7::detect()
 }
 
 /// Evaluates `|backend| body` with a paired backend, or without one, `otherwise`.
-#[cfg(any(kernel = "neon", kernel = "neon_v7"))]
+#[cfg(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_pair {
@@ -83,7 +89,7 @@ macro_rules! with_pair {
 }
 
 /// Evaluates `otherwise`: this build has no paired backend.
-#[cfg(not(any(kernel = "neon", kernel = "neon_v7")))]
+#[cfg(not(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128")))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_pair {
@@ -153,6 +159,7 @@ macro_rules! with_each_backend {
 /// | `neon+a64` | The same, and two NEON lanes, on cores whose integer multiplier is slow |
 /// | `neon` | NEON throughout, when forced on AArch64 |
 /// | `neon+umaal` | Two NEON lanes on ARMv7, and `umaal` for serial work |
+/// | `simd128` | Two WebAssembly SIMD lanes, and `u32` for serial work |
 ///
 /// Later releases may add names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,6 +178,7 @@ pub fn backend() -> BackendName {
         (None, _) if cfg!(kernel = "a64") => "a64+neon",
         (Some(_), _) if cfg!(kernel = "neon") => "neon",
         (Some(_), _) if cfg!(kernel = "neon_v7") => "neon+umaal",
+        _ if cfg!(kernel = "simd128") => "simd128",
         (Some(_), Some(_)) => "avx2+adx",
         (Some(_), None) => "avx2",
         (None, _) if cfg!(kernel = "umaal") => "umaal",

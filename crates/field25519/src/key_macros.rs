@@ -28,7 +28,7 @@ macro_rules! secret_constructors {
             $crate::if_system_random! {
                 /// Makes a new secret from the operating system's generator.
                 ///
-                /// Needs the `getrandom` feature and a target that has such a generator.
+                /// Needs the `getrandom` feature and a target that has such a generator, or `wasm_js`.
                 ///
                 /// # Errors
                 ///
@@ -77,7 +77,7 @@ macro_rules! gate {
     };
 }
 
-gate!($ if_system_random, all(feature = "getrandom", any(unix, windows, target_os = "wasi")));
+gate!($ if_system_random, any(os_random, js_random));
 gate!($ if_avx512, kernel = "avx512");
 gate!($ unless_avx512, not(kernel = "avx512"));
 gate!($ if_rand_core, feature = "rand_core_0_10");

@@ -56,13 +56,15 @@ pub mod internal {
     #[cfg(kernel = "neon_v7")]
     pub use crate::backends::neon_v7::NeonV7;
     pub use crate::backends::radix25::Lanes;
+    #[cfg(kernel = "simd128")]
+    pub use crate::backends::simd128::Simd128;
     pub use crate::ct::{barrier, bytes_equal, equal_bit, mask, wipe};
-    #[cfg(any(kernel = "neon", kernel = "neon_v7"))]
+    #[cfg(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128"))]
     pub use crate::dispatch::tuned_pair;
     pub use crate::dispatch::{Portable, integer_lanes, tuned_lanes, tuned_serial};
     pub use crate::element::Fe;
     pub use crate::error::sized;
-    #[cfg(all(feature = "getrandom", any(unix, windows, target_os = "wasi")))]
+    #[cfg(any(os_random, js_random))]
     pub use crate::error::system_random;
     pub use crate::invert::invert_batch;
     pub use crate::key_macros::Hex;

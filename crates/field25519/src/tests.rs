@@ -141,6 +141,11 @@ macro_rules! with_each_layout {
         if let Some($backend) = crate::backends::neon_v7::NeonV7::detect() {
             $body;
         }
+        #[cfg(kernel = "simd128")]
+        {
+            let $backend = Radix25(crate::backends::simd128::Simd128);
+            $body;
+        }
         #[cfg(kernel = "avx2")]
         if let Some($backend) = crate::backends::avx2::Avx2::detect().map(Radix25) {
             $body;

@@ -25,6 +25,7 @@
 //! | `getrandom` | yes | `random()` on secret keys, where the target has a generator |
 //! | `rand_core_0_10` | yes | `generate(&mut rng)` on secret keys |
 //! | `aead_0_6` | | The `aead` traits for `SecretBox` and `SalsaBox` |
+//! | `wasm_js` | | `random()` on `wasm32-unknown-unknown`, from JavaScript through wasm-bindgen |
 //! | `ecdsa_batch` | | The `ecdsa_batch` module, with all five curves |
 //! | `ecdsa_p256`, `ecdsa_p521`, `ecdsa_secp256k1`, `ecdsa_k283`, `ecdsa_k571` | | The same, curve by curve |
 //! | `rayon` | | `parallel()` on batch verifiers |

@@ -89,6 +89,19 @@ macro_rules! ten {
     (|$i:ident| $limb:expr) => { ten!($i, $limb, 0 1 2 3 4 5 6 7 8 9) };
     ($i:ident, $limb:expr, $($index:literal)+) => { [$({ let $i: usize = $index; $limb }),+] };
 }
+#[cfg(kernel = "simd128")]
+pub(super) use ten;
+
+/// Evaluates a step that has many callers. WebAssembly is downloaded, so there they share one copy.
+macro_rules! shared {
+    ($backend:expr, $step:expr) => {{
+        #[cfg(target_family = "wasm")]
+        let result = outline!($backend, $step);
+        #[cfg(not(target_family = "wasm"))]
+        let result = $step;
+        result
+    }};
+}
 
 /// The position of limb i's lowest bit.
 #[inline(always)]
@@ -103,6 +116,45 @@ const fn width(i: usize) -> u32 {
 }
 
 impl<L: Lanes> Radix25<L> {
+    /// Cuts four words into limbs.
+    #[inline(always)]
+    fn unpack(self, words: &[L::Wide; 4]) -> [L::Narrow; 10] {
+        let v = self.0;
+        shared!(
+            self,
+            ten!(|i| {
+                let (word, shift) = (offset(i) as usize / 64, offset(i) % 64);
+                let mut limb = v.shr(words[word], shift);
+                if shift + width(i) > 64 {
+                    limb = v.add_wide(limb, v.shl(words[word + 1], 64 - shift));
+                }
+                // The last limb keeps bit 255.
+                v.narrow(if i < 9 { v.low_bits(limb, width(i)) } else { limb })
+            })
+        )
+    }
+
+    /// Carries limbs, and joins them into four words.
+    #[inline(always)]
+    fn pack(self, a: &[L::Narrow; 10]) -> [L::Wide; 4] {
+        let v = self.0;
+        shared!(self, {
+            let mut limbs = ten!(|i| v.widen(a[i]));
+            unroll!(i in [9, 0, 1, 2, 3, 4, 5, 6, 7, 8] {
+                self.carry_limb(&mut limbs, i);
+            });
+            let mut words = [v.widen(v.splat(0)); 4];
+            unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
+                let (word, shift) = (offset(i) as usize / 64, offset(i) % 64);
+                words[word] = v.add_wide(words[word], v.shl(limbs[i], shift));
+                if shift + width(i) > 64 {
+                    words[word + 1] = v.shr(limbs[i], 64 - shift);
+                }
+            });
+            words
+        })
+    }
+
     /// Moves the excess of limb i into the next limb, or from the last into the first.
     #[inline(always)]
     fn carry_limb(self, limbs: &mut [L::Wide; 10], i: usize) {
@@ -126,17 +178,26 @@ impl<L: Lanes> Radix25<L> {
         ten!(|i| self.0.narrow(columns[i]))
     }
 
+    /// An operand of `mul_inline`, once more. A WebAssembly engine allocates the registers itself,
+    /// so there each limb is read just once, at the start.
+    #[inline(always)]
+    fn again(self, limb: &L::Narrow) -> L::Narrow {
+        if cfg!(kernel = "simd128") { *limb } else { self.0.operand(limb) }
+    }
+
     #[inline(always)]
     fn mul_inline(self, a: &[L::Narrow; 10], b: &[L::Narrow; 10]) -> [L::Narrow; 10] {
         let v = self.0;
-        let wrapped = ten!(|j| if j > 0 { v.times_19(v.operand(&b[j])) } else { b[j] });
-        let mut columns = ten!(|j| v.mul(a[0], v.operand(&b[j])));
+        #[cfg(kernel = "simd128")]
+        let (a, b) = (&ten!(|i| v.operand(&a[i])), &ten!(|i| v.operand(&b[i])));
+        let wrapped = ten!(|j| if j > 0 { v.times_19(self.again(&b[j])) } else { b[j] });
+        let mut columns = ten!(|j| v.mul(a[0], self.again(&b[j])));
         unroll!(i in [1, 2, 3, 4, 5, 6, 7, 8, 9] {
             // Two odd limbs' weights multiply to twice their column's.
             let doubled = v.add(a[i], a[i]);
             unroll!(j in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
                 let left = if i & j & 1 == 1 { doubled } else { a[i] };
-                let right = v.operand(if i + j >= 10 { &wrapped[j] } else { &b[j] });
+                let right = self.again(if i + j >= 10 { &wrapped[j] } else { &b[j] });
                 columns[(i + j) % 10] = v.mul_add(columns[(i + j) % 10], left, right);
             });
         });
@@ -177,50 +238,30 @@ impl<L: Lanes> Backend for Radix25<L> {
 
     #[inline(always)]
     fn load<'a>(self, lane: impl Fn(usize) -> &'a Packed) -> Self::Limbs {
-        let v = self.0;
-        let words = v.load(lane);
-        ten!(|i| {
-            let (word, shift) = (offset(i) as usize / 64, offset(i) % 64);
-            let mut limb = v.shr(words[word], shift);
-            if shift + width(i) > 64 {
-                limb = v.add_wide(limb, v.shl(words[word + 1], 64 - shift));
-            }
-            // The last limb keeps bit 255.
-            v.narrow(if i < 9 { v.low_bits(limb, width(i)) } else { limb })
-        })
+        self.unpack(&self.0.load(lane))
     }
 
     #[inline(always)]
     fn store(self, a: &Self::Limbs, lane: impl FnMut(usize, Packed)) {
-        let v = self.0;
-        let mut limbs = ten!(|i| v.widen(a[i]));
-        unroll!(i in [9, 0, 1, 2, 3, 4, 5, 6, 7, 8] {
-            self.carry_limb(&mut limbs, i);
-        });
-        let mut words = [v.widen(v.splat(0)); 4];
-        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
-            let (word, shift) = (offset(i) as usize / 64, offset(i) % 64);
-            words[word] = v.add_wide(words[word], v.shl(limbs[i], shift));
-            if shift + width(i) > 64 {
-                words[word + 1] = v.shr(limbs[i], 64 - shift);
-            }
-        });
-        v.store(words, lane);
+        self.0.store(self.pack(a), lane);
     }
 
     #[inline(always)]
     fn add(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs {
-        ten!(|i| self.0.add(a[i], b[i]))
+        shared!(self, ten!(|i| self.0.add(a[i], b[i])))
     }
 
     #[inline(always)]
     fn sub(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs {
         let v = self.0;
-        ten!(|i| {
-            // Adding 2p keeps every limb positive.
-            let p = (1 << width(i)) - if i == 0 { 19 } else { 1 };
-            v.sub(v.add(a[i], v.splat(2 * p)), b[i])
-        })
+        shared!(
+            self,
+            ten!(|i| {
+                // Adding 2p keeps every limb positive.
+                let p = (1 << width(i)) - if i == 0 { 19 } else { 1 };
+                v.sub(v.add(a[i], v.splat(2 * p)), b[i])
+            })
+        )
     }
 
     #[inline(always)]
@@ -274,7 +315,7 @@ impl<L: Lanes> Backend for Radix25<L> {
         picked: &Self::Limbs,
         otherwise: &Self::Limbs,
     ) -> Self::Limbs {
-        ten!(|i| self.0.select(mask, picked[i], otherwise[i]))
+        shared!(self, ten!(|i| self.0.select(mask, picked[i], otherwise[i])))
     }
 
     #[inline(always)]

@@ -11,6 +11,8 @@ saltflat_field25519::if_avx512! {
     mod avx512;
 }
 mod portable;
+#[cfg(kernel = "simd128")]
+mod simd128;
 
 pub use portable::Portable;
 
@@ -48,6 +50,8 @@ pub const MAX_BLOCKS: usize = if cfg!(target_arch = "x86_64") {
     16
 } else if cfg!(kernel = "neon") {
     5
+} else if cfg!(kernel = "simd128") {
+    4
 } else if cfg!(kernel = "neon_v7") {
     3
 } else {
@@ -63,10 +67,13 @@ pub fn tuned() -> Option<impl Kernel> {
     return Some(saltflat_field25519::internal::Neon);
     #[cfg(kernel = "neon_v7")]
     return saltflat_field25519::internal::NeonV7::detect();
+    #[cfg(kernel = "simd128")]
+    return Some(saltflat_field25519::internal::Simd128);
     #[cfg(not(any(
         all(target_arch = "x86_64", target_feature = "sse2"),
         kernel = "neon",
-        kernel = "neon_v7"
+        kernel = "neon_v7",
+        kernel = "simd128"
     )))]
     None::<Portable>
 }

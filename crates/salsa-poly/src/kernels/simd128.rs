@@ -1,0 +1,48 @@
+//! Four blocks at a time.
+
+use core::arch::wasm32::*;
+
+use saltflat_field25519::internal::{Simd128, lane_operations};
+
+use crate::rounds::{Block, Words};
+
+impl Words for Simd128 {
+    const BLOCKS: usize = 4;
+    type Vector = v128;
+
+    #[inline(never)]
+    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
+        f()
+    }
+
+    lane_operations! {
+        fn splat(word: u32) -> v128 = u32x4_splat(word);
+        fn lanes(word: impl Fn(u32) -> u32) -> v128 = u32x4(word(0), word(1), word(2), word(3));
+        fn add(a: v128, b: v128) -> v128 = u32x4_add(a, b);
+        fn xor_rotated(a: v128, b: v128, count: u32) -> v128 =
+            v128_xor(a, v128_or(u32x4_shl(b, count), u32x4_shr(b, 32 - count)));
+    }
+
+    #[inline(always)]
+    fn xor_into(self, words: &[v128; 16], blocks: &mut [Block]) {
+        for (quarter, words) in words.as_chunks().0.iter().enumerate() {
+            for (block, stream) in blocks[..4].iter_mut().zip(transpose(*words)) {
+                let bytes = block[16 * quarter..][..16].as_mut_ptr().cast::<v128>();
+                // SAFETY: the pointer is to 16 bytes of a block, and these need no alignment.
+                unsafe { v128_store(bytes, v128_xor(v128_load(bytes), stream)) };
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn transpose([a, b, c, d]: [v128; 4]) -> [v128; 4] {
+    let (ab_low, ab_high) = (u32x4_shuffle::<0, 4, 1, 5>(a, b), u32x4_shuffle::<2, 6, 3, 7>(a, b));
+    let (cd_low, cd_high) = (u32x4_shuffle::<0, 4, 1, 5>(c, d), u32x4_shuffle::<2, 6, 3, 7>(c, d));
+    [
+        u64x2_shuffle::<0, 2>(ab_low, cd_low),
+        u64x2_shuffle::<1, 3>(ab_low, cd_low),
+        u64x2_shuffle::<0, 2>(ab_high, cd_high),
+        u64x2_shuffle::<1, 3>(ab_high, cd_high),
+    ]
+}
