@@ -17,6 +17,7 @@ mod shell;
 mod small_stack;
 mod toolchain;
 mod trace;
+mod wasm;
 
 use std::env;
 use std::process::ExitCode;
@@ -47,6 +48,7 @@ const JOBS: &[Job] = &[
     arm_models::JOB,
     firmware::JOB,
     ecdsa::JOB,
+    wasm::JOB,
 ];
 
 fn main() -> ExitCode {

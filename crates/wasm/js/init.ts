@@ -1,0 +1,86 @@
+import { instantiate, isLoaded, wasm } from "./instance.js";
+
+/** The bytes of a `.wasm` file, or a `WebAssembly.Module`, a type that only the DOM declares. */
+type Code = ArrayBuffer | ArrayBufferView | object;
+
+/** A module whose one function is `i64x2.extmul_low_i32x4_u`. */
+const SIMD_PROBE = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 6, 1, 96, 1, 123, 1, 123, 3, 2, 1, 0, 10, 11, 1, 9, 0, 32, 0, 32,
+  0, 253, 222, 1, 11,
+];
+
+/** Bundlers look for exactly this form, and copy the files that it names. */
+function ownFile(): URL {
+  return WebAssembly.validate(new Uint8Array(SIMD_PROBE))
+    ? new URL("./saltflat.wasm", import.meta.url)
+    : new URL("./saltflat-nosimd.wasm", import.meta.url);
+}
+
+/** Reads a `file:` URL where the host can. An `import` of `node:fs` would stop browser bundlers. */
+function readLocal(location: string | URL): BufferSource | undefined {
+  if (!String(location).startsWith("file:")) return undefined;
+  return globalThis.process?.getBuiltinModule?.("node:fs").readFileSync(new URL(location));
+}
+
+async function download(location: string | URL): Promise<WebAssembly.Module> {
+  try {
+    const local = readLocal(location);
+    if (local) return await WebAssembly.compile(local);
+    const response = await fetch(location);
+    if (!response.ok) throw new Error(`HTTP status ${response.status}`);
+    // Streaming would save little at this size, and fails on servers with the wrong MIME type.
+    return await WebAssembly.compile(await response.arrayBuffer());
+  } catch (cause) {
+    throw new Error(`saltflat cannot load ${location}: ${cause}`, { cause });
+  }
+}
+
+function compile(source: Code): WebAssembly.Module {
+  try {
+    return source instanceof WebAssembly.Module
+      ? source
+      : new WebAssembly.Module(source as BufferSource);
+  } catch (cause) {
+    throw new Error(`source is not a WebAssembly module or the bytes of one: ${cause}`, { cause });
+  }
+}
+
+let pending: Promise<void> | undefined;
+
+/**
+ * Loads the WebAssembly module, after which every call is synchronous. Calling it again does
+ * nothing, unless it failed.
+ *
+ * @param source Where the `.wasm` file is, or its content. Usually left out.
+ */
+export async function init(source?: string | URL | Code): Promise<void> {
+  if (isLoaded()) return;
+  const from = source ?? ownFile();
+  if (typeof from !== "string" && !(from instanceof URL)) return initSync(from);
+  pending ??= download(from)
+    .then(instantiate)
+    .finally(() => {
+      pending = undefined;
+    });
+  return pending;
+}
+
+/**
+ * `init` without a promise.
+ *
+ * @param source The bytes of `saltflat/saltflat.wasm`, or a `WebAssembly.Module` made from them.
+ *   Node needs none.
+ */
+export function initSync(source?: Code): void {
+  if (isLoaded()) return;
+  const code = source ?? readLocal(ownFile());
+  if (code === undefined) {
+    throw new Error("source is missing: give initSync the bytes of saltflat.wasm, or use init");
+  }
+  instantiate(compile(code));
+}
+
+/** Names the arithmetic in use: `simd128`, or `u32` on an engine without SIMD. */
+export function backend(): string {
+  return wasm().uses_simd() ? "simd128" : "u32";
+}

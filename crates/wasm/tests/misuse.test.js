@@ -1,0 +1,185 @@
+// Bad arguments, unusual good ones, and calls out of order.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { runInNewContext } from "node:vm";
+import { here } from "../scripts/server.js";
+import { apply, filled, fresh, validCalls } from "./support.js";
+
+const saltflat = await fresh();
+await saltflat.init();
+const { box, ed25519, sealedBox, secretbox } = saltflat;
+
+const [secretKey, message] = [filled(32, 9), filled(40, 5)];
+const [publicKey, signature] = [ed25519.getPublicKey(secretKey), ed25519.sign(message, secretKey)];
+const calls = validCalls(saltflat, secretKey, message);
+
+function detached() {
+  const bytes = new Uint8Array(32);
+  structuredClone(bytes, { transfer: [bytes.buffer] });
+  return bytes;
+}
+
+/** @param {number} length */
+const notBytes = (length) => [
+  "a".repeat(length),
+  Array(length).fill(1),
+  new ArrayBuffer(length),
+  new Uint16Array(length),
+  { length, [Symbol.toStringTag]: "Uint8Array" },
+  length,
+  null,
+  undefined,
+  detached(),
+];
+
+test("a bad argument is named, and the next call works", () => {
+  const tooLong = new Uint8Array(2 ** 29 + 65);
+  for (const [label, call, args] of calls) {
+    for (const [name, good] of Object.entries(args)) {
+      const bad = [...notBytes(good.length), tooLong];
+      if (/key|nonce/i.test(name)) bad.push(good.subarray(1), filled(good.length + 1, 1));
+      for (const value of bad) {
+        const misuse = () => apply(call, ...Object.values({ ...args, [name]: value }));
+        assert.throws(misuse, { message: new RegExp(`^${name} `) }, `${label}: ${name}`);
+      }
+    }
+    assert.ok(apply(call, ...Object.values(args)) instanceof Uint8Array, label);
+  }
+});
+
+test("Buffers, subarrays and another realm's arrays work, and are left as they were", (t) => {
+  t.mock.method(crypto, "getRandomValues", (/** @type {Uint8Array} */ bytes) => bytes.fill(4));
+  /** @type {((bytes: Uint8Array) => Uint8Array)[]} */
+  const forms = [
+    (bytes) => Buffer.from(bytes),
+    (bytes) => Uint8Array.of(1, ...bytes, 2).subarray(1, -1),
+    runInNewContext("(bytes) => Uint8Array.from(bytes)"),
+  ];
+  for (const form of forms) {
+    for (const [label, call, args] of calls) {
+      const [plain, formed] = [Object.values(args), Object.values(args).map(form)];
+      assert.deepEqual(apply(call, ...formed), apply(call, ...plain), label);
+      assert.deepEqual(Buffer.concat(formed), Buffer.concat(plain), label);
+    }
+    const item = { publicKey: form(publicKey), message: form(message), signature: form(signature) };
+    assert.equal(ed25519.verify(item.signature, item.message, item.publicKey), true);
+    assert.deepEqual(ed25519.verifyBatch([item]), [true]);
+  }
+  const signed = Buffer.from(ed25519.signCombined(message, secretKey));
+  const opened = ed25519.verifyCombined(signed, publicKey);
+  signed.fill(0);
+  assert.deepEqual(opened, message);
+});
+
+test("a malformed key or signature is false, and fails only its own item", () => {
+  const good = { publicKey, message, signature };
+  const prepared = new ed25519.PreparedKey(publicKey);
+  const malformed = (/** @type {number} */ n) => [...notBytes(n), filled(n - 1, 1), filled(n, 2)];
+  for (const bad of malformed(64)) {
+    assert.equal(apply(ed25519.verify, bad, message, publicKey), false);
+    assert.equal(apply(prepared.verify.bind(prepared), bad, message), false);
+    assert.deepEqual(apply(ed25519.verifyBatch, [{ ...good, signature: bad }, good]), [
+      false,
+      true,
+    ]);
+  }
+  for (const bad of malformed(32)) {
+    assert.equal(apply(ed25519.verify, signature, message, bad), false);
+    assert.deepEqual(apply(ed25519.verifyBatch, [good, { ...good, publicKey: bad }]), [
+      true,
+      false,
+    ]);
+  }
+  assert.equal(ed25519.verifyCombined(signature.subarray(1), publicKey), null);
+  assert.deepEqual(ed25519.verifyBatch([]), []);
+});
+
+test("other misuse of verification throws", () => {
+  const good = { publicKey, message, signature };
+  /** @param {unknown} options */
+  const verifyWith = (options) => () =>
+    apply(ed25519.verify, signature, message, publicKey, options);
+  assert.throws(() => apply(ed25519.verify, signature, "text", publicKey), /message must be/);
+  assert.throws(verifyWith({ rules: "strict" }), /options.rules must be one of/);
+  assert.throws(verifyWith({ zip215: true }), /options.zip215 is unknown/);
+  assert.throws(verifyWith("zip215"), /options must be an object/);
+  assert.throws(() => apply(ed25519.verifyBatch, good), /items must be an array/);
+  assert.throws(() => apply(ed25519.verifyBatch, [good, null]), /items\[1\] must be an object/);
+  assert.throws(() => apply(ed25519.verifyBatch, [{ ...good, message: "" }]), /items\[0\].message/);
+  const large = { ...good, message: new Uint8Array(2 ** 28) };
+  assert.throws(() => ed25519.verifyBatch([large, large]), /items has more than the limit/);
+});
+
+test("keys and boxes that the module refuses", () => {
+  const [zero, nonce] = [filled(32, 0), filled(24, 0)];
+  const mismatched = Uint8Array.of(...secretKey, ...ed25519.keygen().publicKey);
+  assert.throws(() => ed25519.sign(message, mismatched), /secretKey ends in a public key/);
+  assert.throws(() => new ed25519.PreparedKey(Uint8Array.of(2, ...filled(31, 0))), /publicKey/);
+  assert.throws(() => box.encrypt(message, nonce, zero, secretKey), /publicKey has low order/);
+  assert.throws(() => sealedBox.seal(message, zero), /publicKey has low order/);
+  for (let length = 0; length < 50; length++) {
+    const short = filled(length, 1);
+    assert.throws(() => secretbox.decrypt(short, nonce, zero), /boxed: decryption failed/);
+    assert.throws(() => secretbox.decryptNoncePrefixed(short, zero), /boxed: decryption failed/);
+    assert.throws(() => sealedBox.open(short, zero), /sealed: decryption failed/);
+  }
+});
+
+test("each key, nonce and sealed box is new", () => {
+  for (const make of [
+    ed25519.keygen,
+    box.keygen,
+    secretbox.keygen,
+    () => secretbox.encryptNoncePrefixed(message, secretKey),
+    () => sealedBox.seal(message, publicKey),
+  ]) {
+    assert.notDeepEqual(make(), make());
+  }
+});
+
+test("a freed key says so, and can be freed again", () => {
+  const [key, prepared] = [new ed25519.SigningKey(secretKey), new ed25519.PreparedKey(publicKey)];
+  for (const each of [key, prepared]) {
+    each[Symbol.dispose]();
+    assert.throws(
+      () => ("sign" in each ? each.sign(message) : each.verify(signature, message)),
+      /after free/,
+    );
+    each.free();
+  }
+});
+
+test("a call before init says so", async () => {
+  const early = await fresh();
+  const { ed25519, secretbox } = early;
+  assert.throws(() => ed25519.sign(message, secretKey), /await init\(\)/);
+  assert.throws(() => ed25519.verify(signature, message, publicKey), /await init\(\)/);
+  assert.throws(() => secretbox.encryptNoncePrefixed(message, secretKey), /await init\(\)/);
+  assert.throws(secretbox.keygen, /await init\(\)/);
+  assert.throws(() => early.initSync(filled(8, 0)), /source is not a WebAssembly module/);
+  const empty = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0);
+  await assert.rejects(early.init(empty), /source is not saltflat's/);
+  early.initSync(new WebAssembly.Module(readFileSync(here("target/package/saltflat-nosimd.wasm"))));
+  assert.equal(early.backend(), "u32");
+});
+
+test("loading again, even meanwhile, keeps the keys", async () => {
+  const racing = await fresh();
+  const loads = [racing.init(), racing.init()];
+  racing.initSync();
+  const key = new racing.ed25519.SigningKey(secretKey);
+  await Promise.all([...loads, racing.init()]);
+  assert.deepEqual(key.sign(message), signature);
+});
+
+const skip = process.arch !== "x64" && "V8 drops SIMD only on x86";
+test("an engine without SIMD or TextDecoder loads the fallback", { skip }, () => {
+  const code = `delete globalThis.TextDecoder;
+    import("./index.js").then((s) => s.init().then(s.backend)).then(console.log)`;
+  const options = { cwd: here("target/package") };
+  const output = execFileSync(process.execPath, ["--no-enable-sse4-1", "-e", code], options);
+  assert.equal(String(output), "u32\n");
+});

@@ -1,0 +1,166 @@
+//! The npm package: building, testing, timing and showing it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use crate::shell::{Checked, cargo, command, root, target_dir};
+use crate::{Job, Result, Run, install};
+
+pub const JOB: Job = Job {
+    name: "wasm",
+    summary: "build and test the npm package, or build it and: [build|demo|bench]",
+    run: Run::WithArgs(run),
+};
+
+const BROWSER: &str = "wasm32-unknown-unknown";
+/// Has a test harness and files, which the browser's target lacks.
+const WASI: &str = "wasm32-wasip1";
+const SIMD: &str = "-Ctarget-feature=+simd128";
+const KERNELS: &str = "--package saltflat-field25519 --package saltflat-salsa-poly";
+
+fn run(args: &[String]) -> Result {
+    match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => {
+            let tarball = build()?;
+            lint()?;
+            test_kernels()?;
+            test_package(&tarball)
+        }
+        ["build"] => build().map(drop),
+        ["demo"] => build().and_then(|_| tool("node scripts/demo.js").run()),
+        ["bench"] => {
+            install_browser()?;
+            build().and_then(|_| tool("node scripts/bench.js").run())
+        }
+        _ => Err("expected no argument, or one of build, demo and bench".into()),
+    }
+}
+
+fn folder() -> PathBuf {
+    root().join("crates/wasm")
+}
+
+/// A command line, split at spaces, that runs in the package's folder.
+fn tool(line: &str) -> Command {
+    let mut words = line.split_whitespace();
+    let mut tool = command(words.next().unwrap_or_default());
+    tool.args(words).current_dir(folder());
+    tool
+}
+
+/// Cargo with these compiler flags, building into a folder that is kept for them.
+fn flagged(args: &str, build: &str, flags: &[&str]) -> Command {
+    let mut cargo = cargo(args);
+    cargo.env("CARGO_TARGET_DIR", target_dir().join("wasm").join(build));
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    cargo
+}
+
+/// The same, in the package's workspace.
+fn package_cargo(args: &str, build: &str, flags: &[&str]) -> Command {
+    let mut cargo = flagged(args, build, flags);
+    cargo.current_dir(folder());
+    cargo
+}
+
+/// Writes a module and its glue to `crates/wasm/target/NAME`.
+fn bindgen(build: &str, module: &str, name: &str) -> Result {
+    let module = target_dir().join("wasm").join(build).join(BROWSER).join(module);
+    let mut bindgen = package_cargo("run --quiet --package bindgen --", "debug", &[]);
+    bindgen.arg(module).arg(folder().join("target").join(name)).run()
+}
+
+fn install_browser() -> Result {
+    match env::var_os("CHROMIUM") {
+        Some(_) => Ok(()),
+        None => install::program("chromium", "chromium"),
+    }
+}
+
+fn install_node_tools() -> Result {
+    let version = command("node").arg("--version").read().unwrap_or_default();
+    let numbers: Vec<u32> = version.split(['v', '.']).flat_map(str::parse).collect();
+    if numbers[..] < [20, 19][..] {
+        return Err("this job needs Node.js 20.19 or later, with npm".into());
+    }
+    let modified = |name| fs::metadata(folder().join(name)).and_then(|file| file.modified()).ok();
+    if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
+        tool("npm ci --ignore-scripts --no-audit --no-fund").run()?;
+    }
+    Ok(())
+}
+
+/// Builds both modules and packs them. Returns the tarball's path.
+fn build() -> Result<PathBuf> {
+    install_node_tools()?;
+    install::rust_target(BROWSER)?;
+    // Panics name their source files, which must not show the builder's folders.
+    let home = env::home_dir().unwrap_or_default().join(".cargo");
+    let cargo_home = env::var_os("CARGO_HOME").map_or(home, PathBuf::from);
+    let sources = fs::read_dir(cargo_home.join("registry/src")).into_iter().flatten().flatten();
+    let hidden: Vec<_> = (sources.map(|entry| entry.path()).chain([root().join("crates")]))
+        .map(|path| format!("--remap-path-prefix={}=", path.display()))
+        .collect();
+
+    // Vectors made from scalar limbs cost more in moves between registers than they save.
+    let simd = [SIMD, "-Cno-vectorize-slp"];
+    for (name, flags) in [("saltflat", &simd[..]), ("saltflat-nosimd", &[])] {
+        let flags: Vec<_> = hidden.iter().map(String::as_str).chain(flags.to_vec()).collect();
+        package_cargo(&format!("build --release --target {BROWSER}"), name, &flags).run()?;
+        bindgen(name, "release/saltflat_wasm.wasm", name)?;
+    }
+    tool("node scripts/pack.js").run()?;
+
+    let destination = target_dir().join("npm");
+    fs::create_dir_all(&destination)?;
+    tool("npm pack --silent ./target/package --pack-destination").arg(&destination).run()?;
+    let tarball = destination.join(format!("saltflat-{}.tgz", version()?));
+    if !tarball.is_file() {
+        return Err("the version in crates/wasm/npm/package.json is not the library's".into());
+    }
+    eprintln!("packed {}", tarball.display());
+    Ok(tarball)
+}
+
+fn version() -> Result<String> {
+    let id = cargo("pkgid saltflat").read()?;
+    Ok(id.trim().rsplit(['#', '@']).next().unwrap_or_default().into())
+}
+
+fn lint() -> Result {
+    install::rust_component("fmt", "rustfmt")?;
+    install::rust_component("clippy", "clippy")?;
+    let members = "--package saltflat-wasm --package bindgen --package dependent";
+    package_cargo(&format!("fmt --check {members}"), "debug", &[]).run()?;
+    for selection in [
+        format!("--package saltflat-wasm --target {BROWSER}"),
+        format!("--package dependent --target {BROWSER}"),
+        "--package bindgen".into(),
+    ] {
+        package_cargo(&format!("clippy {selection} -- -D warnings"), "debug", &[]).run()?;
+    }
+    let kernels = format!("{KERNELS} --features saltflat-field25519/wasm_js --target {BROWSER}");
+    flagged(&format!("clippy {kernels} -- -D warnings"), "kernels", &[SIMD]).run()?;
+    tool("npx --no -- biome ci --error-on-warnings").run()?;
+    tool("npx --no -- tsc").run()
+}
+
+/// Limbs at their bounds and Poly1305's carry edges, which no call of the package can choose.
+fn test_kernels() -> Result {
+    install::rust_target(WASI)?;
+    let runner = folder().join("scripts/wasi.js");
+    let runner = format!("target.{WASI}.runner = ['node', '--no-warnings', {runner:?}]");
+    flagged(&format!("test --tests --target {WASI} {KERNELS}"), "kernels", &[SIMD])
+        .args(["--config", &runner])
+        .run()
+}
+
+fn test_package(tarball: &Path) -> Result {
+    install_browser()?;
+    package_cargo(&format!("build --package dependent --target {BROWSER}"), "debug", &[]).run()?;
+    bindgen("debug", "debug/dependent.wasm", "dependent")?;
+    let files =
+        ["misuse", "memory", "browser", "package"].map(|name| format!("tests/{name}.test.js"));
+    tool("node --test --test-reporter=spec").args(files).env("SALTFLAT_TARBALL", tarball).run()
+}
