@@ -4,6 +4,7 @@ mod batch;
 mod ed25519;
 mod edwards;
 mod field;
+mod nacl;
 mod x25519;
 
 use std::time::Duration;
@@ -32,5 +33,6 @@ fn main() {
     ed25519::benches(&mut criterion.benchmark_group("ed25519"));
     x25519::benches(&mut criterion.benchmark_group("x25519"));
     batch::benches(&mut criterion.benchmark_group("batch"));
+    nacl::benches(&mut criterion.benchmark_group("nacl"));
     criterion.final_summary();
 }

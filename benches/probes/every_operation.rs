@@ -8,6 +8,7 @@ use saltflat::batch::{Item, Method, Verifier, Workspace};
 use saltflat::ed25519::hazmat::ExpandedSigningKey;
 use saltflat::ed25519::{PreparedKey, Rules, SigningKey, VerifyingKey};
 use saltflat::edwards::{EdwardsPoint, MontgomeryPoint, Scalar};
+use saltflat::nacl::{self, Salsa20, SalsaBox, sealed};
 use saltflat::x25519::{self, EphemeralSecret, PublicKey, StaticSecret};
 
 type Result = std::result::Result<(), Box<dyn Error>>;
@@ -19,6 +20,7 @@ fn main() -> Result {
     signatures(&key, message, rules)?;
     batches(&key, message, Verifier::new().rules(rules).method(method))?;
     exchanges(&key)?;
+    boxes(message)?;
     points(method)
 }
 
@@ -69,6 +71,15 @@ fn exchanges(key: &SigningKey) -> Result {
     x25519::x25519_many(&[secret.to_bytes(); 5], &[theirs.to_bytes(); 5], &mut many)?;
     assert_eq!(many, [shared; 5]);
     Ok(())
+}
+
+fn boxes(message: &[u8]) -> Result {
+    let (secret, public) = nacl::key_pair_from_seed(&black_box([4; 32]));
+    let salsa_box = SalsaBox::new(&public, &secret)?;
+    let mut opened =
+        salsa_box.decrypt_nonce_prefixed(&salsa_box.encrypt_nonce_prefixed(message)?)?;
+    assert_eq!(sealed::open(&secret, &sealed::seal(&public, message)?)?, opened);
+    Ok(Salsa20::new(secret.as_bytes(), &[0; 8]).apply_keystream(&mut opened)?)
 }
 
 fn points(method: Method) -> Result {

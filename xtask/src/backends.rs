@@ -3,20 +3,31 @@
 use std::env;
 use std::process::Command;
 
-use crate::shell::{Checked, LIBRARIES, cargo, target_dir};
-use crate::{Job, Result, Run, ecdsa};
+use crate::shell::{Checked, LIBRARIES, cargo, command, target_dir};
+use crate::{Job, Result, Run, ecdsa, install};
 
 const BACKENDS: [&str; 3] = ["u32", "u64", "avx2"];
 
+const LIBSODIUM: &str = "--test libsodium -- --ignored";
+
 pub const JOB: Job = Job {
     name: "backends",
-    summary: "test the library with each backend forced: [u32|u64|avx2]...",
+    summary: "test the library with each backend forced, also against libsodium: [u32|u64|avx2]...",
     run: Run::WithArgs(run),
 };
 
 fn run(wanted: &[String]) -> Result {
     if let Some(other) = wanted.iter().find(|name| !BACKENDS.contains(&name.as_str())) {
         return Err(format!("no backend {other:?}; there are {}", BACKENDS.join(", ")).into());
+    }
+    if !command("/sbin/ldconfig").arg("-p").read()?.contains("libsodium.so") {
+        install::package("libsodium-dev")?;
+    }
+    // The same selection as each backend's own tests, so that nothing is built twice.
+    let tests = format!("test {}", ecdsa::all_other_features(LIBRARIES)?);
+    if wanted.is_empty() {
+        eprintln!("the default backend, against libsodium");
+        cargo(&format!("test {LIBSODIUM}")).run()?;
     }
     for backend in BACKENDS {
         if !wanted.is_empty() && !wanted.iter().any(|name| name == backend) {
@@ -30,7 +41,8 @@ fn run(wanted: &[String]) -> Result {
         forced(backend, "test --package xtask --test forced_backend -- --ignored")
             .env("SALTFLAT_EXPECTED_BACKEND", backend)
             .run()?;
-        forced(backend, &format!("test {}", ecdsa::all_other_features(LIBRARIES)?)).run()?;
+        forced(backend, &tests).run()?;
+        forced(backend, &format!("{tests} {LIBSODIUM}")).run()?;
     }
     Ok(())
 }

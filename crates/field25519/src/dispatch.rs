@@ -6,6 +6,7 @@
 
 use core::fmt;
 
+use crate::backends::ifma::ifma_lanes;
 #[cfg(kernel = "avx2")]
 use crate::backends::{adx::Adx, avx2::Avx2, radix25::Radix25};
 #[cfg(kernel = "neon")]
@@ -155,6 +156,7 @@ macro_rules! with_each_backend {
 /// | `umaal` | 32-bit limbs on the UMAAL instruction of ARMv7-A and Cortex-M4, M7 and M33 |
 /// | `avx2` | Four AVX2 lanes, and `u64` for serial work |
 /// | `avx2+adx` | The same, with MULX and ADX for serial work |
+/// | `avx2+adx+avx512` | The same, with AVX-512 for Salsa20 and Poly1305 |
 /// | `a64+neon` | AArch64's integer multiplier, with NEON for table scans and boxes |
 /// | `neon+a64` | The same, and two NEON lanes, on cores whose integer multiplier is slow |
 /// | `neon` | NEON throughout, when forced on AArch64 |
@@ -179,6 +181,7 @@ pub fn backend() -> BackendName {
         (Some(_), _) if cfg!(kernel = "neon") => "neon",
         (Some(_), _) if cfg!(kernel = "neon_v7") => "neon+umaal",
         _ if cfg!(kernel = "simd128") => "simd128",
+        (Some(_), Some(_)) if ifma_lanes().is_some() => "avx2+adx+avx512",
         (Some(_), Some(_)) => "avx2+adx",
         (Some(_), None) => "avx2",
         (None, _) if cfg!(kernel = "umaal") => "umaal",

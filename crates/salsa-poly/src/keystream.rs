@@ -8,21 +8,25 @@ use crate::{
     rounds::{State, permute},
 };
 
-/// The input of every block, but for its number.
+/// The input of every block, but for its number. It wipes itself when dropped.
 #[derive(Clone)]
 pub struct Keystream {
-    state: Zeroizing<State>,
+    state: State,
     rounds: u32,
 }
 
-/// Lays out the diagonal constant, the key, and the 16 bytes that go between the key's halves.
-fn state(key: &[u8; 32], middle: &[u8; 16]) -> Zeroizing<State> {
-    let mut state = Zeroizing::new([0; 16]);
-    place(&mut state, [0, 5, 10, 15], b"expand 32-byte k");
-    place(&mut state, [1, 2, 3, 4, 11, 12, 13, 14], key);
-    place(&mut state, [6, 7, 8, 9], middle);
-    state
+impl Drop for Keystream {
+    #[inline]
+    fn drop(&mut self) {
+        wipe(&mut self.state);
+    }
 }
+
+const CONSTANT: &[u8; 16] = b"expand 32-byte k";
+const DIAGONAL: [usize; 4] = [0, 5, 10, 15];
+const KEY: [usize; 8] = [1, 2, 3, 4, 11, 12, 13, 14];
+/// The words that HSalsa20 keeps: those whose input is no secret.
+const SUBKEY: [usize; 8] = [0, 5, 10, 15, 6, 7, 8, 9];
 
 /// Puts the little-endian words of `bytes` at the given positions.
 #[inline(always)]
@@ -35,29 +39,42 @@ pub fn place<const N: usize>(state: &mut State, positions: [usize; N], bytes: &[
 /// HSalsa20, which derives the subkey of XSalsa20 and the shared key of a box.
 #[doc(alias = "crypto_core_hsalsa20")]
 pub fn hsalsa20(key: &[u8; 32], input: &[u8; 16]) -> Zeroizing<[u8; 32]> {
-    let mut x = state(key, input);
-    permute(Portable, &mut x, 20);
+    let x = Keystream::permuted(key, input);
     let mut out = Zeroizing::new([0; 32]);
-    for (bytes, position) in out.as_chunks_mut().0.iter_mut().zip([0, 5, 10, 15, 6, 7, 8, 9]) {
-        *bytes = x[position].to_le_bytes();
+    for (bytes, position) in out.as_chunks_mut().0.iter_mut().zip(SUBKEY) {
+        *bytes = x.state[position].to_le_bytes();
     }
     out
 }
 
 impl Keystream {
     /// Salsa20, with this many rounds.
+    #[inline]
     pub fn new(key: &[u8; 32], nonce: &[u8; 8], rounds: u32) -> Self {
-        let mut state = state(key, &[0; 16]);
-        place(&mut state, [6, 7], nonce);
-        Self { state, rounds }
+        let mut stream = Self { state: [0; 16], rounds };
+        place(&mut stream.state, DIAGONAL, CONSTANT);
+        place(&mut stream.state, KEY, key);
+        place(&mut stream.state, [6, 7], nonce);
+        stream
+    }
+
+    /// HSalsa20's whole state.
+    #[inline]
+    fn permuted(key: &[u8; 32], input: &[u8]) -> Self {
+        let mut x = Self::new(key, &[0; 8], 20);
+        place(&mut x.state, [6, 7, 8, 9], input);
+        permute(Portable, &mut x.state, 20);
+        x
     }
 
     /// XSalsa20: the nonce's first 16 bytes go into a subkey.
     pub fn extended(key: &[u8; 32], nonce: &[u8; 24]) -> Self {
-        let (mut head, mut tail) = ([0; 16], [0; 8]);
-        head.copy_from_slice(&nonce[..16]);
-        tail.copy_from_slice(&nonce[16..]);
-        Self::new(&hsalsa20(key, &head), &tail, 20)
+        let x = Self::permuted(key, &nonce[..16]);
+        let mut stream = Self::new(&[0; 32], &nonce.as_chunks().0[2], 20);
+        for (to, from) in KEY.into_iter().zip(SUBKEY) {
+            stream.state[to] = x.state[from];
+        }
+        stream
     }
 
     /// XORs the stream into `data`, from the start of block number `first`.

@@ -5,7 +5,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{
     Error, Poly1305, Tag,
-    kernels::MAX_BLOCKS,
+    kernels::{self, MAX_BLOCKS},
     keystream::{Keystream, xor},
 };
 
@@ -26,19 +26,28 @@ impl Session {
         length: usize,
         work: impl FnOnce(&Self) -> T,
     ) -> T {
-        let filled = Keystream::round_up(32 + length);
-        let mut session =
-            Self { keystream: Keystream::extended(key, nonce), head: [0; 64 * MAX_BLOCKS], filled };
-        session.keystream.xor(0, &mut session.head[..filled]);
-        let result = work(&session);
-        wipe(&mut session.head[..filled]);
-        result
+        kernels::outline(
+            #[inline(always)]
+            || {
+                let filled = Keystream::round_up(32 + length);
+                let mut session = Self {
+                    keystream: Keystream::extended(key, nonce),
+                    head: [0; 64 * MAX_BLOCKS],
+                    filled,
+                };
+                session.keystream.xor(0, &mut session.head[..filled]);
+                let result = work(&session);
+                wipe(&mut session.head[..filled]);
+                result
+            },
+        )
     }
 
     fn tag(&self, ciphertext: &[u8]) -> Tag {
         Poly1305::compute(&self.head.as_chunks().0[0], ciphertext)
     }
 
+    #[inline(always)]
     fn xor(&self, buffer: &mut [u8]) {
         xor(buffer, &self.head[32..self.filled]);
         if let Some(rest) = buffer.get_mut(self.filled - 32..) {
@@ -48,10 +57,16 @@ impl Session {
 }
 
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
-    Session::with(key, nonce, buffer.len(), |session| {
-        session.xor(buffer);
-        session.tag(buffer)
-    })
+    Session::with(
+        key,
+        nonce,
+        buffer.len(),
+        #[inline(always)]
+        |session| {
+            session.xor(buffer);
+            session.tag(buffer)
+        },
+    )
 }
 
 /// A ciphertext, and the place for its plaintext, which is not touched until the tag is checked.
@@ -77,15 +92,24 @@ pub fn decrypt(
     buffer: impl Buffer,
     tag: &Tag,
 ) -> Result<(), Error> {
-    Session::with(key, nonce, buffer.input().len(), |session| {
-        // The right tag would make a forgery pass, so it is a secret too.
-        let expected = Zeroizing::new(session.tag(buffer.input()).to_bytes());
-        if !bool::from(bytes_equal(&expected, tag.as_bytes())) {
-            return Err(Error::Decryption);
-        }
-        buffer.overwrite(|buffer| session.xor(buffer));
-        Ok(())
-    })
+    Session::with(
+        key,
+        nonce,
+        buffer.input().len(),
+        #[inline(always)]
+        |session| {
+            // The right tag would make a forgery pass, so it is a secret too.
+            let expected = Zeroizing::new(session.tag(buffer.input()).to_bytes());
+            if !bool::from(bytes_equal(&expected, tag.as_bytes())) {
+                return Err(Error::Decryption);
+            }
+            buffer.overwrite(
+                #[inline(always)]
+                |buffer| session.xor(buffer),
+            );
+            Ok(())
+        },
+    )
 }
 
 /// A new vector: the header that `encrypt` returns, then the copy of `message` that it encrypts.

@@ -89,3 +89,12 @@ pub fn widest() -> Option<impl Kernel> {
     }
     kernel
 }
+
+/// Runs `f` with the widest instructions enabled, which speeds up its plain loops over bytes.
+#[inline(always)]
+pub fn outline<R>(f: impl FnOnce() -> R) -> R {
+    match widest() {
+        Some(kernel) => kernel.outline(f),
+        None => f(),
+    }
+}

@@ -39,7 +39,10 @@ impl<L: Ifma> Layout for Radix44<L> {
         pairs: impl Fn(usize) -> &'a Packed,
         tops: impl Fn(usize) -> &'a Packed,
     ) -> [Self::Limbs; 2] {
-        let (words, tops) = (self.0.load(pairs), self.0.load(tops));
+        // The lanes' order does not matter, and in this one eight lanes load whole vectors.
+        let order = |lane: usize| lane % 4 * 2 + lane / 4;
+        let words = self.0.load(|lane| pairs(order(lane)));
+        let tops = self.0.load(|lane| tops(order(lane)));
         [self.split(words[0], words[1], tops[0]), self.split(words[2], words[3], tops[1])]
     }
 
