@@ -123,21 +123,22 @@ fn climb_paired<B: Paired>(backend: B, scalar: &[u8; 32], u: &Packed) -> (Packed
         let change = bit ^ swapped;
         swapped = bit;
 
-        let (a_c, b_d) = (&x2_x3 + &z2_z3, &x2_x3 - &z2_z3);
-        let (a_b, c_d) = Fe::transpose(&a_c, &b_d);
-        let da_cb = &a_b * &Fe::transpose(&b_d, &a_c).1;
-        let aa_bb = Fe::select(backend.mask(change << 1 | change), &c_d, &a_b).square();
-        let (aa_da, bb_cb) = Fe::transpose(&aa_bb, &da_cb);
-        let e_difference = &aa_da - &bb_cb;
-        let (aa_e, _) = Fe::transpose(&aa_da, &e_difference);
-        let x3_square = Fe::transpose(&(&aa_da + &bb_cb), &e_difference).1.square();
-        let x2_scaled = &aa_e * &Fe::transpose(&bb_cb, &constant).0;
-        let scaled_square;
-        (x2_x3, scaled_square) = Fe::transpose(&x2_scaled, &x3_square);
-        let (bb_zero, _) = Fe::transpose(&bb_cb, &zero);
-        z2_z3 = &(&scaled_square + &bb_zero) * &Fe::transpose(&e_difference, &u).0;
+        // In a function of its own, the compiler has each result written in place.
+        outline!(backend, {
+            let (a_c, b_d) = (&x2_x3 + &z2_z3, &x2_x3 - &z2_z3);
+            let (a_b, c_d) = (Fe::firsts(&a_c, &b_d), Fe::seconds(&a_c, &b_d));
+            let da_cb = &a_b * &Fe::seconds(&b_d, &a_c);
+            let aa_bb = Fe::select(backend.mask(change << 1 | change), &c_d, &a_b).square();
+            let (aa_da, bb_cb) = (Fe::firsts(&aa_bb, &da_cb), Fe::seconds(&aa_bb, &da_cb));
+            let e_difference = &aa_da - &bb_cb;
+            let x3_square = Fe::seconds(&(&aa_da + &bb_cb), &e_difference).square();
+            let x2_scaled = &Fe::firsts(&aa_da, &e_difference) * &Fe::firsts(&bb_cb, &constant);
+            let left = &Fe::seconds(&x2_scaled, &x3_square) + &Fe::firsts(&bb_cb, &zero);
+            x2_x3 = Fe::firsts(&x2_scaled, &x3_square);
+            z2_z3 = &left * &Fe::firsts(&e_difference, &u);
+        });
     }
-    let (x2_z2, x3_z3) = Fe::transpose(&x2_x3, &z2_z3);
+    let (x2_z2, x3_z3) = (Fe::firsts(&x2_x3, &z2_z3), Fe::seconds(&x2_x3, &z2_z3));
     let mut result = [Packed::ZERO; 2];
     Fe::select(backend.mask(swapped << 1 | swapped), &x3_z3, &x2_z2)
         .store(|lane, value| result[lane] = value);

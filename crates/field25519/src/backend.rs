@@ -111,8 +111,10 @@ pub trait Backend: Copy {
 
 /// Two lanes that can trade elements cheaply, so that one formula's products can run in pairs.
 pub trait Paired: Backend {
-    /// (a₀, b₀) and (a₁, b₁).
-    fn transpose(self, a: &Self::Limbs, b: &Self::Limbs) -> (Self::Limbs, Self::Limbs);
+    /// (a₀, b₀).
+    fn firsts(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
+    /// (a₁, b₁).
+    fn seconds(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
 }
 
 /// Evaluates an expression through [`Backend::outline`].

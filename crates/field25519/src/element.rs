@@ -145,12 +145,20 @@ impl<B: Backend> Fe<B> {
 }
 
 impl<B: Paired> Fe<B> {
-    /// The first lanes of `a` and `b`, and their second lanes.
+    /// The first lanes of `a` and `b`.
     #[inline(always)]
-    pub fn transpose(a: &Self, b: &Self) -> (Self, Self) {
-        let (firsts, seconds) = a.backend.transpose(&a.limbs, &b.limbs);
-        let magnitude = a.magnitude().max(b.magnitude());
-        (Self::new(a.backend, firsts, magnitude), Self::new(a.backend, seconds, magnitude))
+    pub fn firsts(a: &Self, b: &Self) -> Self {
+        Self::new(a.backend, a.backend.firsts(&a.limbs, &b.limbs), a.magnitude().max(b.magnitude()))
+    }
+
+    /// The second lanes of `a` and `b`.
+    #[inline(always)]
+    pub fn seconds(a: &Self, b: &Self) -> Self {
+        Self::new(
+            a.backend,
+            a.backend.seconds(&a.limbs, &b.limbs),
+            a.magnitude().max(b.magnitude()),
+        )
     }
 }
 

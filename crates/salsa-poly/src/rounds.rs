@@ -1,6 +1,6 @@
 //! Salsa20's rounds, once, over a vector that holds the same word of several blocks.
 
-use saltflat_field25519::internal::outline;
+use saltflat_field25519::internal::{outline, unroll};
 
 /// The sixteen input words of a block.
 pub type State = [u32; 16];
@@ -31,19 +31,46 @@ pub trait Words: Copy {
 /// The permutation: `rounds` rounds, an even number, on columns and rows in turn.
 #[inline(always)]
 pub fn permute<W: Words>(w: W, x: &mut [W::Vector; 16], rounds: u32) {
-    // Four quarter-rounds side by side, a step at a time, so that neighbours are independent.
-    macro_rules! round {
-        ($([$a:literal, $b:literal, $c:literal, $d:literal])+) => {
-            $(x[$b] = w.xor_rotated(x[$b], w.add(x[$a], x[$d]), 7);)+
-            $(x[$c] = w.xor_rotated(x[$c], w.add(x[$b], x[$a]), 9);)+
-            $(x[$d] = w.xor_rotated(x[$d], w.add(x[$c], x[$b]), 13);)+
-            $(x[$a] = w.xor_rotated(x[$a], w.add(x[$d], x[$c]), 18);)+
-        };
-    }
     for _ in 0..rounds / 2 {
-        round!([0, 4, 8, 12] [5, 9, 13, 1] [10, 14, 2, 6] [15, 3, 7, 11]);
-        round!([0, 1, 2, 3] [5, 6, 7, 4] [10, 11, 8, 9] [15, 12, 13, 14]);
+        unroll!(number in [0, 1, 2, 3, 4, 5, 6, 7] {
+            step(w, x, number);
+        });
     }
+}
+
+/// One of the eight steps of two rounds. It takes four quarter-rounds side by side, so that
+/// neighbours are independent.
+#[inline(always)]
+pub fn step<W: Words>(w: W, x: &mut [W::Vector; 16], number: usize) {
+    unroll!(quarter in [0, 1, 2, 3] {
+        let [to, a, b] = positions(number, quarter);
+        x[to] = w.xor_rotated(x[to], w.add(x[a], x[b]), ROTATIONS[number % 4]);
+    });
+}
+
+/// How far each step of a round rotates.
+pub const ROTATIONS: [u32; 4] = [7, 9, 13, 18];
+
+/// The word that a step changes in one of the quarter-rounds, and the two that it adds for that.
+#[inline(always)]
+pub const fn positions(step: usize, quarter: usize) -> [usize; 3] {
+    const COLUMNS: [[usize; 4]; 4] = [[0, 4, 8, 12], [5, 9, 13, 1], [10, 14, 2, 6], [15, 3, 7, 11]];
+    const ROWS: [[usize; 4]; 4] = [[0, 1, 2, 3], [5, 6, 7, 4], [10, 11, 8, 9], [15, 12, 13, 14]];
+    let words = if step < 4 { COLUMNS[quarter] } else { ROWS[quarter] };
+    [words[(step + 1) % 4], words[step % 4], words[(step + 3) % 4]]
+}
+
+/// The input of the blocks from number `first` on, one in each lane.
+#[inline(always)]
+pub fn input<W: Words>(w: W, state: &State, first: u64) -> [W::Vector; 16] {
+    let mut input = [w.splat(0); 16];
+    for i in 0..16 {
+        input[i] = w.splat(state[i]);
+    }
+    let (low, high) = (first as u32, (first >> 32) as u32);
+    input[8] = w.lanes(|lane| low.wrapping_add(lane));
+    input[9] = w.lanes(|lane| high.wrapping_add((low.wrapping_add(lane) < low).into()));
+    input
 }
 
 /// XORs the key stream into `blocks`, a multiple of `W::BLOCKS`, from block number `first` on.
@@ -52,13 +79,7 @@ pub fn xor_blocks<W: Words>(w: W, state: &State, rounds: u32, first: u64, blocks
     outline!(w, {
         let mut counter = first;
         for group in blocks.chunks_exact_mut(W::BLOCKS) {
-            let mut input = [w.splat(0); 16];
-            for i in 0..16 {
-                input[i] = w.splat(state[i]);
-            }
-            let (low, high) = (counter as u32, (counter >> 32) as u32);
-            input[8] = w.lanes(|lane| low.wrapping_add(lane));
-            input[9] = w.lanes(|lane| high.wrapping_add((low.wrapping_add(lane) < low).into()));
+            let input = input(w, state, counter);
             counter = counter.wrapping_add(W::BLOCKS as u64);
 
             let mut x = input;

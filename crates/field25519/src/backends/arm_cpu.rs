@@ -39,26 +39,31 @@ pub fn has_neon() -> bool {
 
 /// Whether this is a core that takes several cycles to start each 64-bit multiplication, so that
 /// two NEON lanes outrun its integer unit. Only speed depends on the answer.
-#[cfg(target_arch = "aarch64")]
+#[cfg(kernel = "a64")]
 #[inline]
 pub fn has_slow_multiplier() -> bool {
-    const ARM_LIMITED: u64 = 0x41;
-    /// Cortex-A57, A72 and A76, and Neoverse N1.
-    const PARTS: [u64; 4] = [0xd07, 0xd08, 0xd0b, 0xd0c];
-    cached!(
-        main_id()
-            .is_some_and(|id| id >> 24 & 0xff == ARM_LIMITED && PARTS.contains(&(id >> 4 & 0xfff)))
-    )
+    // Cortex-A57, A72 and A76, and Neoverse N1.
+    cached!(is_arm_part(&[0xd07, 0xd08, 0xd0b, 0xd0c]))
 }
 
-/// The register that names the core's maker and model.
+/// Whether this core runs instructions in order. Only speed depends on the answer.
 #[cfg(target_arch = "aarch64")]
-fn main_id() -> Option<u64> {
+#[inline]
+pub fn is_in_order() -> bool {
+    // Cortex-A53, A35 and A55.
+    cached!(is_arm_part(&[0xd03, 0xd04, 0xd05]))
+}
+
+/// Whether the core is known to be one of these designs by Arm.
+#[cfg(target_arch = "aarch64")]
+fn is_arm_part(parts: &[u64]) -> bool {
     const HWCAP_CPUID: c_ulong = 1 << 11;
-    (capabilities() & HWCAP_CPUID != 0).then(|| {
-        let id;
-        // SAFETY: with this capability, the kernel answers reads of the register.
-        unsafe { core::arch::asm!("mrs {}, midr_el1", out(reg) id, options(nomem, nostack)) };
-        id
-    })
+    const ARM_LIMITED: u64 = 0x41;
+    if capabilities() & HWCAP_CPUID == 0 {
+        return false;
+    }
+    let id: u64;
+    // SAFETY: with that capability, the kernel answers reads of the register.
+    unsafe { core::arch::asm!("mrs {}, midr_el1", out(reg) id, options(nomem, nostack)) };
+    id >> 24 & 0xff == ARM_LIMITED && parts.contains(&(id >> 4 & 0xfff))
 }

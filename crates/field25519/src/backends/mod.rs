@@ -29,7 +29,7 @@ macro_rules! lane_operations {
 pub mod a64;
 #[cfg(kernel = "avx2")]
 pub mod adx;
-#[cfg(any(kernel = "a64", kernel = "neon_v7"))]
+#[cfg(any(kernel = "neon", kernel = "neon_v7"))]
 pub mod arm_cpu;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub mod avx2;

@@ -13,6 +13,14 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Neon<const COUNT: usize = 2>;
 
+impl Neon {
+    /// Whether this is known to be a small core that runs instructions in order.
+    #[inline]
+    pub fn in_order_core() -> bool {
+        super::arm_cpu::is_in_order()
+    }
+}
+
 type Narrow = uint32x2_t;
 type Wide = uint64x2_t;
 
@@ -123,14 +131,21 @@ impl<const COUNT: usize> Lanes for Neon<COUNT> {
     }
 }
 
+type Limbs = [Narrow; 10];
+
+#[inline(always)]
+fn each(a: &Limbs, b: &Limbs, limb: impl Fn(Narrow, Narrow) -> Narrow) -> Limbs {
+    let mut out = *a;
+    unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
+        out[i] = limb(a[i], b[i]);
+    });
+    out
+}
+
 impl Paired for Radix25<Neon> {
-    #[inline(always)]
-    fn transpose(self, a: &[Narrow; 10], b: &[Narrow; 10]) -> ([Narrow; 10], [Narrow; 10]) {
-        let (mut firsts, mut seconds) = (*a, *b);
-        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
-            // SAFETY: the target has NEON.
-            (firsts[i], seconds[i]) = unsafe { (vzip1_u32(a[i], b[i]), vzip2_u32(a[i], b[i])) };
-        });
-        (firsts, seconds)
+    lane_operations! {
+        unsafe:
+        fn firsts(a: &Limbs, b: &Limbs) -> Limbs = each(a, b, |a, b| vzip1_u32(a, b));
+        fn seconds(a: &Limbs, b: &Limbs) -> Limbs = each(a, b, |a, b| vzip2_u32(a, b));
     }
 }

@@ -7,11 +7,15 @@
 #define INLINE static inline __attribute__((always_inline))
 #define FOR(i, count) _Pragma("GCC unroll 12") for (int i = 0; i < (count); i++)
 
-// Limb i of both elements, or limbs 2i and 2i + 1 of both.
-typedef union {
+// Limb i of both elements.
+typedef struct {
     uint32x2_t limb[10];
-    uint32x4_t two[5];
 } Pair;
+
+// The same memory, two limbs at a time.
+typedef struct {
+    uint32x4_t two[5];
+} Wide;
 
 // Moves the excess of column i into the next column, or from the last into the first.
 INLINE void carry(uint64x2_t columns[10], int i) {
@@ -52,7 +56,8 @@ INLINE uint64x2_t term(int first, uint64x2_t sum, uint32x2_t a, uint32x2_t b) {
 
 // One row at a time: ten columns and b fill all but two registers, so b's limbs are multiplied by
 // 19 in place as each starts to wrap around.
-void saltflat_neon_mul(Pair *restrict out, const Pair *a, const Pair *b) {
+Pair saltflat_neon_mul(const Pair *a, const Pair *b) {
+    Pair out;
     uint64x2_t columns[10] = {0};
     uint32x2_t right[10];
     FOR(j, 10) right[j] = b->limb[j];
@@ -68,66 +73,76 @@ void saltflat_neon_mul(Pair *restrict out, const Pair *a, const Pair *b) {
             }
         }
     }
+    reduce(&out, columns);
+    return out;
+}
+
+INLINE void square(Pair *out, const Pair *a) {
+    uint64x2_t columns[10] = {0};
+    uint32x2_t right[10];
+    FOR(j, 10) right[j] = a->limb[j];
+    FOR(i, 10) {
+        uint32x2_t left = a->limb[i];
+        if (i > 0 && i <= 5) right[10 - i] = vmul_n_u32(right[10 - i], 19);
+        // Doubled once for a cross term, and once more for two odd limbs.
+        FOR(doublings, 3) {
+            FOR(j, 10) {
+                int k = (i + j) % 10;
+                if (i <= j && (i < j) + (i & j & 1) == doublings)
+                    columns[k] = term(i == 0, columns[k], left, right[j]);
+            }
+            left += left;
+        }
+    }
     reduce(out, columns);
 }
 
-// Squares `times` times over, at least once.
-void saltflat_neon_square(Pair *out, const Pair *a, uint32_t times) {
-    do {
-        uint64x2_t columns[10] = {0};
-        uint32x2_t right[10];
-        FOR(j, 10) right[j] = a->limb[j];
-        FOR(i, 10) {
-            uint32x2_t left = a->limb[i];
-            if (i > 0 && i <= 5) right[10 - i] = vmul_n_u32(right[10 - i], 19);
-            // Doubled once for a cross term, and once more for two odd limbs.
-            FOR(doublings, 3) {
-                FOR(j, 10) {
-                    int k = (i + j) % 10;
-                    if (i <= j && (i < j) + (i & j & 1) == doublings)
-                        columns[k] = term(i == 0, columns[k], left, right[j]);
-                }
-                left += left;
-            }
-        }
-        reduce(out, columns);
-        a = out;
-    } while (--times);
+Pair saltflat_neon_square(const Pair *a) {
+    Pair out;
+    square(&out, a);
+    return out;
 }
 
-void saltflat_neon_mul_small(Pair *restrict out, const Pair *a, uint32_t small) {
+void saltflat_neon_square_times(Pair *a, uint32_t times) {
+    for (; times > 0; times--) square(a, a);
+}
+
+Pair saltflat_neon_mul_small(const Pair *a, uint32_t small) {
+    Pair out;
     uint64x2_t columns[10];
     FOR(i, 10) columns[i] = vmull_n_u32(a->limb[i], small);
-    reduce(out, columns);
+    reduce(&out, columns);
+    return out;
 }
 
-void saltflat_neon_add(Pair *restrict out, const Pair *a, const Pair *b) {
-    FOR(i, 5) out->two[i] = a->two[i] + b->two[i];
-}
+// Returns `expression` of each two limbs x of a and y of b.
+#define RETURN_EACH(expression)                   \
+    Wide out;                                     \
+    FOR(i, 5) {                                   \
+        uint32x4_t x = a->two[i], y = b->two[i];  \
+        out.two[i] = expression;                  \
+    }                                             \
+    return out
 
-void saltflat_neon_sub(Pair *restrict out, const Pair *a, const Pair *b) {
+Wide saltflat_neon_add(const Wide *a, const Wide *b) { RETURN_EACH(x + y); }
+
+Wide saltflat_neon_sub(const Wide *a, const Wide *b) {
     // Adding 2p keeps every limb positive.
     const uint32_t even = (1 << 27) - 2, odd = (1 << 26) - 2;
     const uint32x4_t lowest = {even - 36, even - 36, odd, odd}, others = {even, even, odd, odd};
-    FOR(i, 5) out->two[i] = a->two[i] + (i ? others : lowest) - b->two[i];
+    RETURN_EACH(x + (i ? others : lowest) - y);
 }
 
-// `picked` in the lanes whose bit is set, and `otherwise` in the rest.
-void saltflat_neon_select(Pair *restrict out, const Pair *picked, const Pair *otherwise,
-                          uint32_t bits) {
+// a in the lanes whose bit is set, and b in the rest.
+Wide saltflat_neon_select(const Wide *a, const Wide *b, uint32_t bits) {
     uint32x4_t mask = vtstq_u32(vdupq_n_u32(bits), (uint32x4_t){1, 2, 1, 2});
     __asm__("" : "+w"(mask));
-    FOR(i, 5) out->two[i] = vbslq_u32(mask, picked->two[i], otherwise->two[i]);
+    RETURN_EACH(vbslq_u32(mask, x, y));
 }
 
-void saltflat_neon_transpose(Pair *restrict firsts, Pair *restrict seconds, const Pair *a,
-                             const Pair *b) {
-    FOR(i, 5) {
-        uint32x4x2_t both = vtrnq_u32(a->two[i], b->two[i]);
-        firsts->two[i] = both.val[0];
-        seconds->two[i] = both.val[1];
-    }
-}
+Wide saltflat_neon_firsts(const Wide *a, const Wide *b) { RETURN_EACH(vtrnq_u32(x, y).val[0]); }
+
+Wide saltflat_neon_seconds(const Wide *a, const Wide *b) { RETURN_EACH(vtrnq_u32(x, y).val[1]); }
 
 // A table entry of three packed elements.
 typedef struct {

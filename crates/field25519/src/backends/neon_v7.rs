@@ -1,7 +1,5 @@
 //! Two NEON lanes on ARMv7. Stable Rust has no intrinsics there, so the kernels are in neon_v7.c.
 
-use core::mem::MaybeUninit;
-
 use super::{arm_cpu, radix25::Radix25, scalar32::Scalar32};
 use crate::{
     backend::{Backend, LaneBits, Paired},
@@ -17,29 +15,18 @@ pub struct NeonV7(());
 #[repr(C, align(8))]
 pub struct Pair(pub(crate) [[u32; 2]; 10]);
 
-type Out = MaybeUninit<Pair>;
-
+// Results come back by value, which lets the compiler have them written in place.
 unsafe extern "C" {
-    fn saltflat_neon_mul(out: &mut Out, a: &Pair, b: &Pair);
-    fn saltflat_neon_square(out: &mut Out, a: &Pair, times: u32);
-    fn saltflat_neon_mul_small(out: &mut Out, a: &Pair, small: u32);
-    fn saltflat_neon_add(out: &mut Out, a: &Pair, b: &Pair);
-    fn saltflat_neon_sub(out: &mut Out, a: &Pair, b: &Pair);
-    fn saltflat_neon_select(out: &mut Out, picked: &Pair, otherwise: &Pair, bits: u32);
-    fn saltflat_neon_transpose(firsts: &mut Out, seconds: &mut Out, a: &Pair, b: &Pair);
+    fn saltflat_neon_mul(a: &Pair, b: &Pair) -> Pair;
+    fn saltflat_neon_square(a: &Pair) -> Pair;
+    fn saltflat_neon_square_times(a: &mut Pair, times: u32);
+    fn saltflat_neon_mul_small(a: &Pair, small: u32) -> Pair;
+    fn saltflat_neon_add(a: &Pair, b: &Pair) -> Pair;
+    fn saltflat_neon_sub(a: &Pair, b: &Pair) -> Pair;
+    fn saltflat_neon_select(picked: &Pair, otherwise: &Pair, bits: u32) -> Pair;
+    fn saltflat_neon_firsts(a: &Pair, b: &Pair) -> Pair;
+    fn saltflat_neon_seconds(a: &Pair, b: &Pair) -> Pair;
     fn saltflat_neon_scan(found: *mut Packed, entries: *const Packed, count: usize, index: u32);
-}
-
-/// What a kernel writes to its first argument, for a method of [`NeonV7`].
-macro_rules! kernel {
-    ($name:ident($($argument:expr),+)) => {{
-        let mut out = Out::uninit();
-        // SAFETY: a `NeonV7` exists, so the CPU has NEON. The kernel fills `out` and writes no more.
-        unsafe {
-            $name(&mut out, $($argument),+);
-            out.assume_init()
-        }
-    }};
 }
 
 impl NeonV7 {
@@ -72,17 +59,21 @@ impl Backend for NeonV7 {
     }
 
     lane_operations! {
-        fn add(a: &Pair, b: &Pair) -> Pair = kernel!(saltflat_neon_add(a, b));
-        fn sub(a: &Pair, b: &Pair) -> Pair = kernel!(saltflat_neon_sub(a, b));
-        fn carry(a: &Pair) -> Pair = kernel!(saltflat_neon_mul_small(a, 1));
-        fn mul(a: &Pair, b: &Pair) -> Pair = kernel!(saltflat_neon_mul(a, b));
-        fn mul_small(a: &Pair, small: u32) -> Pair = kernel!(saltflat_neon_mul_small(a, small));
-        fn square(a: &Pair) -> Pair = kernel!(saltflat_neon_square(a, 1));
-        fn square_times(a: &Pair, times: u32) -> Pair =
-            if times == 0 { *a } else { kernel!(saltflat_neon_square(a, times)) };
+        unsafe:
+        fn add(a: &Pair, b: &Pair) -> Pair = saltflat_neon_add(a, b);
+        fn sub(a: &Pair, b: &Pair) -> Pair = saltflat_neon_sub(a, b);
+        fn carry(a: &Pair) -> Pair = saltflat_neon_mul_small(a, 1);
+        fn mul(a: &Pair, b: &Pair) -> Pair = saltflat_neon_mul(a, b);
+        fn mul_small(a: &Pair, small: u32) -> Pair = saltflat_neon_mul_small(a, small);
+        fn square(a: &Pair) -> Pair = saltflat_neon_square(a);
+        fn square_times(a: &Pair, times: u32) -> Pair = {
+            let mut power = *a;
+            saltflat_neon_square_times(&mut power, times);
+            power
+        };
         fn mask(bits: LaneBits) -> LaneBits = bits;
         fn select(mask: LaneBits, picked: &Pair, otherwise: &Pair) -> Pair =
-            kernel!(saltflat_neon_select(picked, otherwise, mask));
+            saltflat_neon_select(picked, otherwise, mask);
     }
 
     #[inline(always)]
@@ -104,14 +95,10 @@ impl Backend for NeonV7 {
 }
 
 impl Paired for NeonV7 {
-    #[inline(always)]
-    fn transpose(self, a: &Pair, b: &Pair) -> (Pair, Pair) {
-        let (mut firsts, mut seconds) = (Out::uninit(), Out::uninit());
-        // SAFETY: `self` exists, so the CPU has NEON. The kernel fills both.
-        unsafe {
-            saltflat_neon_transpose(&mut firsts, &mut seconds, a, b);
-            (firsts.assume_init(), seconds.assume_init())
-        }
+    lane_operations! {
+        unsafe:
+        fn firsts(a: &Pair, b: &Pair) -> Pair = saltflat_neon_firsts(a, b);
+        fn seconds(a: &Pair, b: &Pair) -> Pair = saltflat_neon_seconds(a, b);
     }
 }
 

@@ -48,8 +48,6 @@ impl<W: Words> Kernel for W {
 /// The most blocks that any kernel of this target makes at once.
 pub const MAX_BLOCKS: usize = if cfg!(target_arch = "x86_64") {
     16
-} else if cfg!(kernel = "neon") {
-    5
 } else if cfg!(kernel = "simd128") {
     4
 } else if cfg!(kernel = "neon_v7") {
@@ -64,7 +62,7 @@ pub fn tuned() -> Option<impl Kernel> {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     return saltflat_field25519::internal::Avx2::detect();
     #[cfg(kernel = "neon")]
-    return Some(saltflat_field25519::internal::Neon);
+    return Some(neon::BothUnits);
     #[cfg(kernel = "neon_v7")]
     return saltflat_field25519::internal::NeonV7::detect();
     #[cfg(kernel = "simd128")]
