@@ -28,6 +28,7 @@
 //! | `wasm_js` | | `random()` on `wasm32-unknown-unknown`, from JavaScript through wasm-bindgen |
 //! | `ecdsa_batch` | | The `ecdsa_batch` module, with all five curves |
 //! | `ecdsa_p256`, `ecdsa_p521`, `ecdsa_secp256k1`, `ecdsa_k283`, `ecdsa_k571` | | The same, curve by curve |
+//! | `armv7-neon` | | NEON kernels on ARMv7 Linux; needs a C compiler there |
 //! | `rayon` | | `parallel()` on batch verifiers |
 //! | `encrypted` | | Reading key files that have a passphrase |
 //! | `signature_3` | | `Signer`, `Verifier` and their kin, for our `Signature` and the `ed25519` crate's |

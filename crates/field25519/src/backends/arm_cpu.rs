@@ -42,8 +42,8 @@ pub fn has_neon() -> bool {
 #[cfg(kernel = "a64")]
 #[inline]
 pub fn has_slow_multiplier() -> bool {
-    // Cortex-A57, A72 and A76, and Neoverse N1.
-    cached!(is_arm_part(&[0xd07, 0xd08, 0xd0b, 0xd0c]))
+    // Cortex-A55, A57, A72 and A76, and Neoverse N1.
+    cached!(is_arm_part(&[0xd05, 0xd07, 0xd08, 0xd0b, 0xd0c]))
 }
 
 /// Whether this core runs instructions in order. Only speed depends on the answer.
