@@ -74,7 +74,7 @@ impl<L: Lanes> Layout for Radix25<L> {
 }
 
 /// A layout of 256 full bits, which `$wrap` makes from four words and `$words` gives back.
-#[cfg(any(kernel = "avx2", kernel = "umaal"))]
+#[cfg(any(kernel = "a64", kernel = "avx2", kernel = "umaal"))]
 macro_rules! saturated_layout {
     ($Backend:ty, $wrap:expr, |$limbs:ident| $words:expr) => {
         impl Layout for $Backend {
