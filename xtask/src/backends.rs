@@ -63,7 +63,7 @@ pub fn force(cargo: &mut Command, backend: &str) {
     cargo.env("CARGO_TARGET_DIR", target_dir().join(backend));
 }
 
-fn has_avx2() -> bool {
+pub fn has_avx2() -> bool {
     #[cfg(target_arch = "x86_64")]
     return is_x86_feature_detected!("avx2");
     #[cfg(not(target_arch = "x86_64"))]

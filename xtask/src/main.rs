@@ -5,6 +5,7 @@ mod arm_models;
 mod backends;
 mod bench;
 mod cross;
+mod ct;
 mod ecdsa;
 mod emulated;
 mod features;
@@ -45,6 +46,7 @@ const JOBS: &[Job] = &[
     old_cpus::JOB,
     intrinsics::JOB,
     cross::JOB,
+    ct::JOB,
     arm_models::JOB,
     firmware::JOB,
     ecdsa::JOB,

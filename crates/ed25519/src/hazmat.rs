@@ -3,7 +3,8 @@
 use core::fmt;
 
 use saltflat_edwards::{Scalar, internal::clamp};
-use saltflat_field25519::internal::sized;
+use saltflat_field25519::internal::{reveal, sized};
+use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{Error, expanded::Expanded, signature::halves};
@@ -35,7 +36,7 @@ impl ExpandedSigningKey {
     /// [`Error::KeySmallOrder`] if the scalar is a multiple of ℓ, as in a zeroed key.
     pub fn from_bytes(bytes: &[u8; 64]) -> Result<Self, Error> {
         let (scalar, prefix) = halves(bytes);
-        if *Zeroizing::new(Scalar::from_bytes_mod_order(scalar)) == Scalar::ZERO {
+        if reveal(Zeroizing::new(Scalar::from_bytes_mod_order(scalar)).ct_eq(&Scalar::ZERO)) {
             return Err(Error::KeySmallOrder);
         }
         Ok(Self { expanded: Expanded::new(scalar, prefix) })

@@ -1,7 +1,7 @@
 //! Secret keys in their usual form, a 32-byte seed.
 
 use saltflat_edwards::internal::clamp;
-use saltflat_field25519::internal::{bytes_equal, secret_constructors, try_from_slice};
+use saltflat_field25519::internal::{bytes_equal, reveal, secret_constructors, try_from_slice};
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
@@ -44,7 +44,7 @@ impl SigningKey {
         let (seed, public) = halves(bytes);
         let key = Self::from_bytes(seed);
         let matches = bytes_equal(key.expanded.public.as_bytes(), public);
-        if matches.into() { Ok(key) } else { Err(Error::KeyMismatch) }
+        if reveal(matches) { Ok(key) } else { Err(Error::KeyMismatch) }
     }
 
     /// The seed.

@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use saltflat_field25519::internal::reveal;
+use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{
@@ -127,7 +129,7 @@ impl SecondPass<'_> {
     ///
     /// [`Error::MessageChanged`] if the two readings differed.
     pub fn finish(mut self) -> Result<Signature, Error> {
-        if Zeroizing::new(self.again.nonce.finish_scalar()) != self.commitment.nonce {
+        if !reveal(Zeroizing::new(self.again.nonce.finish_scalar()).ct_eq(&self.commitment.nonce)) {
             return Err(Error::MessageChanged);
         }
         Ok(self.again.key.respond(&self.commitment, &self.challenge.finish_scalar()))

@@ -56,6 +56,22 @@ pub fn bytes_equal<const N: usize>(a: &[u8; N], b: &[u8; N]) -> subtle::Choice {
     subtle::Choice::from(equal_bit(difference.into(), 0) as u8)
 }
 
+/// Makes a verdict about secrets public, such as whether a tag matched, so that code may branch on it.
+///
+/// This is the one place where that happens. On x86-64 the branch is here, since the Valgrind check
+/// allows it nowhere else; the arms differ so that the compiler keeps it.
+#[cfg_attr(target_arch = "x86_64", inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
+pub fn reveal(verdict: subtle::Choice) -> bool {
+    use core::hint::black_box;
+
+    match verdict.into() {
+        verdict if !cfg!(target_arch = "x86_64") => verdict,
+        true => black_box(true),
+        false => black_box(0u16) != 0,
+    }
+}
+
 /// `picked` under a mask of ones, `otherwise` under a mask of zeros.
 #[inline(always)]
 pub fn select<const N: usize>(mask: u64, picked: &[u64; N], otherwise: &[u64; N]) -> [u64; N] {

@@ -20,6 +20,8 @@ macro_rules! unroll {
 
 mod backend;
 mod backends;
+#[cfg(test)]
+mod bounds;
 mod ct;
 mod dispatch;
 mod element;
@@ -58,7 +60,7 @@ pub mod internal {
     pub use crate::backends::radix25::Lanes;
     #[cfg(kernel = "simd128")]
     pub use crate::backends::simd128::Simd128;
-    pub use crate::ct::{barrier, bytes_equal, equal_bit, mask, wipe};
+    pub use crate::ct::{barrier, bytes_equal, equal_bit, mask, reveal, wipe};
     #[cfg(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128"))]
     pub use crate::dispatch::tuned_pair;
     pub use crate::dispatch::{Portable, integer_lanes, tuned_lanes, tuned_serial};

@@ -28,7 +28,7 @@ trait Layout: Backend {
     fn within(self, limbs: &Self::Limbs, magnitude: u8) -> bool;
 }
 
-fn bound(width: usize, magnitude: u8) -> u64 {
+pub fn bound(width: usize, magnitude: u8) -> u64 {
     u64::from(magnitude) * ((1 << width) + (1 << (width - 7)))
 }
 

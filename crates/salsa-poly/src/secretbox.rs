@@ -1,6 +1,8 @@
 //! XSalsa20-Poly1305. The stream's first 32 bytes are the Poly1305 key, and the rest encrypt.
 
-use saltflat_field25519::internal::{bytes_equal, secret_constructors, try_from_slice, wipe};
+use saltflat_field25519::internal::{
+    bytes_equal, reveal, secret_constructors, try_from_slice, wipe,
+};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{
@@ -100,7 +102,7 @@ pub fn decrypt(
         |session| {
             // The right tag would make a forgery pass, so it is a secret too.
             let expected = Zeroizing::new(session.tag(buffer.input()).to_bytes());
-            if !bool::from(bytes_equal(&expected, tag.as_bytes())) {
+            if !reveal(bytes_equal(&expected, tag.as_bytes())) {
                 return Err(Error::Decryption);
             }
             buffer.overwrite(

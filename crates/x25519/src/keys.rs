@@ -4,7 +4,7 @@ use core::fmt;
 
 use saltflat_edwards::EdwardsPoint;
 use saltflat_field25519::internal::{
-    bytes_equal, public_bytes, secret_constructors, try_from_slice,
+    bytes_equal, public_bytes, reveal, secret_constructors, try_from_slice,
 };
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -70,7 +70,7 @@ impl StaticSecret {
     pub fn diffie_hellman(&self, their_public: &PublicKey) -> Result<SharedSecret, Error> {
         let shared = SharedSecret(Zeroizing::new(x25519(*self.0, their_public.0)));
         // Whether it is zero depends only on the public key.
-        if bytes_equal(&shared.0, &[0; 32]).into() { Err(Error::LowOrder) } else { Ok(shared) }
+        if reveal(bytes_equal(&shared.0, &[0; 32])) { Err(Error::LowOrder) } else { Ok(shared) }
     }
 }
 

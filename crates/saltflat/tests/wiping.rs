@@ -1,0 +1,77 @@
+//! A dropped secret leaves nothing of itself where it was.
+// Other architectures are tested under QEMU, whose memory file is not the guest's.
+#![cfg(all(target_os = "linux", target_arch = "x86_64", feature = "nacl"))]
+
+use std::{fs::File, mem::MaybeUninit, os::unix::fs::FileExt};
+
+use saltflat::{
+    ed25519::SigningKey,
+    edwards::Scalar,
+    nacl::{Poly1305, Salsa20, SalsaBox, SecretBox, hsalsa20},
+    x25519::{EphemeralSecret, StaticSecret},
+};
+use sha2::{Digest, Sha512};
+
+/// Asserts that each of `secrets` is in the value's memory, and that no 8 bytes of one outlive it.
+#[track_caller]
+fn assert_wiped<T>(value: T, secrets: &[&[u8]]) {
+    let mut slot = Box::new(MaybeUninit::new(value));
+    // The kernel reads the bytes, since Rust may read neither padding nor a dropped value.
+    let found = |slot: &MaybeUninit<T>| {
+        let mut bytes = vec![0; size_of::<T>()];
+        let address = std::hint::black_box(slot).as_ptr().expose_provenance();
+        File::open("/proc/self/mem").unwrap().read_exact_at(&mut bytes, address as u64).unwrap();
+        let present =
+            |secret: &[u8]| secret.windows(8).any(|part| bytes.windows(8).any(|w| w == part));
+        secrets.iter().filter(|secret| present(secret)).count()
+    };
+    assert_eq!(found(&slot), secrets.len(), "the search must see a live secret");
+    // SAFETY: the slot holds a value, which is not used again.
+    unsafe { slot.assume_init_drop() };
+    assert_eq!(found(&slot), 0, "a secret outlived its value");
+}
+
+#[test]
+fn keys() {
+    let seed: [u8; 32] = testkit::Seeded(1).array();
+    let key = SigningKey::from_bytes(&seed);
+    let scalar = Scalar::from_bytes_mod_order(&key.to_x25519()).to_bytes();
+    let prefix = &Sha512::digest(seed)[32..];
+    assert_wiped(key.sign_stream(), &[prefix]);
+    assert_wiped(key, &[&seed, &scalar, prefix]);
+
+    let secret = StaticSecret::from_bytes(&seed);
+    let shared = secret.diffie_hellman(&secret.public_key()).unwrap();
+    let raw = shared.to_bytes();
+    assert_wiped(
+        SalsaBox::new(&secret.public_key(), &secret).unwrap(),
+        &[&*hsalsa20(&raw, &[0; 16])],
+    );
+    assert_wiped(shared, &[&raw]);
+    assert_wiped(secret, &[&seed]);
+    let fill = |bytes: &mut [u8]| {
+        bytes.copy_from_slice(&seed);
+        Ok::<(), ()>(())
+    };
+    assert_wiped(EphemeralSecret::generate_with(fill).unwrap(), &[&seed]);
+}
+
+#[test]
+fn ciphers() {
+    let key: [u8; 32] = testkit::Seeded(2).array();
+    assert_wiped(SecretBox::new(&key), &[&key]);
+    let (mut cipher, mut stream) = (Salsa20::new(&key, &[0; 8]), [0; 20]);
+    cipher.apply_keystream(&mut stream).unwrap();
+    assert_wiped(cipher, &[&key[..16], &key[16..], &stream]);
+
+    let mut mac = Poly1305::new(&key);
+    mac.update(b"waiting bytes");
+    let r = u128::from_le_bytes(*key.first_chunk().unwrap()) & 0x0ffffffc0ffffffc0ffffffc0fffffff;
+    assert_wiped(mac, &[&r.to_le_bytes(), &key[16..], b"waiting bytes"]);
+}
+
+#[test]
+#[should_panic(expected = "a secret outlived its value")]
+fn a_plain_array_is_caught() {
+    assert_wiped([7u8; 32], &[&[7; 32]]);
+}
