@@ -8,9 +8,10 @@ use crate::word::Word;
 #[inline(always)]
 pub fn barrier(value: Word) -> Word {
     #[cfg(any(
-        target_arch = "x86_64",
-        target_arch = "aarch64",
-        target_arch = "riscv64",
+        all(
+            any(word32, target_pointer_width = "64"),
+            any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64"),
+        ),
         all(word32, any(target_arch = "x86", target_arch = "arm", target_arch = "riscv32")),
     ))]
     {
