@@ -4,16 +4,22 @@
 mod arm_models;
 mod backends;
 mod bench;
+mod clients;
 mod cross;
 mod ct;
 mod ecdsa;
+mod each_feature;
 mod emulated;
 mod features;
 mod firmware;
 mod install;
+mod interop;
 mod intrinsics;
 mod lint;
+mod msrv;
 mod old_cpus;
+mod package;
+mod published;
 mod shell;
 mod small_stack;
 mod toolchain;
@@ -42,6 +48,11 @@ const JOBS: &[Job] = &[
     lint::JOB,
     backends::JOB,
     features::JOB,
+    each_feature::JOB,
+    msrv::JOB,
+    package::JOB,
+    interop::JOB,
+    clients::JOB,
     small_stack::JOB,
     old_cpus::JOB,
     intrinsics::JOB,

@@ -44,8 +44,7 @@ pub fn decode(text: &str) -> Option<(Bytes, Format)> {
     hex.or_else(|| Some((text::from_base64(&digits)?, Format::Base64)))
 }
 
-/// Tells raw keys from text of the same length. One random key in 2^32 is all ASCII, so control
-/// characters count too, which leaves one in 2^44.
+/// Tells raw keys from text of the same length. One random key in 2^44 passes for text.
 pub fn is_binary(input: &[u8]) -> bool {
     let is_text = |b: u8| (b.wrapping_sub(b' ') < 95) | (b == b'\n') | (b == b'\r') | (b == b'\t');
     input.iter().fold(false, |binary, &byte| binary | !is_text(byte))

@@ -71,5 +71,6 @@ pub use saltflat_salsa_poly as nacl;
 pub use saltflat_x25519 as x25519;
 
 #[cfg(all(doctest, feature = "std", feature = "batch", feature = "getrandom"))]
-#[doc = include_str!("../../../README.md")]
+// Packaging moves the README, and cargo says where it is.
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;

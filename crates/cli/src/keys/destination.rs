@@ -65,7 +65,7 @@ impl Destination {
 
     pub fn write(self, parts: &[&[u8]], readers: Readers) -> Result<Outcome> {
         let written = match &self.place {
-            Place::Stdout => write_all(io::stdout().lock(), parts),
+            Place::Stdout => stdout().and_then(|to| write_all(to, parts)),
             Place::Stream(path) => {
                 OpenOptions::new().write(true).open(path).and_then(|to| write_all(to, parts))
             }
@@ -82,6 +82,17 @@ impl Destination {
         }
         Ok(Outcome::Success)
     }
+}
+
+/// The standard handle would search a secret for line ends, and keep a copy in its buffer.
+#[cfg(unix)]
+fn stdout() -> io::Result<impl Write> {
+    std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(fs::File::from)
+}
+
+#[cfg(not(unix))]
+fn stdout() -> io::Result<impl Write> {
+    Ok(io::stdout())
 }
 
 /// Whether writing to it overwrites nothing.

@@ -2,6 +2,7 @@
 
 mod ecdsa;
 mod input_forms;
+mod interop;
 mod key_commands;
 mod limits;
 mod speed;

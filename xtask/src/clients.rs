@@ -1,0 +1,28 @@
+//! The examples that put saltflat inside other libraries, and the traits that they rely on.
+
+use crate::shell::{Checked, cargo, root, target_dir};
+use crate::{Job, Result, Run, install};
+
+pub const JOB: Job = Job {
+    name: "clients",
+    summary: "test the trait features; run the rustls, snow, JWT and webhook examples",
+    run: Run::Plain(run),
+};
+
+fn run() -> Result {
+    // With no package named, this reuses much of what plain `cargo test` built.
+    let features = "saltflat/pkcs8_0_11,saltflat/serde_1,saltflat/signature_3";
+    cargo("test --test traits --features").arg(features).run()?;
+
+    install::rust_component("fmt", "rustfmt")?;
+    install::rust_component("clippy", "clippy")?;
+    let folder = root().join("examples/clients");
+    let in_clients = |args: &str| {
+        cargo(args).current_dir(&folder).env("CARGO_TARGET_DIR", target_dir().join("clients")).run()
+    };
+    in_clients("fmt --check")?;
+    for example in ["tls", "noise", "jwt", "webhook"] {
+        in_clients(&format!("run --locked --bin {example}"))?;
+    }
+    in_clients("clippy --locked -- -D warnings")
+}

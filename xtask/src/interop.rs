@@ -1,0 +1,25 @@
+//! The command against OpenSSL and OpenSSH, and on a huge file.
+
+use crate::shell::{Checked, cargo};
+use crate::{Job, Result, Run, install};
+
+pub const JOB: Job = Job {
+    name: "interop",
+    summary: "trade keys and signatures with openssl and ssh-keygen; sign 4 GiB",
+    run: Run::Plain(run),
+};
+
+fn run() -> Result {
+    install::program("openssl", "openssl")?;
+    install::program("ssh-keygen", "openssh-client")?;
+    install::program("script", "bsdutils")?;
+    install::program("time", "time")?;
+    // With no package named, this reuses what plain `cargo test` built.
+    let report = cargo("test --test command -- --ignored --show-output interop::").capture()?;
+    let stdout = String::from_utf8_lossy(&report.stdout);
+    eprintln!("{}{stdout}", String::from_utf8_lossy(&report.stderr));
+    if !report.status.success() || stdout.contains("running 0 tests") {
+        return Err("the tests failed, or none ran".into());
+    }
+    Ok(())
+}

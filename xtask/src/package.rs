@@ -1,0 +1,103 @@
+//! The crates as users get them: packaged, or by a git URL, in a project outside the checkout.
+
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+use std::{env, fs};
+
+use crate::published::{self, Crate};
+use crate::shell::{Checked, cargo, command, root};
+use crate::{Job, Result, Run, install};
+
+pub const JOB: Job = Job {
+    name: "package",
+    summary: "package the crates; run the README's example on them and on a git URL",
+    run: Run::Plain(run),
+};
+
+fn run() -> Result {
+    install::program("git", "git")?;
+    // New each time: cargo assumes that a version of a packaged crate never changes.
+    let scratch = Scratch(env::temp_dir().join(format!("saltflat-package-{}", process::id())));
+    fs::create_dir(&scratch.0)?;
+    let crates = published::crates()?;
+    scratch.cargo("package --locked --allow-dirty").args(published::selection(&crates)).run()?;
+
+    let mut patches = String::from("[patch.crates-io]\n");
+    for each in &crates {
+        patches += &format!("{} = {{ path = {:?} }}\n", each.name, scratch.unpack(each)?);
+    }
+    let facade = crates.iter().find(|each| each.name == "saltflat").ok_or("no facade")?;
+    let readme = fs::read_to_string(scratch.folder_of(facade).join("README.md"))?;
+    let example = readme.split_once("```rust\n").and_then(|(_, rest)| rest.split_once("```"));
+    let (example, _) = example.ok_or("the README has no example")?;
+
+    let project =
+        scratch.project("packaged", &format!("{:?}\n{patches}", facade.version), example)?;
+    scratch.cargo("run").current_dir(&project).run()?;
+    // The facade's doctests include the README, which packaging moves.
+    scratch.cargo("rustc --package saltflat -- --cfg doctest").current_dir(&project).run()?;
+
+    let source = format!("{{ git = \"file://{}\" }}", scratch.snapshot()?.display());
+    let project = scratch.project("cloned", &source, example)?;
+    scratch.cargo("run").current_dir(project).run()
+}
+
+/// A folder that is removed on drop.
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn cargo(&self, args: &str) -> Command {
+        let mut cargo = cargo(args);
+        cargo.env("CARGO_TARGET_DIR", self.0.join("target"));
+        cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
+        cargo
+    }
+
+    fn folder_of(&self, each: &Crate) -> PathBuf {
+        self.0.join(format!("{}-{}", each.name, each.version))
+    }
+
+    /// Unpacks a crate's archive, which must hold both licences.
+    fn unpack(&self, each: &Crate) -> Result<PathBuf> {
+        let archive = format!("target/package/{}-{}.crate", each.name, each.version);
+        command("tar").args(["-xzf", &archive]).current_dir(&self.0).run()?;
+        let folder = self.folder_of(each);
+        for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
+            if fs::read(folder.join(licence)).ok() != Some(fs::read(root().join(licence))?) {
+                return Err(format!("{} lacks {licence}; link it from the root", each.name).into());
+            }
+        }
+        Ok(folder)
+    }
+
+    /// A repository that holds the checkout as it is now, committed or not.
+    fn snapshot(&self) -> Result<PathBuf> {
+        let repository = self.0.join("saltflat.git");
+        command("git").args(["init", "-q", "--bare"]).arg(&repository).run()?;
+        let git = |args: &str| {
+            let place: [(_, &Path); 2] = [("GIT_DIR", &repository), ("GIT_WORK_TREE", root())];
+            command("git").envs(place).args(args.split(' ')).run()
+        };
+        git("add --all")?;
+        git("-c user.name=xtask -c user.email= commit -q --no-gpg-sign -m Snapshot")?;
+        Ok(repository)
+    }
+
+    fn project(&self, name: &str, dependency: &str, main: &str) -> Result<PathBuf> {
+        let folder = self.0.join(name);
+        fs::create_dir_all(folder.join("src"))?;
+        let package = format!("[package]\nname = {name:?}\nedition = \"2024\"");
+        let manifest = format!("{package}\n[dependencies]\nsaltflat = {dependency}\n");
+        fs::write(folder.join("Cargo.toml"), manifest)?;
+        fs::write(folder.join("src/main.rs"), main)?;
+        // Keeps other crates at the versions that are already built.
+        fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
+        Ok(folder)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
