@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
+use indicatif::ProgressDrawTarget;
 use saltflat::keys::{self, Error, Key, Kind, Parsed, Parser};
 use zeroize::Zeroizing;
 
@@ -134,6 +135,7 @@ pub fn is_dash(path: &Path) -> bool {
 /// The name and contents of a key, signature or passphrase file.
 pub fn read_small(path: &Path) -> Result<(String, Zeroizing<Vec<u8>>)> {
     let input = Input::open(path)?;
+    input.progress.set_draw_target(ProgressDrawTarget::hidden());
     Ok((input.name.clone(), read_whole(input, keys::MAX_FILE_LEN, "for this kind of file")?))
 }
 

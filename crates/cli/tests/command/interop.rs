@@ -16,6 +16,7 @@ fn script(body: &str) {
     let output = Command::new("bash")
         .args(["-euxo", "pipefail", "-c", &format!("{PRELUDE}{body}")])
         .env("BUILT", Path::new(env!("CARGO_BIN_EXE_saltflat")).parent().unwrap())
+        .env_remove("NO_COLOR")
         .current_dir(&folder)
         .output()
         .unwrap();
