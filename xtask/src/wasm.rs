@@ -141,7 +141,9 @@ fn lint() -> Result {
         package_cargo(&format!("clippy {selection} -- -D warnings"), "debug", &[]).run()?;
     }
     let kernels = format!("{KERNELS} --features saltflat-field25519/wasm_js --target {BROWSER}");
-    flagged(&format!("clippy {kernels} -- -D warnings"), "kernels", &[SIMD]).run()?;
+    // Conversions to and from a `Word` do nothing here, but do on 64-bit targets.
+    let lints = "-D warnings -A clippy::unnecessary_cast -A clippy::useless_conversion";
+    flagged(&format!("clippy {kernels} -- {lints}"), "kernels", &[SIMD]).run()?;
     tool("npx --no -- biome ci --error-on-warnings").run()?;
     tool("npx --no -- tsc").run()
 }
