@@ -17,10 +17,10 @@ fn main() {
     let x86 = cfg("TARGET_ARCH") == "x86_64" && has("sse2") && !narrow;
     let little = cfg("TARGET_ENDIAN") == "little";
     let aarch64 = cfg("TARGET_ARCH") == "aarch64" && has("neon") && little && !narrow;
-    // Only Linux is asked whether the CPU has NEON.
+    // Only Linux is asked whether the CPU has NEON. Android would also align the C types more strictly.
     let armv7_neon = cfg!(feature = "armv7-neon")
         && target_is(&["armv7-", "thumbv7neon-"])
-        && ["linux", "android"].contains(&cfg("TARGET_OS").as_str());
+        && cfg("TARGET_OS") == "linux";
     let simd128 = cfg("TARGET_ARCH") == "wasm32" && has("simd128");
 
     let (word32, kernels): (bool, &[&str]) = match cfg("SALTFLAT_BACKEND").as_str() {

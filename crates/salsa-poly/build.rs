@@ -25,7 +25,7 @@ fn main() {
 
     #[cfg(feature = "armv7-neon")]
     if env::var("TARGET").is_ok_and(|t| t.starts_with("armv7-") || t.starts_with("thumbv7neon-"))
-        && matches!(cfg("TARGET_OS").as_str(), "linux" | "android")
+        && cfg("TARGET_OS") == "linux"
     {
         println!(r#"cargo::rustc-cfg=kernel="neon_v7""#);
         let mut build = cc::Build::new();

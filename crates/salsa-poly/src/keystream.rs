@@ -32,7 +32,7 @@ const SUBKEY: [usize; 8] = [0, 5, 10, 15, 6, 7, 8, 9];
 #[inline(always)]
 pub fn place<const N: usize>(state: &mut State, positions: [usize; N], bytes: &[u8]) {
     for (position, word) in positions.into_iter().zip(bytes.as_chunks().0) {
-        state[position] = u32::from_le_bytes(*word);
+        state[position % 16] = u32::from_le_bytes(*word);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The two lanes of ARMv7. Stable Rust has no intrinsics there: see neon_v7.c.
 
-use saltflat_field25519::internal::NeonV7;
+use saltflat_field25519::internal::{NeonV7, wipe};
 
 use super::serial::{Accumulator, Residue};
 
@@ -10,6 +10,12 @@ struct Pair([[u32; 2]; 5]);
 
 unsafe extern "C" {
     fn saltflat_neon_poly1305(shares: &mut Pair, powers: &Pair, blocks: *const u8, groups: usize);
+}
+
+impl Drop for Pair {
+    fn drop(&mut self) {
+        wipe(self.0.as_flattened_mut());
+    }
 }
 
 impl Pair {
