@@ -10,6 +10,7 @@ mod text;
 mod verify_batch;
 
 use std::env;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -52,7 +53,15 @@ fn run() -> Result<Outcome> {
     // clap's complaint would repeat it.
     let pasted = env::args_os().any(|arg| arg.to_string_lossy().contains("PRIVATE KEY-----"));
     ensure!(!pasted, "give a key file's name, never the key itself");
-    match Command::parse() {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(error) if error.use_stderr() => {
+            output::note(format_args!("{}", without_pasted_keys(error.to_string()).trim_end()));
+            std::process::exit(2)
+        }
+        Err(help) => help.exit(),
+    };
+    match command {
         Command::Keygen(args) => files::keygen(&args),
         Command::Pubkey(args) => files::pubkey(&args),
         Command::Convert(args) => files::convert(&args),
@@ -67,12 +76,28 @@ fn run() -> Result<Outcome> {
     }
 }
 
+/// Hides each argument that names no file and could be most of a key in hex or base64.
+fn without_pasted_keys(mut message: String) -> String {
+    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=-_".contains(&byte);
+    for argument in env::args_os().skip(1) {
+        let argument = argument.to_string_lossy();
+        let value = argument.strip_prefix("--").and_then(|option| option.split_once('='));
+        let value = value.map_or(&*argument, |(_, value)| value);
+        let folder = Path::new(value).parent().filter(|folder| folder.file_name().is_some());
+        let is_path = Path::new(value).exists() || folder.is_some_and(Path::exists);
+        if value.len() >= 40 && value.bytes().all(is_digit) && !is_path {
+            message = message.replace(value, "(an argument that looks like a key)");
+        }
+    }
+    message
+}
+
 fn main() -> ExitCode {
     match run() {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Rejected) => ExitCode::from(1),
         Err(error) => {
-            output::note(format_args!("saltflat: {error:#}"));
+            output::note(format_args!("saltflat: {}", without_pasted_keys(format!("{error:#}"))));
             ExitCode::from(2)
         }
     }

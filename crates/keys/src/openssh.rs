@@ -1,6 +1,6 @@
 //! OpenSSH's private key files (its `PROTOCOL.key`) and public key lines.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 
 use base64ct::{Base64, Base64Unpadded, Encoding};
 use sha2::{Digest, Sha256};
@@ -86,9 +86,15 @@ pub fn read_private(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<Parsed, E
     Ok(Parsed { key, format: Format::OpenSshPrivate, name, encrypted })
 }
 
-/// Reads a `.pub` file, `authorized_keys` or `known_hosts`; `None` if no line has a key.
+/// Reads a `.pub` file, `authorized_keys` or `known_hosts`; `None` if no line has a key that is not
+/// revoked.
 pub fn read_public(text: &str, wanted: Option<&str>) -> Option<Result<Parsed, Error>> {
-    let mut lines = text.split(['\n', '\r']).filter_map(key_line).peekable();
+    let lines = |revoked| {
+        let marked = move |line: &&str| line.trim_start().starts_with("@revoked") == revoked;
+        text.split(['\n', '\r']).filter(marked).filter_map(key_line)
+    };
+    let revoked: BTreeSet<_> = lines(true).map(|(digits, _)| digits).collect();
+    let mut lines = lines(false).filter(|(digits, _)| !revoked.contains(digits)).peekable();
     lines.peek()?;
     let candidates = lines.map(|(digits, comment)| {
         let read = move || {
@@ -111,7 +117,7 @@ pub fn read_public(text: &str, wanted: Option<&str>) -> Option<Result<Parsed, Er
 fn key_line(line: &str) -> Option<(&str, &str)> {
     let mut rest = line.trim();
     rest = rest.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(rest);
-    if rest.starts_with('#') || rest.starts_with("@revoked") {
+    if rest.starts_with('#') {
         return None;
     }
     while !rest.is_empty() {

@@ -118,7 +118,8 @@ impl<'a> Parser<'a> {
         if input.len() > MAX_FILE_LEN {
             return Err(Error::TooLarge);
         }
-        if matches!(input.len(), 32 | 64) && bare::is_binary(input) {
+        let unmarked = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
+        if matches!(input.len(), 32 | 64) && bare::is_binary(unmarked) {
             return match bare::read(input, self.bare) {
                 Err(Error::KindNeeded) if der::is_der(input) => Err(Error::Truncated),
                 key => Ok(Parsed::new(key?, Format::Raw)),
@@ -139,7 +140,10 @@ impl<'a> Parser<'a> {
             return jwk::read(text, self.name);
         }
         if has_pem {
-            return pem::read(text, self.passphrase);
+            let block = pem::read(text, self.passphrase);
+            // A block in an OpenSSH line's comment must not stand in for the key that ssh sees.
+            let Some(line) = openssh::read_public(text, None) else { return block };
+            return choose([block?, line?].into_iter().map(|found| (None, || Ok(found))), None);
         }
         if let Some((_, what)) = FOREIGN.iter().find(|(mark, _)| text.starts_with(mark)) {
             return Err(Error::UnsupportedFormat(what));

@@ -49,6 +49,8 @@ fn block(label: &str, rest: &str, passphrase: Option<&[u8]>) -> Result<Parsed, E
     }
     let bytes = text::from_base64(&text::digits(body));
     let bytes = bytes.ok_or(Error::Malformed("the PEM's base64 is damaged or truncated"))?;
+    // Only private blocks were counted.
+    let passphrase = passphrase.filter(|_| label.ends_with(PRIVATE));
     if label == OPENSSH {
         return openssh::read_private(&bytes, passphrase);
     }

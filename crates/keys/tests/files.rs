@@ -213,3 +213,26 @@ fn damage_never_panics_or_shows_the_secret() {
         }
     }
 }
+
+#[test]
+fn a_block_in_a_comment_does_not_replace_the_line_s_key() {
+    let (line, block) = (text(&ed25519(1), OpenSshPublic, "me"), text(&ed25519(2), SpkiPem, ""));
+    let file = format!("{} {}", line.trim(), block.replace('\n', " "));
+    assert!(matches!(parse(file), Err(Error::SeveralKeys(_))));
+    assert_loads(text(&ed25519(1), OpenSshPrivate, "me") + &line, &ed25519(1));
+}
+
+#[test]
+fn a_revoked_key_does_not_load_from_another_line() {
+    let [old, new] = [1, 2].map(|seed| text(&ed25519(seed), OpenSshPublic, ""));
+    let known_hosts = format!("@revoked * {old}host {old}");
+    assert!(parse(&known_hosts).is_err());
+    assert_loads(known_hosts + "host " + &new, &ed25519(2).public());
+}
+
+#[test]
+fn marked_text_of_64_bytes_is_not_a_raw_key() {
+    let file = format!("\u{feff}{}\n", Base64::encode_string(&bytes(&ed25519(1), SpkiDer)));
+    assert_eq!(file.len(), 64);
+    assert_loads(file, &ed25519(1).public());
+}

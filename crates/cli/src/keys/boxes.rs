@@ -34,7 +34,8 @@ pub struct Args {
 }
 
 pub fn seal(args: &Args) -> Result<Outcome> {
-    let destination = Destination::claim(&args.out, args.force, &[&args.key])?.binary()?;
+    let destination =
+        Destination::claim(&args.out, args.force, &args.options.kept(&[&args.key]))?.binary()?;
     let recipient = args.options.key(&args.key, &[&args.file], Key::x25519_public)?;
     let mut body = read_whole(Input::open(&args.file)?, MAX_MESSAGE, WHY)?;
     let header = sealed::seal_in_place_detached(EphemeralSecret::random()?, &recipient, &mut body)?;
@@ -42,7 +43,7 @@ pub fn seal(args: &Args) -> Result<Outcome> {
 }
 
 pub fn open(args: &Args) -> Result<Outcome> {
-    let destination = Destination::claim(&args.out, args.force, &[&args.key])?;
+    let destination = Destination::claim(&args.out, args.force, &args.options.kept(&[&args.key]))?;
     let secret = args.options.key(&args.key, &[&args.file], Key::x25519_secret)?;
     let input = Input::open(&args.file)?;
     let name = input.name.clone();

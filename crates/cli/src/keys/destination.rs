@@ -46,6 +46,10 @@ impl Destination {
                 let real = fs::canonicalize(path).unwrap_or(path.into());
                 let is_it = |kept: &&Path| fs::canonicalize(kept).is_ok_and(|kept| kept == real);
                 ensure!(!kept.iter().any(is_it), "{name} is also an input, and would be lost");
+                // As with /dev/stdout: the shell may be appending to the file.
+                if fs::canonicalize("/dev/stdout").is_ok_and(|stdout| stdout == real) {
+                    return Ok(Self { name, place: Place::Stdout });
+                }
                 ensure!(force || is_stream(&metadata), "{name} exists; --force overwrites it");
                 if metadata.is_file() { Place::Replace(real) } else { Place::Stream(path.into()) }
             }

@@ -135,7 +135,12 @@ pub struct Rewrite {
 pub fn pubkey(args: &Rewrite) -> Result<Outcome> {
     let found = args.options.load(&args.key, &[])?;
     let out = args.out.as_deref().unwrap_or(Path::new("-"));
-    args.writing.write(&found.key.public(), found.name.as_deref(), out, &[&args.key])
+    args.writing.write(
+        &found.key.public(),
+        found.name.as_deref(),
+        out,
+        &args.options.kept(&[&args.key]),
+    )
 }
 
 pub fn convert(args: &Rewrite) -> Result<Outcome> {
@@ -143,7 +148,8 @@ pub fn convert(args: &Rewrite) -> Result<Outcome> {
     let default = (!found.key.kind().is_secret()).then_some(Path::new("-"));
     let out = args.out.as_deref().or(default);
     let out = out.context("a secret key needs --out FILE, or --out - for standard output")?;
-    let outcome = args.writing.write(&found.key, found.name.as_deref(), out, &[])?;
+    let outcome =
+        args.writing.write(&found.key, found.name.as_deref(), out, &args.options.kept(&[]))?;
     if found.encrypted {
         output::note(format_args!("saltflat: note: the converted key has no passphrase"));
     }

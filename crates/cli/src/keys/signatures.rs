@@ -34,7 +34,8 @@ pub struct Sign {
 
 pub fn sign(args: &Sign) -> Result<Outcome> {
     let destination =
-        Destination::claim(&args.out, args.force, &[&args.key, &args.file])?.binary()?;
+        Destination::claim(&args.out, args.force, &args.options.kept(&[&args.key, &args.file]))?
+            .binary()?;
     let key = args.options.key(&args.key, &[&args.file], Key::signing_key)?;
     let input = Input::open(&args.file)?;
     // Only regular files have a length.

@@ -38,6 +38,11 @@ enum KindName {
 }
 
 impl KeyOptions {
+    /// The files that the output must never replace: `inputs`, and the passphrase's.
+    pub fn kept<'a>(&'a self, inputs: &[&'a Path]) -> Vec<&'a Path> {
+        inputs.iter().copied().chain(self.passphrase_file.as_deref()).collect()
+    }
+
     /// Reads the key file. `others` are the command's other inputs.
     pub fn load(&self, path: &Path, others: &[&Path]) -> Result<Parsed> {
         self.load_as(path, others, Ok)

@@ -104,7 +104,7 @@ impl Chunk {
                 }
                 Record::Ecdsa(record) => {
                     ecdsa.push(record.item(&self.messages));
-                    ecdsa_lines.push(*number);
+                    ecdsa_lines.push((*number, record));
                 }
             }
         }
@@ -114,8 +114,13 @@ impl Chunk {
             problems.extend(lines.zip(error.causes().iter().copied().map(Problem::Ed25519)));
         }
         if let Err(error) = verifiers.ecdsa.verify(&ecdsa) {
-            let lines = error.invalid().iter().map(|&index| ecdsa_lines[index]);
-            problems.extend(lines.zip(error.causes().iter().copied().map(Problem::Ecdsa)));
+            for (&index, &cause) in error.invalid().iter().zip(error.causes()) {
+                let (number, record) = ecdsa_lines[index];
+                let as_der = record.other_reading(&self.messages);
+                if as_der.is_none_or(|item| verifiers.ecdsa.verify(&[item]).is_err()) {
+                    problems.push((number, Problem::Ecdsa(cause)));
+                }
+            }
         }
         for (number, cause) in &self.malformed {
             problems.push((*number, Problem::Malformed(cause)));

@@ -60,7 +60,17 @@ impl Record {
 
     pub fn item<'a>(&self, buffer: &'a [u8]) -> Item<'a> {
         let fixed = self.signature.len() == self.curve.signature_len();
-        let form = if fixed { Signature::Fixed } else { Signature::Der };
+        self.item_as(if fixed { Signature::Fixed } else { Signature::Der }, buffer)
+    }
+
+    /// The record read as DER, if its signature has the length of r‖s but could be either.
+    pub fn other_reading<'a>(&self, buffer: &'a [u8]) -> Option<Item<'a>> {
+        let signature = &buffer[self.signature.clone()];
+        let ambiguous = signature.len() == self.curve.signature_len() && signature[0] == 0x30;
+        ambiguous.then(|| self.item_as(Signature::Der, buffer))
+    }
+
+    fn item_as<'a>(&self, form: fn(&'a [u8]) -> Signature<'a>, buffer: &'a [u8]) -> Item<'a> {
         let [key, message, signature] =
             [&self.public_key, &self.message, &self.signature].map(|range| &buffer[range.clone()]);
         let item = Item::new(self.curve, key, (self.hash)(message), form(signature));

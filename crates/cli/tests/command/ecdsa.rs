@@ -73,3 +73,18 @@ fn the_edge_vectors_get_their_verdicts() {
     let expected = cases.filter(|(_, case)| !case.flag("valid")).map(|(number, _)| number);
     assert_eq!(verify_batch(text).bad_lines(), Vec::from_iter(expected));
 }
+
+#[test]
+fn der_as_long_as_r_and_s_is_still_der() {
+    // R is the generator and s = 2^200, under the key that makes them valid.
+    let r = "6b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296";
+    let record = json!({
+        "curve": "P-256",
+        "hash": "SHA-256",
+        "public_key": "02e385ff07a58e192acb5a695ada6bc63996773bc175c7ed811e9ef08f438b4c2f",
+        "message": "",
+        "signature": format!("303e0220{r}021a01{}", "00".repeat(25)),
+    });
+    let lines = [record.to_string(), with(record, "message", json!("00"))];
+    assert_eq!(verify_batch(lines.join("\n")).bad_lines(), [2]);
+}

@@ -169,3 +169,38 @@ fn completions_know_the_subcommands() {
         assert!(crate::saltflat(&["completions", shell], "").stdout.contains("passphrase-file"));
     }
 }
+
+#[test]
+fn misplaced_and_damaged_keys_are_not_echoed() {
+    let (folder, secret) = (Folder::new(), "ab".repeat(32));
+    for line in [format!("inspect ed {secret}"), format!("inspect {}", &secret[1..])] {
+        let run = folder.run(&line);
+        run.assert_ends(2, "looks like a key");
+        assert!(!run.stderr.contains("abab"), "{run:?}");
+    }
+}
+
+#[test]
+fn force_spares_the_passphrase_file() {
+    let folder = Folder::new();
+    folder.write("pass", "secret");
+    for line in ["sign --key ed message", "seal --key x message", "pubkey ed", "convert ed"] {
+        let run = folder.run(&format!("{line} --passphrase-file pass --out pass --force"));
+        run.assert_ends(2, "also an input");
+    }
+    assert_eq!(folder.read("pass"), b"secret");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn standard_output_by_its_path_is_appended_to() {
+    let folder = Folder::new();
+    folder.write("list", "first\n");
+    let list = fs::File::options().append(true).open(folder.0.path().join("list")).unwrap();
+    let mut pubkey = command(&["pubkey", "--format", "hex", "--out", "/dev/stdout", "ed"]);
+    assert!(pubkey.current_dir(&folder.0).stdout(list).status().unwrap().success());
+    assert_eq!(
+        folder.read("list"),
+        format!("first\n{}", folder.ok("pubkey --format hex ed")).as_bytes()
+    );
+}

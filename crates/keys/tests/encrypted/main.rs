@@ -72,3 +72,10 @@ fn costs_over_the_limits_are_refused_before_any_work() {
     }
     assert!(matches!(parse(bcrypt(0)), Err(Error::Malformed(_))));
 }
+
+#[test]
+fn relabelled_blocks_cannot_multiply_the_cost() {
+    let digits = Base64::encode_string(PBKDF2);
+    let file = format!("-----BEGIN KEY-----\n{digits}\n-----END KEY-----\n").repeat(2);
+    assert_eq!(Parser::new().passphrase("example").parse(file).unwrap_err(), Error::Encrypted);
+}
