@@ -34,12 +34,20 @@ struct Wiping(SmallGlobalTlsf);
 #[global_allocator]
 static ALLOCATOR: Wiping = Wiping(SmallGlobalTlsf::new());
 
+/// The inner allocator never merges the pools that it grows, so each new, larger size would take
+/// fresh memory for good. With large blocks in powers of two, all the smaller pools together are no
+/// larger than the last ones.
+fn rounded(layout: Layout) -> Layout {
+    let size = layout.size().checked_next_power_of_two().filter(|&size| size > 64 * 1024);
+    size.and_then(|size| Layout::from_size_align(size, layout.align()).ok()).unwrap_or(layout)
+}
+
 // SAFETY: the inner allocator keeps the contract. The default `realloc` frees through `dealloc`.
 unsafe impl GlobalAlloc for Wiping {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are the ones that the inner allocator needs.
-        unsafe { self.0.alloc(layout) }
+        unsafe { self.0.alloc(rounded(layout)) }
     }
 
     #[inline(never)]
@@ -47,7 +55,7 @@ unsafe impl GlobalAlloc for Wiping {
         // SAFETY: the block has this layout and came from the inner allocator.
         unsafe {
             block.write_bytes(0, layout.size());
-            self.0.dealloc(black_box(block), layout);
+            self.0.dealloc(black_box(block), rounded(layout));
         }
     }
 }

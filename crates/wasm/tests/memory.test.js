@@ -77,3 +77,12 @@ test("a million calls do not grow the memory", async () => {
   for (let i = 0; i < 200; i++) round();
   assert.equal(view().length, size);
 });
+
+test("ever longer messages take memory in proportion to the longest", async () => {
+  const { saltflat, view } = await load("saltflat.wasm");
+  const longest = filled(4 << 20, 3);
+  for (let length = 0; length <= longest.length; length += 1 << 16) {
+    saltflat.secretbox.encrypt(longest.subarray(0, length), filled(24, 2), filled(32, 1));
+  }
+  assert.ok(view().length < 10 * longest.length, `${view().length} bytes`);
+});
