@@ -115,8 +115,12 @@ impl Lanes for Simd128 {
 
 impl Paired for Radix25<Simd128> {
     #[inline(always)]
-    fn transpose(self, a: &[v128; 10], b: &[v128; 10]) -> ([v128; 10], [v128; 10]) {
-        let firsts = ten!(|i| u32x4_shuffle::<0, 4, 1, 5>(a[i], b[i]));
-        (firsts, ten!(|i| u64x2_shuffle::<1, 1>(firsts[i], firsts[i])))
+    fn firsts(self, a: &[v128; 10], b: &[v128; 10]) -> [v128; 10] {
+        ten!(|i| u32x4_shuffle::<0, 4, 1, 5>(a[i], b[i]))
+    }
+
+    #[inline(always)]
+    fn seconds(self, a: &[v128; 10], b: &[v128; 10]) -> [v128; 10] {
+        ten!(|i| u32x4_shuffle::<1, 5, 0, 4>(a[i], b[i]))
     }
 }
