@@ -11,7 +11,7 @@ use crate::{
 /// The input of every block, but for its number. It wipes itself when dropped.
 #[derive(Clone)]
 pub struct Keystream {
-    state: State,
+    pub state: State,
     rounds: u32,
 }
 

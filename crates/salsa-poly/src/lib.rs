@@ -34,6 +34,9 @@ extern crate alloc;
 #[cfg(feature = "aead_0_6")]
 mod aead_traits;
 mod error;
+saltflat_field25519::if_avx512! {
+    mod interleaved;
+}
 mod kernels;
 mod keystream;
 mod poly1305;

@@ -59,6 +59,11 @@ impl Session {
 }
 
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
+    saltflat_field25519::if_avx512! {
+        if let Some(tag) = crate::interleaved::encrypt(key, nonce, buffer) {
+            return tag;
+        }
+    }
     Session::with(
         key,
         nonce,

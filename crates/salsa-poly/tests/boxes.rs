@@ -78,7 +78,7 @@ proptest! {
     }
 
     #[test]
-    fn a_secretbox_is_its_parts(key: [u8; 32], nonce: [u8; 24], length in prop_oneof![0..100usize, 0..2200usize]) {
+    fn a_secretbox_is_its_parts(key: [u8; 32], nonce: [u8; 24], length in prop_oneof![0..100usize, 0..5000usize]) {
         let message = Seeded(length as u64).bytes(length);
         let mut stream = [&[0; 32], &message[..]].concat();
         XSalsa20::new(&key, &nonce).apply_keystream(&mut stream).unwrap();

@@ -55,7 +55,13 @@ pub fn absorb<'a, L: Layout>(
         return blocks;
     }
     let (groups, rest) = blocks.split_at(blocks.len() - blocks.len() % (2 * L::COUNT));
-    outline!(v, absorb_groups(v, state, groups.as_flattened().as_chunks().0));
+    outline!(v, {
+        let mut powers = Powers::new();
+        for lane in (0..L::COUNT).rev() {
+            powers.extend(lane, state);
+        }
+        Shares::new(v, &powers, state).finish(&powers, state, groups.as_flattened());
+    });
     rest
 }
 
@@ -66,31 +72,86 @@ fn pack(a: &Residue, b: &Residue) -> [Packed; 2] {
     [Packed::new(b, a), Packed([a_top.into(), b_top.into(), 0, 0])]
 }
 
-#[inline(always)]
-fn absorb_groups<L: Layout>(v: L, state: &mut Accumulator, pairs: &[[u8; 32]]) {
-    let (mut powers, mut power) = ([[Packed::ZERO; 2]; MAX_LANES], Residue::new(1, 0));
-    for lane in powers[..L::COUNT].iter_mut().rev() {
-        let odd = state.times_r(&power);
-        power = state.times_r(&odd);
-        *lane = pack(&power, &odd);
-    }
-    let start = [pack(&state.h, &Residue::default()), [Packed::ZERO; 2]];
-    let [mut h, _] = v.load(|lane| &start[lane.min(1)][0], |lane| &start[lane.min(1)][1]);
+/// The powers of r for each lane's two places in a group.
+pub struct Powers {
+    lanes: [[Packed; 2]; MAX_LANES],
+    highest: Residue,
+}
 
-    let (bulk, last) = pairs.split_at(pairs.len() - L::COUNT);
-    for (pairs, stride) in [(bulk, 0), (last, 1)] {
-        let [x, y] = v.load(|lane| &powers[lane * stride][0], |lane| &powers[lane * stride][1]);
-        let factors = [v.factor(&x), v.factor(&y)];
-        for group in pairs.chunks_exact(L::COUNT) {
-            let mut rows = [Packed::ZERO; MAX_LANES];
-            for (row, bytes) in rows.iter_mut().zip(group) {
-                for (word, bytes) in row.0.iter_mut().zip(bytes.as_chunks().0) {
-                    *word = u64::from_le_bytes(*bytes);
-                }
-            }
-            h = v.step(&h, &v.load(|lane| &rows[lane], |_| &Packed([1, 1, 0, 0])), &factors);
-        }
+impl Powers {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { lanes: [[Packed::ZERO; 2]; MAX_LANES], highest: Residue::new(1, 0) }
     }
-    state.h = v.total(&h).fold();
-    wipe(powers.as_flattened_mut());
+
+    /// Computes one lane's. The last lane goes first.
+    #[inline(always)]
+    pub fn extend(&mut self, lane: usize, state: &Accumulator) {
+        let odd = state.times_r(&self.highest);
+        self.highest = state.times_r(&odd);
+        self.lanes[lane] = pack(&self.highest, &odd);
+    }
+
+    /// With a `stride` of 1 each lane gets its own, and with 0 the first lane's.
+    #[inline(always)]
+    fn factors<L: Layout>(&self, v: L, stride: usize) -> [L::Factor; 2] {
+        let pair = |lane: usize| &self.lanes[lane * stride];
+        let [x, y] = v.load(|lane| &pair(lane)[0], |lane| &pair(lane)[1]);
+        [v.factor(&x), v.factor(&y)]
+    }
+}
+
+impl Drop for Powers {
+    #[inline(always)]
+    fn drop(&mut self) {
+        wipe(self.lanes.as_flattened_mut());
+    }
+}
+
+/// Each lane's share of the sum, part of the way through a message.
+pub struct Shares<L: Layout> {
+    v: L,
+    h: L::Limbs,
+    factors: [L::Factor; 2],
+}
+
+impl<L: Layout> Shares<L> {
+    /// The bytes in a group.
+    pub const GROUP: usize = 32 * L::COUNT;
+
+    /// Takes over from `state`.
+    #[inline(always)]
+    pub fn new(v: L, powers: &Powers, state: &Accumulator) -> Self {
+        let start = [pack(&state.h, &Residue::default()), [Packed::ZERO; 2]];
+        let [h, _] = v.load(|lane| &start[lane.min(1)][0], |lane| &start[lane.min(1)][1]);
+        Self { v, h, factors: powers.factors(v, 0) }
+    }
+
+    /// Reads one group.
+    #[inline(always)]
+    fn absorb(&mut self, group: &[u8]) {
+        let mut rows = [Packed::ZERO; MAX_LANES];
+        for (row, bytes) in rows.iter_mut().zip(group.as_chunks::<32>().0) {
+            for (word, bytes) in row.0.iter_mut().zip(bytes.as_chunks().0) {
+                *word = u64::from_le_bytes(*bytes);
+            }
+        }
+        let blocks = self.v.load(|lane| &rows[lane], |_| &Packed([1, 1, 0, 0]));
+        self.h = self.v.step(&self.h, &blocks, &self.factors);
+    }
+
+    /// Reads the last groups, at least one, and hands back to `state`.
+    #[inline(always)]
+    pub fn finish(mut self, powers: &Powers, state: &mut Accumulator, groups: &[u8]) {
+        let (bulk, last) = groups.split_at(groups.len() - Self::GROUP);
+        for (groups, is_last) in [(bulk, false), (last, true)] {
+            if is_last {
+                self.factors = powers.factors(self.v, 1);
+            }
+            for group in groups.chunks_exact(Self::GROUP) {
+                self.absorb(group);
+            }
+        }
+        state.h = self.v.total(&self.h).fold();
+    }
 }

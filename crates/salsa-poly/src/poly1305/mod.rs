@@ -1,10 +1,10 @@
 //! The Poly1305 one-time authenticator.
 
-mod lanes;
+pub mod lanes;
 #[cfg(kernel = "neon_v7")]
 mod neon_v7;
 mod radix26;
-mod radix44;
+pub mod radix44;
 mod serial;
 #[cfg(test)]
 mod tests;
@@ -58,7 +58,7 @@ impl Eq for Tag {}
 /// It wipes itself when dropped.
 #[doc(alias = "crypto_onetimeauth")]
 pub struct Poly1305 {
-    accumulator: Accumulator,
+    pub(crate) accumulator: Accumulator,
     pad: [u8; 16],
     /// The start of the next block, in the first `waiting` bytes.
     block: [u8; 16],

@@ -50,7 +50,7 @@ impl<L: Ifma> Layout for Radix44<L> {
     fn factor(self, limbs: &Self::Limbs) -> Self::Factor {
         let (v, mut wrapped) = (self.0, *limbs);
         unroll!(i in [1, 2] {
-            wrapped[i] = v.add(v.shl(limbs[i], 4), v.shl(limbs[i], 2));
+            wrapped[i] = v.mul_add_low(v.splat(0), limbs[i], v.splat(20));
         });
         [*limbs, wrapped]
     }
