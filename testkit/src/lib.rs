@@ -1,6 +1,7 @@
-//! What the crates' tests share: big-integer models, seeded inputs and the vector files.
+//! What the crates' tests share: big-integer models, ranges, seeded inputs and the vector files.
 #![forbid(unsafe_code)]
 
+pub mod bounds;
 pub mod model;
 pub mod vectors;
 

@@ -74,14 +74,14 @@ impl Verifier {
     pub fn verify(&self, items: &[Item<'_>]) -> Result<(), Error> {
         let size = self.chunk_size(items.len());
         let faults_in = |(number, chunk): (usize, &[Item<'_>])| {
-            let mut faults = Vec::new();
+            let mut causes = Vec::new();
             self.with_scratch(chunk.len(), |scratch| {
                 find_invalid(self, chunk, scratch, &mut |i, cause| {
-                    faults.push((number * size + i, cause))
+                    causes.resize(chunk.len(), None);
+                    causes[i] = Some(cause);
                 });
             });
-            faults.sort_unstable_by_key(|&(index, _)| index);
-            faults
+            (number * size..).zip(causes).filter_map(|(index, cause)| Some((index, cause?)))
         };
         let serial = || items.chunks(size).enumerate().flat_map(faults_in).unzip();
         #[cfg(feature = "rayon")]

@@ -38,6 +38,29 @@ impl Expanded {
         self.respond(&commitment, &domain.scalar(&[&commitment.r, self.public.as_bytes(), message]))
     }
 
+    #[cfg(feature = "alloc")]
+    pub fn sign_many(&self, messages: &[impl AsRef<[u8]>]) -> alloc::vec::Vec<Signature> {
+        use saltflat_edwards::internal::{MANY, encode_base_multiples};
+
+        let mut signatures = alloc::vec::Vec::with_capacity(messages.len());
+        for block in messages.chunks(MANY) {
+            // `as_ref` is asked once: two answers would give away the key.
+            let (mut messages, mut nonces) =
+                ([&[][..]; MANY], Zeroizing::new([Scalar::ZERO; MANY]));
+            for (i, message) in block.iter().enumerate() {
+                messages[i] = message.as_ref();
+                nonces[i] = Domain::PLAIN.scalar(&[&*self.prefix, messages[i]]);
+            }
+            let encodings = encode_base_multiples(&nonces, block.len());
+            for (i, r) in encodings[..block.len()].iter().enumerate() {
+                let commitment = Commitment { nonce: Zeroizing::new(nonces[i]), r: *r };
+                let challenge = crate::hash::challenge(r, self.public.as_bytes(), messages[i]);
+                signatures.push(self.respond(&commitment, &challenge));
+            }
+        }
+        signatures
+    }
+
     /// H(prefix, M), still to read M.
     pub fn nonce_hash(&self) -> Hash {
         Hash::of(&[&*self.prefix])
@@ -75,6 +98,15 @@ macro_rules! signing_methods {
         #[doc(alias = "crypto_sign_detached")]
         pub fn sign(&self, message: &[u8]) -> $crate::Signature {
             self.expanded.sign($crate::hash::Domain::PLAIN, message)
+        }
+
+        /// What [`sign`](Self::sign) gives for each message, in less time. Needs the `alloc` feature.
+        #[cfg(feature = "alloc")]
+        pub fn sign_many(
+            &self,
+            messages: &[impl AsRef<[u8]>],
+        ) -> alloc::vec::Vec<$crate::Signature> {
+            self.expanded.sign_many(messages)
         }
 
         /// Signs by Ed25519ctx, which binds the signature to a context such as a protocol's name.

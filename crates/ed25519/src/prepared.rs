@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use saltflat_edwards::internal::{Cofactor, KeyComb, decode};
+use saltflat_edwards::internal::{Cofactor, WideComb, decode};
 
 use crate::{
     Error, Rules, Signature, VerifyingKey, hash::challenge, rules::Policy, signature::split,
@@ -25,13 +25,13 @@ use crate::{
 #[derive(Clone)]
 pub struct PreparedKey {
     key: VerifyingKey,
-    minus_key: KeyComb,
+    minus_key: WideComb,
 }
 
 impl PreparedKey {
     /// Computes the table.
     pub fn new(key: &VerifyingKey) -> Self {
-        Self { key: *key, minus_key: KeyComb::new(&decoded(key).point.extended().neg()) }
+        Self { key: *key, minus_key: WideComb::new(&decoded(key).point.extended().neg()) }
     }
 
     /// The key without its table.

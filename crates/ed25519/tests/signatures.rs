@@ -263,3 +263,27 @@ fn expanded_keys_sign_like_their_seeds() {
     assert_eq!(ExpandedSigningKey::from_bytes(&bytes).unwrap().sign(b"m"), key().sign(b"m"));
     assert_eq!(ExpandedSigningKey::from_bytes(&[0; 64]).unwrap_err(), Error::KeySmallOrder);
 }
+
+#[test]
+#[cfg(feature = "alloc")]
+fn signing_many_gives_each_its_own_signature() {
+    let mut seeded = testkit::Seeded(9);
+    let messages: Vec<_> = (0..70).map(|length| seeded.bytes(3 * length)).collect();
+    let each: Vec<_> = messages.iter().map(|message| key().sign(message)).collect();
+    for count in [0, 1, 2, 3, 4, 5, 31, 32, 33, 64, 70] {
+        assert_eq!(key().sign_many(&messages[..count]), each[..count]);
+    }
+}
+
+/// Were the nonce and the challenge to come from different bytes, two signatures would give away the key.
+#[test]
+#[cfg(feature = "alloc")]
+fn signing_many_reads_each_message_once() {
+    struct Fickle(std::cell::Cell<&'static [u8]>);
+    impl AsRef<[u8]> for Fickle {
+        fn as_ref(&self) -> &[u8] {
+            self.0.replace(b"later")
+        }
+    }
+    assert_eq!(key().sign_many(&[Fickle(std::cell::Cell::new(b"first"))]), [key().sign(b"first")]);
+}

@@ -1,21 +1,22 @@
-//! Multiplying a point that has a table: one addition a digit, and few doublings or none (the
-//! Ed25519 paper, section 4). Each lane takes a share of the rows.
+//! Multiplying the base point in constant time: one addition a digit, and few doublings or none (the
+//! Ed25519 paper, section 4). Each lane takes a share of the table's rows.
 
-use core::hint::{black_box, select_unpredictable};
-
-use saltflat_field25519::internal::{Backend, MAX_LANES, outline, with_lanes, with_serial};
+use saltflat_field25519::internal::{
+    Backend, MAX_LANES, Packed, invert_batch, outline, with_lanes, with_serial,
+};
+use zeroize::Zeroizing;
 
 use crate::{
     digits::Digit,
     encoding::lane_count,
     formulas::{Completed, NIELS_IDENTITY, Niels, NielsEntry},
-    multiples::{self, digit_width, passes},
+    multiples::{digit_width, passes},
     point::Point,
     scalar::Scalar,
-    tables::{BASE_COMB, PUBLIC_BASE_COMB},
+    tables::BASE_COMB,
 };
 
-/// Multiples of one point, as [`multiples::comb`] lays them out.
+/// Multiples of one point, as [`multiples::comb`](crate::multiples::comb) lays them out.
 ///
 /// A row serves one digit in each pass, and the sum is doubled between passes: fewer rows, more
 /// doublings.
@@ -27,58 +28,29 @@ impl<const ROWS: usize, const ENTRIES: usize> Comb<ROWS, ENTRIES> {
     const WIDTH: u32 = digit_width(ENTRIES);
     const PASSES: u32 = passes(ROWS, ENTRIES);
 
+    /// With one scalar, fills the lanes of `sum` with points that total its multiple of the comb's
+    /// point. With [`MAX_LANES`] of them, each lane gets the multiple of its own.
     #[inline(always)]
-    fn entry_vartime(row: &[NielsEntry; ENTRIES], digit: Digit) -> &NielsEntry {
-        let entry = &row[(digit.size as usize).wrapping_sub(1) % ENTRIES];
-        select_unpredictable(digit.size == 0, &NIELS_IDENTITY, entry)
-    }
-
-    /// Reads the first pass's entries, so that their cache misses overlap instead of taking turns.
-    fn touch_vartime(&self, scalar: &Scalar) {
-        let mut seen = 0;
-        for (index, row) in (1..).zip(&self.0) {
-            let digit =
-                Digit::booth(&scalar.0, (index * Self::PASSES - 1) * Self::WIDTH, Self::WIDTH);
-            let [first, _, last] = Self::entry_vartime(row, digit);
-            seen ^= first.0[0] ^ last.0[3];
-        }
-        black_box(seen);
-    }
-
-    /// Adds to the lanes of `sum` points that total `scalar` times the comb's point.
-    ///
-    /// A comb with several passes also doubles what `sum` held. With `SECRET`, whole rows are read.
-    #[inline(always)]
-    fn accumulate<B: Backend, const SECRET: bool>(
+    fn accumulate<B: Backend, const N: usize>(
         &self,
         backend: B,
         sum: &mut Option<Completed<B>>,
-        scalar: &Scalar,
+        scalars: &[Scalar; N],
     ) {
         outline!(backend, {
-            if !SECRET {
-                self.touch_vartime(scalar);
-            }
-            let mut scanned = [NIELS_IDENTITY; MAX_LANES];
+            let share = if N == 1 { B::LANES } else { 1 };
             for pass in (0..Self::PASSES).rev() {
-                for (group, rows) in self.0.chunks(B::LANES).enumerate() {
-                    let (mut entries, mut negative) = ([&NIELS_IDENTITY; MAX_LANES], 0);
-                    for (lane, (row, scanned)) in rows.iter().zip(&mut scanned).enumerate() {
-                        let index = (group * B::LANES + lane) as u32 * Self::PASSES + pass;
-                        let digit = Digit::booth(&scalar.0, index * Self::WIDTH, Self::WIDTH);
+                for first in (0..ROWS.div_ceil(share)).map(|step| step * share) {
+                    let (mut entries, mut negative) = ([NIELS_IDENTITY; MAX_LANES], 0);
+                    for (lane, entry) in entries[..B::LANES].iter_mut().enumerate() {
+                        let (row, scalar) = (first + lane % share, &scalars[lane % N].0);
+                        let position = (row as u32 * Self::PASSES + pass) * Self::WIDTH;
+                        let Some(row) = self.0.get(row) else { break };
+                        let digit = Digit::booth(scalar, position, Self::WIDTH);
                         negative |= digit.negative << lane;
-                        entries[lane] = if SECRET {
-                            *scanned = backend.scan(&NIELS_IDENTITY, row, digit.size);
-                            scanned
-                        } else {
-                            Self::entry_vartime(row, digit)
-                        };
+                        *entry = backend.scan(&NIELS_IDENTITY, row, digit.size);
                     }
-                    let addend = if SECRET {
-                        Niels::load(backend, |lane| entries[lane]).negate_lanes(negative)
-                    } else {
-                        Niels::load_vartime(backend, |lane| entries[lane], negative)
-                    };
+                    let addend = Niels::load(backend, |lane| &entries[lane]).negate_lanes(negative);
                     match sum {
                         Some(sum) => sum.add_niels(&addend),
                         None => *sum = Some(Completed::from_niels(&addend)),
@@ -92,66 +64,46 @@ impl<const ROWS: usize, const ENTRIES: usize> Comb<ROWS, ENTRIES> {
     }
 }
 
-/// Evaluates `|backend| body` in lanes if that pays: every lane repeats the doublings.
-macro_rules! with_comb_backend {
-    (|$backend:ident| $body:expr) => {
-        if lane_count() > 1 && BASE_COMB.0.len() >= 4 * lane_count() {
-            with_lanes!(|$backend| $body)
-        } else {
-            with_serial!(|$backend| $body)
-        }
-    };
-}
-
-/// The sum of a point's lanes.
-#[inline(always)]
-fn total<B: Backend>(sum: &Option<Completed<B>>) -> Point {
-    if let (1, Some(sum)) = (B::LANES, sum) {
-        return sum.pack();
-    }
-    let mut lanes = [Point::IDENTITY; MAX_LANES];
-    sum.iter().for_each(|sum| sum.store(&mut lanes));
-    lanes[1..B::LANES].iter().fold(lanes[0], |total, lane| total.add(lane))
-}
-
 /// `scalar`·B, in constant time.
 pub fn mul_base(scalar: &Scalar) -> Point {
-    with_comb_backend!(|backend| mul_base_on(backend, scalar))
+    // Every lane repeats the doublings, so lanes pay only with enough rows.
+    if lane_count() > 1 && BASE_COMB.0.len() >= 4 * lane_count() {
+        with_lanes!(|backend| mul_base_on(backend, scalar))
+    } else {
+        with_serial!(|backend| mul_base_on(backend, scalar))
+    }
 }
 
 pub fn mul_base_on<B: Backend>(backend: B, scalar: &Scalar) -> Point {
     let mut sum = None;
-    BASE_COMB.accumulate::<B, true>(backend, &mut sum, scalar);
-    total(&sum)
+    BASE_COMB.accumulate(backend, &mut sum, core::array::from_ref(scalar));
+    sum.as_ref().map_or(Point::IDENTITY, Completed::total)
 }
 
-/// A comb for a public point: 48 KiB, and a single pass.
-#[derive(Clone, Debug)]
-pub struct KeyComb(Comb<64, 8>);
+/// The most scalars that [`encode_base_multiples`] takes.
+pub const MANY: usize = 32;
 
-impl KeyComb {
-    /// Computes the table.
-    #[inline]
-    pub fn new(point: &Point) -> Self {
-        let mut comb = Self(Comb([[NIELS_IDENTITY; 8]; 64]));
-        multiples::fill(comb.0.0.as_flattened_mut(), multiples::comb(point, 64, 8));
-        comb
+/// The encodings of the first `count` scalars' multiples of B, in constant time. They run one in
+/// each lane, and share an inversion.
+pub fn encode_base_multiples(scalars: &[Scalar; MANY], count: usize) -> [[u8; 32]; MANY] {
+    let mut points = [Point::IDENTITY; MANY];
+    // Idle lanes cost as much as busy ones.
+    let in_lanes = if lane_count() > 1 { count - count % MAX_LANES } else { 0 };
+    let groups = points[..in_lanes].chunks_mut(MAX_LANES).zip(scalars.as_chunks::<MAX_LANES>().0);
+    for (points, scalars) in groups {
+        with_lanes!(|backend| {
+            let mut sum = None;
+            BASE_COMB.accumulate(backend, &mut sum, scalars);
+            sum.iter().for_each(|sum| sum.store(points));
+        });
     }
-
-    /// `base`·B + `own`·(this point).
-    pub fn double_base_mul_vartime(&self, base: &Scalar, own: &Scalar) -> Point {
-        with_comb_backend!(|backend| self.double_base_mul_on(backend, base, own))
+    for (point, scalar) in points[in_lanes..count].iter_mut().zip(&scalars[in_lanes..]) {
+        *point = mul_base(scalar);
     }
-
-    pub(crate) fn double_base_mul_on<B: Backend>(
-        &self,
-        backend: B,
-        base: &Scalar,
-        own: &Scalar,
-    ) -> Point {
-        let mut sum = None;
-        PUBLIC_BASE_COMB.accumulate::<B, false>(backend, &mut sum, base);
-        self.0.accumulate::<B, false>(backend, &mut sum, own);
-        total(&sum)
+    let (mut inverses, mut encodings) = (Zeroizing::new([Packed::ZERO; MANY]), [[0; 32]; MANY]);
+    invert_batch(&mut inverses[..count], |i| &points[i].z);
+    for (i, encoding) in encodings[..count].iter_mut().enumerate() {
+        *encoding = points[i].scaled(&inverses[i]).encode();
     }
+    encodings
 }

@@ -2,12 +2,14 @@
 
 use core::{fmt, ops::Neg};
 
-use saltflat_field25519::internal::{Packed, sized, with_serial};
+use saltflat_field25519::internal::{Packed, sized};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 use zeroize::{DefaultIsZeroes, Zeroizing};
 
 use crate::{
-    Error, MontgomeryPoint, Scalar, comb,
+    Error, MontgomeryPoint, Scalar,
+    chain::with_chain,
+    comb,
     encoding::decode,
     ladder::clamp,
     montgomery::montgomery_u,
@@ -75,8 +77,10 @@ impl EdwardsPoint {
     /// `a`·`point` + `b`·B, for public values only.
     #[doc(alias = "vartime_double_scalar_mul_basepoint")]
     pub fn double_base_mul_vartime(a: &Scalar, point: &Self, b: &Scalar) -> Self {
-        Self(with_serial!(|backend| {
-            straus::sum_vartime(backend, b, &mut [Strand::new_vartime(backend, &a.0, &point.0)])
+        Self(with_chain!(|chain| {
+            let mut strands = Strand::blanks::<1>(chain);
+            strands[0].set_vartime(chain, &a.0, &point.0, false);
+            straus::sum_vartime(chain, b, &mut strands)
         }))
     }
 

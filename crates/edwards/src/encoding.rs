@@ -143,7 +143,7 @@ impl Point {
         self.scaled(&invert_vartime(&self.z))
     }
 
-    fn scaled(&self, z_inverse: &Packed) -> Affine {
+    pub(crate) fn scaled(&self, z_inverse: &Packed) -> Affine {
         Affine { x: self.x.mul(z_inverse), y: self.y.mul(z_inverse) }
     }
 

@@ -5,9 +5,10 @@
 
 use core::array::from_fn;
 
-use saltflat_field25519::internal::{Backend, MAX_LANES, outline, share, with_lanes, with_serial};
+use saltflat_field25519::internal::{Backend, MAX_LANES, outline, with_lanes};
 
 use crate::{
+    chain::with_chain,
     digits::Digit,
     encoding::lane_count,
     euclid::ratio_vartime,
@@ -65,12 +66,12 @@ impl Equation<'_> {
     /// Whether the equation holds.
     pub fn holds_vartime(&self, cofactor: Cofactor) -> bool {
         let sum = self.shorten_vartime();
-        with_serial!(|backend| {
-            let mut strands = share!(backend, [Strand::blank(backend); 2]);
+        with_chain!(|chain| {
+            let mut strands = Strand::blanks::<2>(chain);
             for (i, (strand, scalar)) in strands.iter_mut().zip(&sum.scalars).enumerate() {
-                strand.set_vartime(backend, scalar, &self.point(i), i == 1 && sum.negative);
+                strand.set_vartime(chain, scalar, &self.point(i), i == 1 && sum.negative);
             }
-            cofactor.accepts(&straus::sum_vartime(backend, &sum.base, &mut strands))
+            cofactor.accepts(&straus::sum_vartime(chain, &sum.base, &mut strands))
         })
     }
 
@@ -96,8 +97,8 @@ pub fn check_each_vartime(equations: &[Equation<'_>], cofactor: Cofactor) -> [bo
     let mut verdicts = [false; MAX_LANES];
     let lanes = lane_count();
     for (equations, verdicts) in equations.chunks(lanes).zip(verdicts.chunks_mut(lanes)) {
-        // Idle lanes cost as much as busy ones.
-        if MAX_LANES > 1 && lanes > 1 && equations.len() == lanes {
+        // Idle lanes cost as much as busy ones. In WebAssembly a chain fills both lanes by itself.
+        if MAX_LANES > 1 && !cfg!(target_family = "wasm") && lanes > 1 && equations.len() == lanes {
             with_lanes!(|backend| check_lanes_vartime(backend, equations, cofactor, verdicts));
         } else {
             for (equation, verdict) in equations.iter().zip(verdicts) {

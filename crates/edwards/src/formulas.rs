@@ -3,7 +3,7 @@
 //! These are the complete formulas of Hisil, Wong, Carter and Dawson in extended coordinates (the
 //! Ed25519 paper, section 4): no input is an exception. A number in brackets is a magnitude.
 
-use saltflat_field25519::internal::{Backend, Fe, LaneBits, Packed, outline, share};
+use saltflat_field25519::internal::{Backend, Fe, LaneBits, MAX_LANES, Packed, outline, share};
 
 use crate::point::Point;
 
@@ -11,7 +11,8 @@ use crate::point::Point;
 pub const D2: Packed =
     Packed::new(0x2406d9dc56dffce7198e80f2eef3d130, 0x00e0149a8283b156ebd69b9426b2f159);
 
-const TWO: Packed = Packed::new(0, 2);
+/// 2.
+pub const TWO: Packed = Packed::new(0, 2);
 
 /// A [`Niels`] point at rest: y + x, y − x, 2d·x·y.
 pub type NielsEntry = [Packed; 3];
@@ -187,6 +188,17 @@ impl<B: Backend> Completed<B> {
     #[inline(always)]
     pub fn pack(&self) -> Point {
         outline!(self.e.backend(), self.extended().pack())
+    }
+
+    /// The sum of the lanes.
+    #[inline(always)]
+    pub fn total(&self) -> Point {
+        if B::LANES == 1 {
+            return self.pack();
+        }
+        let mut lanes = [Point::IDENTITY; MAX_LANES];
+        self.store(&mut lanes);
+        lanes[1..B::LANES].iter().fold(lanes[0], |total, lane| total.add(lane))
     }
 
     /// Three squarings and four multiplications.

@@ -1,8 +1,8 @@
 //! Montgomery's ladder (the Curve25519 paper, appendix B), with one ladder in each lane.
 
 use saltflat_field25519::internal::{
-    Backend, Fe, LaneBits, MAX_LANES, Packed, Paired, invert_batch, outline, with_lanes, with_pair,
-    with_serial,
+    Backend, Fe, LaneBits, MAX_LANES, Packed, invert_batch, outline, with_lanes, with_pair,
+    with_quad, with_serial,
 };
 use zeroize::Zeroizing;
 
@@ -20,11 +20,14 @@ pub fn clamp(scalar: &[u8; 32]) -> Zeroizing<[u8; 32]> {
 pub fn ladder(scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
     let u = Packed::from_bytes(u);
     let (x, z) = with_pair!(
-        |backend| climb_paired(backend, scalar, &u),
-        with_serial!(|backend| {
-            let (x, z) = climb(backend, &[scalar; MAX_LANES], &Fe::splat(backend, &u));
-            (x.pack(), z.pack())
-        })
+        |backend| crate::ladder_across::climb_paired(backend, scalar, &u),
+        with_quad!(
+            |quad| crate::ladder_across::climb_across(quad, scalar, &u),
+            with_serial!(|backend| {
+                let (x, z) = climb(backend, &[scalar; MAX_LANES], &Fe::splat(backend, &u));
+                (x.pack(), z.pack())
+            })
+        )
     );
     x.mul(&z.invert()).to_bytes()
 }
@@ -78,7 +81,11 @@ fn climb_group<B: Backend>(
 
 /// X and Z of each lane's multiple.
 #[inline(always)]
-fn climb<B: Backend>(backend: B, scalars: &[&[u8; 32]; MAX_LANES], u: &Fe<B>) -> (Fe<B>, Fe<B>) {
+pub fn climb<B: Backend>(
+    backend: B,
+    scalars: &[&[u8; 32]; MAX_LANES],
+    u: &Fe<B>,
+) -> (Fe<B>, Fe<B>) {
     outline!(backend, {
         let one = Fe::splat(backend, &Packed::ONE);
         let (mut x2, mut z2, mut x3, mut z3) = (one, Fe::splat(backend, &Packed::ZERO), *u, one);
@@ -107,40 +114,4 @@ fn climb<B: Backend>(backend: B, scalars: &[&[u8; 32]; MAX_LANES], u: &Fe<B>) ->
         let mask = backend.mask(swapped);
         (Fe::select(mask, &x3, &x2), Fe::select(mask, &z3, &z2))
     })
-}
-
-/// [`climb`] for one ladder across two lanes (the NEON paper, section 4): a step's ten products
-/// run as five pairs. A name lists what its two lanes hold.
-#[allow(dead_code, reason = "only some targets have a paired backend")]
-fn climb_paired<B: Paired>(backend: B, scalar: &[u8; 32], u: &Packed) -> (Packed, Packed) {
-    let pair = |first, second| Fe::load(backend, |lane| [first, second][lane]);
-    let (zero, one, constant) = (&Packed::ZERO, &Packed::ONE, &Packed::new(0, 121666));
-    let (mut x2_x3, mut z2_z3) = (pair(one, u), pair(zero, one));
-    let (zero, u, constant) = (pair(zero, zero), pair(u, u), pair(constant, constant));
-    let mut swapped = 0;
-    for position in (0..255).rev() {
-        let bit = LaneBits::from(scalar[position / 8] >> (position % 8) & 1);
-        let change = bit ^ swapped;
-        swapped = bit;
-
-        // In a function of its own, the compiler has each result written in place.
-        outline!(backend, {
-            let (a_c, b_d) = (&x2_x3 + &z2_z3, &x2_x3 - &z2_z3);
-            let (a_b, c_d) = (Fe::firsts(&a_c, &b_d), Fe::seconds(&a_c, &b_d));
-            let da_cb = &a_b * &Fe::seconds(&b_d, &a_c);
-            let aa_bb = Fe::select(backend.mask(change << 1 | change), &c_d, &a_b).square();
-            let (aa_da, bb_cb) = (Fe::firsts(&aa_bb, &da_cb), Fe::seconds(&aa_bb, &da_cb));
-            let e_difference = &aa_da - &bb_cb;
-            let x3_square = Fe::seconds(&(&aa_da + &bb_cb), &e_difference).square();
-            let x2_scaled = &Fe::firsts(&aa_da, &e_difference) * &Fe::firsts(&bb_cb, &constant);
-            let left = &Fe::seconds(&x2_scaled, &x3_square) + &Fe::firsts(&bb_cb, &zero);
-            x2_x3 = Fe::firsts(&x2_scaled, &x3_square);
-            z2_z3 = &left * &Fe::firsts(&e_difference, &u);
-        });
-    }
-    let (x2_z2, x3_z3) = (Fe::firsts(&x2_x3, &z2_z3), Fe::seconds(&x2_x3, &z2_z3));
-    let mut result = [Packed::ZERO; 2];
-    Fe::select(backend.mask(swapped << 1 | swapped), &x3_z3, &x2_z2)
-        .store(|lane, value| result[lane] = value);
-    result.into()
 }

@@ -66,6 +66,11 @@ macro_rules! constant_time_equality {
     };
 }
 
+#[allow(dead_code, reason = "only some targets have such lanes")]
+mod across;
+#[cfg(test)]
+mod bounds;
+mod chain;
 mod comb;
 mod digits;
 mod edwards;
@@ -74,6 +79,8 @@ mod equation;
 mod euclid;
 mod formulas;
 mod ladder;
+#[allow(dead_code, reason = "only some targets have such lanes")]
+mod ladder_across;
 mod montgomery;
 mod multiples;
 mod multiscalar;
@@ -83,12 +90,13 @@ mod scalar;
 mod tests;
 mod uint;
 mod variable_base;
+mod wide_comb;
 
 /// The tables that the build script computes.
 mod tables {
     use saltflat_field25519::internal::Packed;
 
-    use crate::{comb::Comb, formulas::NielsEntry};
+    use crate::{comb::Comb, formulas::NielsEntry, wide_comb::WideComb};
 
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 }
@@ -102,7 +110,7 @@ pub use scalar::Scalar;
 /// What the sibling crates build on. It can change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::comb::{KeyComb, mul_base};
+    pub use crate::comb::{MANY, encode_base_multiples, mul_base};
     pub use crate::encoding::{Decoded, decode, decode_many};
     pub use crate::equation::{Cofactor, Equation, check_each_vartime};
     pub use crate::ladder::{clamp, ladder_many};
@@ -113,4 +121,5 @@ pub mod internal {
     pub use crate::point::{Affine, Point};
     pub use crate::scalar::{canonical_scalar_vartime, scalar_from_u128};
     pub use crate::variable_base::is_torsion_free;
+    pub use crate::wide_comb::WideComb;
 }

@@ -21,6 +21,7 @@ pub const fn passes(rows: usize, entries: usize) -> u32 {
 }
 
 /// The points of a comb, row by row: row r is 1 to `entries` times 2^(width·passes·r)·`point`.
+#[allow(dead_code, reason = "the build script uses it")]
 pub fn comb(point: &Point, rows: usize, entries: usize) -> impl Iterator<Item = Point> {
     // A row's last entry has already been doubled width − 1 times.
     let doublings = digit_width(entries) * (passes(rows, entries) - 1) + 1;
@@ -31,6 +32,28 @@ pub fn comb(point: &Point, rows: usize, entries: usize) -> impl Iterator<Item = 
         } else if i != 0 {
             first = last.double_times(doublings);
             last = first;
+        }
+        last
+    })
+}
+
+/// The points of a wide comb, row by row. With Pᵢ = 2^(64r + 8i)·`point`, entry n of row r is P₇
+/// plus the other seven, each added if its bit of n is set and else subtracted.
+pub fn wide_comb(point: &Point) -> impl Iterator<Item = Point> {
+    let (mut tooth, mut last, mut steps) = (*point, *point, [*point; 7]);
+    (0..4 * 128usize).map(move |n| {
+        if n % 128 != 0 {
+            // Counting up sets one bit and clears all below it.
+            last = last.add(&steps[n.trailing_zeros() as usize % 7]);
+            return last;
+        }
+        let mut below = Point::IDENTITY;
+        for i in 0..8 {
+            last = tooth.sub(&below);
+            if let Some(step) = steps.get_mut(i) {
+                *step = last.double_times(1);
+            }
+            (below, tooth) = (below.add(&tooth), tooth.double_times(8));
         }
         last
     })

@@ -9,7 +9,7 @@ use testkit::model::{self, BigUint, edgy_bytes, ell, int};
 
 use crate::{
     EdwardsPoint, Scalar,
-    comb::{KeyComb, mul_base_on},
+    comb::mul_base_on,
     digits::{Digit, SlidingDigits},
     encoding::{decode, decode_lanes},
     equation::{Cofactor, Equation, check_lanes_vartime},
@@ -17,6 +17,7 @@ use crate::{
     multiscalar::{Term, pippenger},
     point::Point,
     uint::U256,
+    wide_comb::WideComb,
 };
 
 fn number(value: &U256) -> BigUint {
@@ -124,7 +125,7 @@ proptest! {
 
     #[test]
     fn combs_match_windows(s in scalars(), k in scalars(), point in points()) {
-        let (comb, from_base) = (KeyComb::new(&point.0), EdwardsPoint::BASEPOINT * s);
+        let (comb, from_base) = (WideComb::new(&point.0), EdwardsPoint::BASEPOINT * s);
         with_each_backend!(|backend| {
             assert_eq!(EdwardsPoint(mul_base_on(backend, &s)), from_base);
             assert_eq!(EdwardsPoint(comb.double_base_mul_on(backend, &s, &k)), from_base + point * k);

@@ -37,7 +37,7 @@ pub fn mul(point: &Point, scalar: &U256) -> Point {
     with_serial!(|backend| mul_on(backend, point, scalar))
 }
 
-fn mul_on<B: Backend>(backend: B, point: &Point, scalar: &U256) -> Point {
+pub fn mul_on<B: Backend>(backend: B, point: &Point, scalar: &U256) -> Point {
     outline!(backend, {
         let mut table = [CACHED_IDENTITY; ENTRIES];
         let point = Extended::splat(backend, point);

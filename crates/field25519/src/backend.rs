@@ -61,6 +61,12 @@ pub trait Backend: Copy {
         f()
     }
 
+    /// Runs `f`, which is one `mul` or `square`: in its own function if those are too long to repeat.
+    #[inline(always)]
+    fn product<R>(self, f: impl FnOnce() -> R) -> R {
+        f()
+    }
+
     /// Fills lane i from `lane(i)`.
     fn load<'a>(self, lane: impl Fn(usize) -> &'a Packed) -> Self::Limbs;
     /// Hands each lane's index and value to `lane`.

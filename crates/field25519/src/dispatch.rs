@@ -28,7 +28,7 @@ pub type Portable = crate::backends::a64::A64;
 pub type Portable = Radix25<Neon<1>>;
 /// The serial backend that every CPU of this target can run.
 #[cfg(not(any(word32, kernel = "neon")))]
-pub type Portable = crate::backends::radix51::Radix51;
+pub type Portable = crate::backends::radix51::Radix51<u64>;
 
 /// A serial backend faster than the portable one, if the CPU runs one.
 #[inline]
@@ -95,6 +95,36 @@ macro_rules! with_pair {
 #[macro_export]
 macro_rules! with_pair {
     (|$backend:ident| $body:expr, $otherwise:expr) => {
+        $otherwise
+    };
+}
+
+/// Lanes that run one formula's products faster than the serial backend, if the CPU has some.
+#[cfg(any(kernel = "avx2", kernel = "simd128"))]
+#[inline]
+pub fn tuned_quad() -> Option<impl crate::four::Quad> {
+    #[cfg(kernel = "avx2")]
+    return Avx2::detect();
+    #[cfg(kernel = "simd128")]
+    Some(Simd128)
+}
+
+/// Evaluates `|quad| body` with [`tuned_quad`], or without them, `otherwise`.
+#[cfg(any(kernel = "avx2", kernel = "simd128"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_quad {
+    (|$quad:ident| $body:expr, $otherwise:expr) => {
+        if let Some($quad) = $crate::internal::tuned_quad() { $body } else { $otherwise }
+    };
+}
+
+/// Evaluates `otherwise`: this build has no such lanes.
+#[cfg(not(any(kernel = "avx2", kernel = "simd128")))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_quad {
+    (|$quad:ident| $body:expr, $otherwise:expr) => {
         $otherwise
     };
 }

@@ -91,7 +91,21 @@ impl<B: Backend> Fe<B> {
     #[inline(always)]
     pub fn square(&self) -> Self {
         let limbs = self.within(MAX_FACTOR_MAGNITUDE);
-        Self::new(self.backend, self.backend.square(limbs), 1)
+        let backend = self.backend;
+        backend.product(
+            #[inline(always)]
+            move || Self::new(backend, backend.square(limbs), 1),
+        )
+    }
+
+    /// The call makes the whole `Fe`, for wrapping its limbs afterwards would copy them.
+    #[inline(always)]
+    fn times(&self, other: &Self) -> Self {
+        let (backend, a, b) = (self.backend, &self.limbs, other.within(MAX_FACTOR_MAGNITUDE));
+        backend.product(
+            #[inline(always)]
+            move || Self::new(backend, backend.mul(a, b), 1),
+        )
     }
 
     /// The power 2^`times`, for `times` ≥ 1.
@@ -178,16 +192,23 @@ macro_rules! operator {
             #[allow(clippy::suspicious_arithmetic_impl, reason = "magnitudes only grow")]
             fn $method(self, right: $Right) -> Fe<B> {
                 let ($a, $b): (&Fe<B>, &Fe<B>) = (&self, &right);
-                let (limbs, magnitude) = $body;
-                Fe::new($a.backend, limbs, magnitude)
+                $body
             }
         }
     };
 }
 
-operator!(Add, add, |a, b| (a.backend.add(&a.limbs, b.within(1)), a.magnitude() + 1));
-operator!(Sub, sub, |a, b| (a.backend.sub(&a.limbs, b.within(1)), a.magnitude() + 2));
-operator!(Mul, mul, |a, b| (a.backend.mul(&a.limbs, b.within(MAX_FACTOR_MAGNITUDE)), 1));
+operator!(Add, add, |a, b| Fe::new(
+    a.backend,
+    a.backend.add(&a.limbs, b.within(1)),
+    a.magnitude() + 1
+));
+operator!(Sub, sub, |a, b| Fe::new(
+    a.backend,
+    a.backend.sub(&a.limbs, b.within(1)),
+    a.magnitude() + 2
+));
+operator!(Mul, mul, |a, b| a.times(b));
 
 impl<B: Backend> Neg for &Fe<B> {
     type Output = Fe<B>;

@@ -20,12 +20,11 @@ macro_rules! unroll {
 
 mod backend;
 mod backends;
-#[cfg(test)]
-mod bounds;
 mod ct;
 mod dispatch;
 mod element;
 mod error;
+mod four;
 mod invert;
 mod key_macros;
 mod packed;
@@ -47,33 +46,40 @@ pub mod internal {
     pub use rand_core;
     pub use zeroize;
 
-    pub use crate::backend::{Backend, LaneBits, MAX_LANES, Paired};
+    pub use crate::backend::{
+        Backend, LaneBits, MAX_FACTOR_MAGNITUDE, MAX_LANES, MAX_MAGNITUDE, Paired,
+    };
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    pub use crate::backends::avx2::Avx2;
+    pub use crate::backends::avx2::{Avx2, in_order};
     #[cfg(kernel = "avx512")]
     pub use crate::backends::avx512::Avx512;
     pub use crate::backends::ifma::{Ifma, IfmaModel, ifma_lanes};
+    pub use crate::backends::karatsuba::columns as karatsuba_columns;
     #[cfg(kernel = "neon")]
     pub use crate::backends::neon::Neon;
     #[cfg(kernel = "neon_v7")]
     pub use crate::backends::neon_v7::NeonV7;
-    pub use crate::backends::radix25::Lanes;
+    pub use crate::backends::radix25::{Lanes, Radix25, p_limb};
+    pub use crate::backends::radix51::{Limb, Radix51};
     #[cfg(kernel = "simd128")]
     pub use crate::backends::simd128::Simd128;
     pub use crate::ct::{barrier, bytes_equal, equal_bit, mask, reveal, wipe};
     #[cfg(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128"))]
     pub use crate::dispatch::tuned_pair;
+    #[cfg(any(kernel = "avx2", kernel = "simd128"))]
+    pub use crate::dispatch::tuned_quad;
     pub use crate::dispatch::{Portable, integer_lanes, tuned_lanes, tuned_serial};
     pub use crate::element::Fe;
     pub use crate::error::sized;
     #[cfg(any(os_random, js_random))]
     pub use crate::error::system_random;
+    pub use crate::four::{Four, Quad};
     pub use crate::invert::invert_batch;
     pub use crate::key_macros::Hex;
     pub use crate::packed::Packed;
     pub use crate::word::{Word, add_carry, mul_add, mul_wide};
     pub use crate::{
         lane_operations, outline, public_bytes, secret_constructors, share, try_from_slice, unroll,
-        with_each_backend, with_lanes, with_pair, with_serial,
+        with_each_backend, with_lanes, with_pair, with_quad, with_serial,
     };
 }

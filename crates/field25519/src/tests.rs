@@ -3,14 +3,16 @@
 use std::{format, vec, vec::Vec};
 
 use proptest::{collection::vec as vec_of, prelude::*};
-use testkit::model::{self, BigUint, edgy_bytes, int, p};
+use testkit::{
+    bounds::bound,
+    model::{self, BigUint, edgy_bytes, int, p},
+};
 
 use crate::{
     backend::{Backend, MAX_FACTOR_MAGNITUDE, MAX_LANES, MAX_MAGNITUDE},
     backends::{
         radix25::{Lanes, Radix25},
         radix51::Radix51,
-        scalar32::Scalar32,
     },
     element::Fe,
     invert::invert_batch,
@@ -26,10 +28,10 @@ trait Layout: Backend {
     fn build(self, lanes: &[Picks], magnitude: u8) -> (Self::Limbs, Vec<BigUint>);
     /// Whether every limb is within the given magnitude.
     fn within(self, limbs: &Self::Limbs, magnitude: u8) -> bool;
-}
-
-pub fn bound(width: usize, magnitude: u8) -> u64 {
-    u64::from(magnitude) * ((1 << width) + (1 << (width - 7)))
+    /// These very words, if the layout can hold them.
+    fn exactly(self, words: &Packed) -> Option<Self::Limbs> {
+        (words.0[3] < TOP_WORD_LIMIT).then(|| self.load(|_| words))
+    }
 }
 
 /// Small picks stay small, and picks near the top land just under the bound or the radix.
@@ -41,7 +43,7 @@ fn limb(pick: u64, width: usize, magnitude: u8) -> u64 {
     }
 }
 
-impl Layout for Radix51 {
+impl Layout for Radix51<u64> {
     fn build(self, lanes: &[Picks], magnitude: u8) -> ([u64; 5], Vec<BigUint>) {
         let limbs = core::array::from_fn(|i| limb(lanes[0][i], 51, magnitude));
         (limbs, vec![(0..5).map(|i| int(limbs[i]) << (51 * i)).sum()])
@@ -89,6 +91,10 @@ macro_rules! saturated_layout {
             fn within(self, $limbs: &Self::Limbs, magnitude: u8) -> bool {
                 magnitude > 1 || $words[3] < TOP_WORD_LIMIT
             }
+
+            fn exactly(self, words: &Packed) -> Option<Self::Limbs> {
+                Some($wrap(words.0))
+            }
         }
     };
 }
@@ -101,14 +107,18 @@ saturated_layout!(crate::backends::a64::A64, core::convert::identity, |limbs| li
 saturated_layout!(crate::backends::umaal::Umaal, Packed, |limbs| limbs.0);
 
 #[cfg(kernel = "neon_v7")]
+const ONE_LANE: Radix25<crate::backends::scalar32::Scalar32> =
+    Radix25(crate::backends::scalar32::Scalar32);
+
+#[cfg(kernel = "neon_v7")]
 impl Layout for crate::backends::neon_v7::NeonV7 {
     fn build(self, lanes: &[Picks], magnitude: u8) -> (Self::Limbs, Vec<BigUint>) {
-        let [(a, x), (b, y)] = [0, 1].map(|i| Radix25(Scalar32).build(&lanes[i..], magnitude));
+        let [(a, x), (b, y)] = [0, 1].map(|i| ONE_LANE.build(&lanes[i..], magnitude));
         (crate::backends::neon_v7::Pair(core::array::from_fn(|i| [a[i], b[i]])), [x, y].concat())
     }
 
     fn within(self, limbs: &Self::Limbs, magnitude: u8) -> bool {
-        (0..2).all(|i| Radix25(Scalar32).within(&limbs.0.map(|limb| limb[i]), magnitude))
+        (0..2).all(|i| ONE_LANE.within(&limbs.0.map(|limb| limb[i]), magnitude))
     }
 }
 
@@ -118,9 +128,11 @@ const TOP_WORD_LIMIT: u64 = (1 << 63) + (1 << 48);
 /// Every layout that this CPU runs, whether dispatch would choose it or not.
 macro_rules! with_each_layout {
     (|$backend:ident| $body:expr) => {{
-        let $backend = Radix51;
+        use $crate::backends::radix25::Radix25;
+
+        let $backend = $crate::backends::radix51::Radix51::<u64>::default();
         $body;
-        let $backend = Radix25(Scalar32);
+        let $backend = Radix25($crate::backends::scalar32::Scalar32);
         $body;
         #[cfg(kernel = "umaal")]
         {
@@ -156,6 +168,10 @@ macro_rules! with_each_layout {
         }
     }};
 }
+
+mod edges;
+#[cfg(any(kernel = "avx2", kernel = "simd128"))]
+mod quad;
 
 fn number(packed: &Packed) -> BigUint {
     (0..4).map(|i| int(packed.0[i]) << (64 * i)).sum()
@@ -307,6 +323,6 @@ fn scan_finds_every_entry() {
 #[cfg(debug_assertions)]
 #[should_panic(expected = "limbs could overflow")]
 fn debug_builds_catch_a_formula_that_breaks_the_bounds() {
-    let one = Fe::splat(Radix51, &Packed::ONE);
+    let one = Fe::splat(Radix51::<u64>::default(), &Packed::ONE);
     let _ = (one - one + one).square();
 }

@@ -84,6 +84,9 @@ impl Keystream {
             rest = self.xor_with(words, group_bytes(kernels::tuned()), rest);
         }
         if let Some(words) = kernels::tuned() {
+            rest = self.xor_with(words, group_bytes(kernels::pair()), rest);
+        }
+        if let Some(words) = kernels::pair() {
             rest = self.xor_with(words, 64, rest);
         }
         self.xor_with(Portable, 0, rest);
@@ -94,7 +97,10 @@ impl Keystream {
     #[inline]
     pub fn round_up(length: usize) -> usize {
         let [tuned, widest] = [group_bytes(kernels::tuned()), group_bytes(kernels::widest())];
-        [64, tuned].into_iter().find(|&group| group >= length).unwrap_or(tuned.max(widest))
+        [64, group_bytes(kernels::pair()), tuned]
+            .into_iter()
+            .find(|&group| group >= length)
+            .unwrap_or(tuned.max(widest))
     }
 
     /// Does whole groups with these lanes, and a last part unless it has at most `leave` bytes, which

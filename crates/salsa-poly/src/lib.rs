@@ -34,8 +34,10 @@ extern crate alloc;
 #[cfg(feature = "aead_0_6")]
 mod aead_traits;
 mod error;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod interleaved_avx2;
 saltflat_field25519::if_avx512! {
-    mod interleaved;
+    mod interleaved_avx512;
 }
 mod kernels;
 mod keystream;

@@ -31,7 +31,7 @@ impl Session {
         kernels::outline(
             #[inline(always)]
             || {
-                let filled = Keystream::round_up(32 + length);
+                let filled = Keystream::round_up(32 + length).clamp(64, 64 * MAX_BLOCKS);
                 let mut session = Self {
                     keystream: Keystream::extended(key, nonce),
                     head: [0; 64 * MAX_BLOCKS],
@@ -51,7 +51,7 @@ impl Session {
 
     #[inline(always)]
     fn xor(&self, buffer: &mut [u8]) {
-        xor(buffer, &self.head[32..self.filled]);
+        xor(buffer, self.head.get(32..self.filled).unwrap_or_default());
         if let Some(rest) = buffer.get_mut(self.filled - 32..) {
             self.keystream.xor(self.filled as u64 / 64, rest);
         }
@@ -60,9 +60,13 @@ impl Session {
 
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
     saltflat_field25519::if_avx512! {
-        if let Some(tag) = crate::interleaved::encrypt(key, nonce, buffer) {
+        if let Some(tag) = crate::interleaved_avx512::encrypt(key, nonce, buffer) {
             return tag;
         }
+    }
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    if let Some(tag) = crate::interleaved_avx2::encrypt(key, nonce, buffer) {
+        return tag;
     }
     Session::with(
         key,

@@ -61,21 +61,20 @@ pub fn sum_in_place_vartime(base: &Scalar, terms: &mut [Term]) -> Point {
 /// `base`·B plus the terms, which are used up.
 #[cfg(any(test, feature = "alloc"))]
 pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
-    use alloc::vec::Vec;
+    use saltflat_field25519::internal::with_lanes;
 
-    use saltflat_field25519::internal::{with_lanes, with_serial};
-
-    use crate::encoding::lane_count;
+    use crate::{chain::with_chain, encoding::lane_count};
 
     // The measured crossovers are in docs/performance.md.
     let few = terms.len() < if lane_count() > 1 { 48 } else { 160 };
     match method {
         Method::BosCoster => sum_in_place_vartime(base, terms),
-        Method::Straus => with_serial!(|backend| {
-            let strand = |term: &Term| {
-                straus::Strand::new_vartime(backend, &term.weight.scalar, &term.point)
-            };
-            straus::sum_vartime(backend, base, &mut terms.iter().map(strand).collect::<Vec<_>>())
+        Method::Straus => with_chain!(|chain| {
+            let mut strands = straus::Strand::blanks::<1>(chain).repeat(terms.len());
+            for (strand, term) in strands.iter_mut().zip(terms) {
+                strand.set_vartime(chain, &term.weight.scalar, &term.point, false);
+            }
+            straus::sum_vartime(chain, base, &mut strands)
         }),
         Method::Pippenger => with_lanes!(|backend| pippenger::sum_vartime(backend, base, terms)),
         Method::Auto => {

@@ -7,6 +7,7 @@ use saltflat_field25519::internal::{Backend, LaneBits, MAX_LANES, outline};
 
 use super::Term;
 use crate::{
+    chain::{Chain, with_chain},
     digits::Digit,
     formulas::{Extended, NIELS_IDENTITY, Niels, NielsEntry},
     multiples::{self, SIGNED_BITS},
@@ -41,8 +42,26 @@ pub fn sum_vartime<B: Backend>(backend: B, base: &Scalar, terms: &[Term]) -> Poi
     for (sums, buckets) in sums.chunks_mut(B::LANES).zip(buckets.chunks(B::LANES * per_window)) {
         weigh(backend, buckets, per_window, sums);
     }
-    let from_top = sums[..SIGNED_BITS.div_ceil(width) as usize].iter().rev().copied();
-    from_top.reduce(|total, sum| total.double_times(width).add(&sum)).unwrap_or(Point::IDENTITY)
+    let sums = &sums[..SIGNED_BITS.div_ceil(width) as usize];
+    with_chain!(|chain| horner(chain, sums, width))
+}
+
+/// Σ 2^(width·i)·sums[i].
+fn horner<C: Chain>(chain: C, sums: &[Point], width: u32) -> Point {
+    sums.iter()
+        .rev()
+        .copied()
+        .reduce(|total, sum| {
+            outline!(chain, {
+                let mut total = chain.start(&total);
+                for _ in 0..width {
+                    chain.double(&mut total);
+                }
+                chain.finish(&total)
+            })
+            .add(&sum)
+        })
+        .unwrap_or(Point::IDENTITY)
 }
 
 /// The number of windows, padded to fill the lanes.
@@ -51,10 +70,10 @@ fn windows<B: Backend>(width: u32) -> usize {
 }
 
 /// The width with the fewest multiplications: about 8 for each digit, and for each bucket 19 less
-/// the 8 that its first point saves.
+/// the 6 that its first point saves on average.
 fn best_width<B: Backend>(total_bits: u64) -> u32 {
     let buckets = |width| (windows::<B>(width) as u64) << (width - 1);
-    let cost = |&width: &u32| 8 * total_bits / u64::from(width) + 11 * buckets(width);
+    let cost = |&width: &u32| 8 * total_bits / u64::from(width) + 13 * buckets(width);
     (2..=12).min_by_key(cost).unwrap_or(2)
 }
 
@@ -121,11 +140,12 @@ impl<'a, B: Backend> Buckets<'a, B> {
 /// Σ (i + 1)·bucket[i] for one window in each lane: a running sum from the top, summed again.
 fn weigh<B: Backend>(backend: B, buckets: &[Point], per_window: usize, sums: &mut [Point]) {
     outline!(backend, {
-        let mut running = Extended::load(backend, |lane| &buckets[(lane + 1) * per_window - 1]);
-        let mut total = running;
+        let bucket = |i| move |lane| &buckets[lane * per_window + i];
+        let mut total = Extended::load(backend, bucket(per_window - 1));
+        let mut running = total.cached();
         for i in (0..per_window - 1).rev() {
-            running = running.add(&Extended::load(backend, |lane| &buckets[lane * per_window + i]));
-            total = total.add(&running);
+            running = Extended::load(backend, bucket(i)).plus_cached(&running).extended().cached();
+            total = total.plus_cached(&running).extended();
         }
         total.store(sums, |lane| lane);
     });

@@ -2,7 +2,7 @@
 
 use core::arch::{asm, x86_64::*};
 
-use super::radix25::Lanes;
+use super::{karatsuba, radix25::Lanes};
 use crate::{backend::LaneBits, packed::Packed};
 
 /// Proof that the CPU has AVX2.
@@ -22,6 +22,12 @@ impl Avx2 {
     pub fn outline<R>(self, f: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2")]
         fn enter<R>(f: impl FnOnce() -> R) -> R {
+            // Unless a function has a vector in memory, the compiler spills to an unaligned stack.
+            let aligned = core::mem::MaybeUninit::<V>::uninit();
+            // SAFETY: the assembly is a comment.
+            unsafe {
+                asm!("/* {0} */", in(reg) aligned.as_ptr() as usize, options(nomem, nostack, preserves_flags))
+            };
             f()
         }
         // SAFETY: `self` exists, so the CPU has AVX2.
@@ -44,7 +50,7 @@ pub(super) fn packed(value: __m256i) -> Packed {
 /// [`ct::barrier`](crate::ct::barrier) for a vector register.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn opaque(mut value: __m256i) -> __m256i {
+pub(super) fn opaque(mut value: __m256i) -> __m256i {
     // SAFETY: the assembly is a comment.
     unsafe {
         asm!("/* {0} */", inout(ymm_reg) value, options(pure, nomem, nostack, preserves_flags));
@@ -53,10 +59,14 @@ fn opaque(mut value: __m256i) -> __m256i {
 }
 
 /// `opaque`, and also kept in program order. Left to itself the compiler computes a product's
-/// hundred terms long before it adds them, and spills nearly all.
+/// terms long before it adds them, and spills nearly all.
+///
+/// # Safety
+///
+/// The CPU must have AVX2.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn in_order(mut value: __m256i) -> __m256i {
+pub fn in_order(mut value: __m256i) -> __m256i {
     // SAFETY: the assembly is a comment.
     unsafe { asm!("/* {0} */", inout(ymm_reg) value, options(nomem, nostack, preserves_flags)) };
     value
@@ -135,6 +145,18 @@ impl Lanes for Avx2 {
         // Ten columns leave no room for twenty operands: each should be a memory operand.
         // SAFETY: a reference is valid for reading.
         unsafe { core::ptr::read_volatile(a) }
+    }
+
+    #[inline(always)]
+    fn columns(self, a: &[V; 10], b: &[V; 10]) -> [V; 10] {
+        // SAFETY: `self` exists, so the CPU has AVX2.
+        karatsuba::columns(
+            self,
+            a,
+            b,
+            #[inline(always)]
+            |a, b| unsafe { _mm256_sub_epi64(a, b) },
+        )
     }
 
     lane_operations! {

@@ -1,15 +1,19 @@
 //! The limb layouts and the instruction sets under them. Arithmetic only: no algorithm lives here.
 
 /// Writes one-line trait methods on a token. After `unsafe:`, the bodies may call the intrinsics
-/// that the token vouches for.
+/// that the token vouches for, and after `unsafe NAME:` they also have the token by that name.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! lane_operations {
-    (unsafe: $(fn $name:ident($($argument:ident: $Type:ty),*) -> $Output:ty = $body:expr;)+) => {
+    (unsafe: $($methods:tt)+) => {
+        $crate::lane_operations!(unsafe _token: $($methods)+);
+    };
+    (unsafe $token:ident: $(fn $name:ident($($argument:ident: $Type:ty),*) -> $Output:ty = $body:expr;)+) => {
         $(
             #[inline(always)]
-            #[allow(unused_unsafe)]
+            #[allow(unused_unsafe, unused_variables)]
             fn $name(self, $($argument: $Type),*) -> $Output {
+                let $token = self;
                 // SAFETY: `self` exists, so the CPU has these instructions; none touches memory.
                 unsafe { $body }
             }
@@ -33,21 +37,24 @@ pub mod adx;
 pub mod arm_cpu;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub mod avx2;
+#[cfg(kernel = "avx2")]
+mod avx2_quad;
 #[cfg(kernel = "avx512")]
 #[clippy::msrv = "1.89"]
 pub mod avx512;
 pub mod ifma;
+pub mod karatsuba;
 #[cfg(kernel = "neon")]
 pub mod neon;
 #[cfg(kernel = "neon_v7")]
 pub mod neon_v7;
-#[allow(dead_code, reason = "some builds use only the `Lanes` trait, for Poly1305")]
 pub mod radix25;
-#[cfg(any(test, not(any(word32, kernel = "neon"))))]
 pub mod radix51;
 #[allow(dead_code, reason = "some builds use only its type, for lanes that they lack")]
 pub mod scalar32;
 #[cfg(kernel = "simd128")]
 pub mod simd128;
+#[cfg(kernel = "simd128")]
+mod simd128_quad;
 #[cfg(kernel = "umaal")]
 pub mod umaal;

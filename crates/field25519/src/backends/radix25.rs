@@ -5,7 +5,7 @@
 //! 124.5·25·2^52 < 2^64.
 
 use crate::{
-    backend::{Backend, LaneBits, repeat},
+    backend::{Backend, LaneBits},
     outline,
     packed::Packed,
 };
@@ -61,6 +61,16 @@ pub trait Lanes: Copy {
     fn operand(self, a: &Self::Narrow) -> Self::Narrow {
         *a
     }
+    /// `a`, computed here and not where it is next used, for lanes whose compiler would move it.
+    #[inline(always)]
+    fn settled(self, a: Self::Wide) -> Self::Wide {
+        a
+    }
+    /// [`Radix25::columns`], or the same numbers by a way that suits these lanes better.
+    #[inline(always)]
+    fn columns(self, a: &[Self::Narrow; 10], b: &[Self::Narrow; 10]) -> [Self::Wide; 10] {
+        Radix25(self).columns(a, b)
+    }
     /// a·b.
     fn mul(self, a: Self::Narrow, b: Self::Narrow) -> Self::Wide;
     /// sum + a·b.
@@ -72,6 +82,11 @@ pub trait Lanes: Copy {
 
     /// a + b, which fits.
     fn add_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    /// 19·a, as 16 + 2 + 1.
+    #[inline(always)]
+    fn times_19_wide(self, a: Self::Wide) -> Self::Wide {
+        self.add_wide(self.shl(a, 4), self.add_wide(self.shl(a, 1), a))
+    }
     /// a << count, losing the top bits. Like those below, `count` is a constant once inlined.
     fn shl(self, a: Self::Wide, count: u32) -> Self::Wide;
     /// a >> count.
@@ -89,8 +104,13 @@ macro_rules! ten {
     (|$i:ident| $limb:expr) => { ten!($i, $limb, 0 1 2 3 4 5 6 7 8 9) };
     ($i:ident, $limb:expr, $($index:literal)+) => { [$({ let $i: usize = $index; $limb }),+] };
 }
-#[cfg(kernel = "simd128")]
 pub(super) use ten;
+
+/// Builds an array of five, unrolled.
+macro_rules! five {
+    (|$i:ident| $limb:expr) => { $crate::backends::radix25::ten!($i, $limb, 0 1 2 3 4) };
+}
+pub(super) use five;
 
 /// Evaluates a step that has many callers. WebAssembly is downloaded, so there they share one copy.
 macro_rules! shared {
@@ -103,6 +123,13 @@ macro_rules! shared {
     }};
 }
 
+/// The same for a short step, which in lanes would cost less than its call.
+macro_rules! linear {
+    ($backend:expr, $step:expr) => {
+        if L::COUNT > 1 { $step } else { shared!($backend, $step) }
+    };
+}
+
 /// The position of limb i's lowest bit.
 #[inline(always)]
 const fn offset(i: usize) -> u32 {
@@ -113,6 +140,12 @@ const fn offset(i: usize) -> u32 {
 #[inline(always)]
 const fn width(i: usize) -> u32 {
     26 - (i as u32 & 1)
+}
+
+/// Limb i of p.
+#[inline(always)]
+pub const fn p_limb(i: usize) -> u32 {
+    (1 << width(i)) - if i == 0 { 19 } else { 1 }
 }
 
 impl<L: Lanes> Radix25<L> {
@@ -161,8 +194,8 @@ impl<L: Lanes> Radix25<L> {
         let v = self.0;
         let mut excess = v.shr(limbs[i], width(i));
         if i == 9 {
-            // 2^255 ≡ 19 = 16 + 2 + 1. The excess can pass 32 bits, so it cannot be multiplied.
-            excess = v.add_wide(v.shl(excess, 4), v.add_wide(v.shl(excess, 1), excess));
+            // 2^255 ≡ 19. The excess can pass 32 bits, so it cannot be multiplied.
+            excess = v.times_19_wide(excess);
         }
         limbs[i] = v.low_bits(limbs[i], width(i));
         limbs[(i + 1) % 10] = v.add_wide(limbs[(i + 1) % 10], excess);
@@ -178,34 +211,85 @@ impl<L: Lanes> Radix25<L> {
         ten!(|i| self.0.narrow(columns[i]))
     }
 
-    /// An operand of `mul_inline`, once more. A WebAssembly engine allocates the registers itself,
-    /// so there each limb is read just once, at the start.
+    /// The columns of a·b, in a hundred products.
     #[inline(always)]
-    fn again(self, limb: &L::Narrow) -> L::Narrow {
-        if cfg!(kernel = "simd128") { *limb } else { self.0.operand(limb) }
-    }
-
-    #[inline(always)]
-    fn mul_inline(self, a: &[L::Narrow; 10], b: &[L::Narrow; 10]) -> [L::Narrow; 10] {
+    pub fn columns(self, a: &[L::Narrow; 10], b: &[L::Narrow; 10]) -> [L::Wide; 10] {
         let v = self.0;
-        #[cfg(kernel = "simd128")]
-        let (a, b) = (&ten!(|i| v.operand(&a[i])), &ten!(|i| v.operand(&b[i])));
-        let wrapped = ten!(|j| if j > 0 { v.times_19(self.again(&b[j])) } else { b[j] });
-        let mut columns = ten!(|j| v.mul(a[0], self.again(&b[j])));
+        let wrapped = ten!(|j| if j > 0 { v.times_19(v.operand(&b[j])) } else { b[j] });
+        let mut columns = ten!(|j| v.mul(a[0], v.operand(&b[j])));
         unroll!(i in [1, 2, 3, 4, 5, 6, 7, 8, 9] {
             // Two odd limbs' weights multiply to twice their column's.
             let doubled = v.add(a[i], a[i]);
             unroll!(j in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
                 let left = if i & j & 1 == 1 { doubled } else { a[i] };
-                let right = self.again(if i + j >= 10 { &wrapped[j] } else { &b[j] });
+                let right = v.operand(if i + j >= 10 { &wrapped[j] } else { &b[j] });
                 columns[(i + j) % 10] = v.mul_add(columns[(i + j) % 10], left, right);
             });
         });
-        self.reduce(columns)
+        columns
+    }
+}
+
+impl<L: Lanes> Backend for Radix25<L> {
+    const LANES: usize = L::COUNT;
+    type Limbs = [L::Narrow; 10];
+    type Mask = L::Narrow;
+
+    #[inline(always)]
+    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
+        self.0.outline(f)
     }
 
     #[inline(always)]
-    fn square_inline(self, a: &[L::Narrow; 10]) -> [L::Narrow; 10] {
+    fn product<R>(self, f: impl FnOnce() -> R) -> R {
+        self.0.outline(f)
+    }
+
+    #[inline(always)]
+    fn load<'a>(self, lane: impl Fn(usize) -> &'a Packed) -> Self::Limbs {
+        self.unpack(&self.0.load(lane))
+    }
+
+    #[inline(always)]
+    fn store(self, a: &Self::Limbs, lane: impl FnMut(usize, Packed)) {
+        self.0.store(self.pack(a), lane);
+    }
+
+    #[inline(always)]
+    fn add(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs {
+        linear!(self, ten!(|i| self.0.add(a[i], b[i])))
+    }
+
+    #[inline(always)]
+    fn sub(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs {
+        let v = self.0;
+        linear!(
+            self,
+            ten!(|i| {
+                // Adding 2p keeps every limb positive.
+                v.sub(v.add(a[i], v.splat(2 * p_limb(i))), b[i])
+            })
+        )
+    }
+
+    #[inline(always)]
+    fn carry(self, a: &Self::Limbs) -> Self::Limbs {
+        outline!(self, self.reduce(ten!(|i| self.0.widen(a[i]))))
+    }
+
+    #[inline(always)]
+    fn mul(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs {
+        self.reduce(self.0.columns(a, b))
+    }
+
+    #[inline(always)]
+    fn mul_small(self, a: &Self::Limbs, small: u32) -> Self::Limbs {
+        let v = self.0;
+        outline!(self, self.reduce(ten!(|i| v.mul(a[i], v.splat(small)))))
+    }
+
+    #[inline(always)]
+    fn square(self, a: &Self::Limbs) -> Self::Limbs {
         let v = self.0;
         let wrapped = ten!(|j| if j >= 5 { v.times_19(a[j]) } else { a[j] });
         let doubled = v.add(a[0], a[0]);
@@ -224,84 +308,6 @@ impl<L: Lanes> Radix25<L> {
         });
         self.reduce(columns)
     }
-}
-
-impl<L: Lanes> Backend for Radix25<L> {
-    const LANES: usize = L::COUNT;
-    type Limbs = [L::Narrow; 10];
-    type Mask = L::Narrow;
-
-    #[inline(always)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        self.0.outline(f)
-    }
-
-    #[inline(always)]
-    fn load<'a>(self, lane: impl Fn(usize) -> &'a Packed) -> Self::Limbs {
-        self.unpack(&self.0.load(lane))
-    }
-
-    #[inline(always)]
-    fn store(self, a: &Self::Limbs, lane: impl FnMut(usize, Packed)) {
-        self.0.store(self.pack(a), lane);
-    }
-
-    #[inline(always)]
-    fn add(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs {
-        shared!(self, ten!(|i| self.0.add(a[i], b[i])))
-    }
-
-    #[inline(always)]
-    fn sub(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs {
-        let v = self.0;
-        shared!(
-            self,
-            ten!(|i| {
-                // Adding 2p keeps every limb positive.
-                let p = (1 << width(i)) - if i == 0 { 19 } else { 1 };
-                v.sub(v.add(a[i], v.splat(2 * p)), b[i])
-            })
-        )
-    }
-
-    #[inline(always)]
-    fn carry(self, a: &Self::Limbs) -> Self::Limbs {
-        outline!(self, self.reduce(ten!(|i| self.0.widen(a[i]))))
-    }
-
-    #[inline(always)]
-    fn mul(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs {
-        // By value the operands travel in registers, and the compiler can write the result in place.
-        self.outline(
-            #[inline(always)]
-            move || self.mul_inline(a, b),
-        )
-    }
-
-    #[inline(always)]
-    fn mul_small(self, a: &Self::Limbs, small: u32) -> Self::Limbs {
-        let v = self.0;
-        outline!(self, self.reduce(ten!(|i| v.mul(a[i], v.splat(small)))))
-    }
-
-    #[inline(always)]
-    fn square(self, a: &Self::Limbs) -> Self::Limbs {
-        self.outline(
-            #[inline(always)]
-            move || self.square_inline(a),
-        )
-    }
-
-    #[inline(always)]
-    fn square_times(self, a: &Self::Limbs, times: u32) -> Self::Limbs {
-        repeat(
-            self,
-            a,
-            times,
-            #[inline(always)]
-            move |a| self.square_inline(a),
-        )
-    }
 
     #[inline(always)]
     fn mask(self, bits: LaneBits) -> Self::Mask {
@@ -315,7 +321,7 @@ impl<L: Lanes> Backend for Radix25<L> {
         picked: &Self::Limbs,
         otherwise: &Self::Limbs,
     ) -> Self::Limbs {
-        shared!(self, ten!(|i| self.0.select(mask, picked[i], otherwise[i])))
+        linear!(self, ten!(|i| self.0.select(mask, picked[i], otherwise[i])))
     }
 
     #[inline(always)]

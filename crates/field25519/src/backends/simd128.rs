@@ -5,7 +5,10 @@
 
 use core::arch::wasm32::*;
 
-use super::radix25::{Lanes, Radix25, ten};
+use super::{
+    karatsuba,
+    radix25::{Lanes, Radix25, ten},
+};
 use crate::{
     backend::{LaneBits, Paired},
     ct,
@@ -91,6 +94,25 @@ impl Lanes for Simd128 {
     fn operand(self, a: &v128) -> v128 {
         // The compiler would widen it as it loads, or outside the loop, and lose the `extmul`.
         reread(a)
+    }
+
+    #[inline(always)]
+    fn columns(self, a: &[v128; 10], b: &[v128; 10]) -> [v128; 10] {
+        karatsuba::columns(self, a, b, |a, b| u64x2_sub(a, b))
+    }
+
+    #[inline(always)]
+    fn times_19_wide(self, a: v128) -> v128 {
+        // Seeing the counts, the compiler would make an `i64x2.mul` of it.
+        let one = ct::barrier(1);
+        u64x2_add(u64x2_shl(a, 4 * one), u64x2_add(u64x2_shl(a, one), a))
+    }
+
+    #[inline(always)]
+    fn settled(self, a: v128) -> v128 {
+        // SAFETY: a reference is valid for writing.
+        unsafe { core::ptr::write_volatile(core::mem::MaybeUninit::uninit().as_mut_ptr(), a) };
+        a
     }
 
     lane_operations! {

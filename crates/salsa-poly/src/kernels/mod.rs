@@ -76,6 +76,17 @@ pub fn tuned() -> Option<impl Kernel> {
     None::<Portable>
 }
 
+/// A kernel that makes two blocks sooner than [`tuned`] makes its own, if the CPU runs one.
+#[inline]
+pub fn pair() -> Option<impl Kernel> {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    return saltflat_field25519::internal::Avx2::detect()
+        .filter(|_| widest().is_none())
+        .map(avx2::Diagonals);
+    #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+    None::<Portable>
+}
+
 /// A kernel with more lanes than [`tuned`], if the CPU runs one.
 #[inline]
 pub fn widest() -> Option<impl Kernel> {

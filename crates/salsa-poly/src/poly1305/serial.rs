@@ -96,12 +96,18 @@ impl Accumulator {
         product.fold()
     }
 
+    /// The value after h and one more block, which has `top` above its 128 bits.
+    #[inline(always)]
+    pub fn next(&self, h: &Residue, block: &[u8; 16], top: u32) -> Residue {
+        self.times_r(&h.add(&Residue::new(u128::from_le_bytes(*block), top)))
+    }
+
     /// Reads whole blocks, each with `top` above its 128 bits.
     #[inline]
     pub fn absorb(&mut self, blocks: &[[u8; 16]], top: u32) {
         let mut h = self.h;
         for block in blocks {
-            h = self.times_r(&h.add(&Residue::new(u128::from_le_bytes(*block), top)));
+            h = self.next(&h, block, top);
         }
         self.h = h;
     }

@@ -3,8 +3,11 @@
 use alloc::vec::Vec;
 
 use proptest::{collection::vec, prelude::*};
-use saltflat_field25519::internal::{IfmaModel, integer_lanes};
-use testkit::model::{from_bytes, int, to_bytes};
+use saltflat_field25519::internal::{IfmaModel, Packed, integer_lanes};
+use testkit::{
+    bounds::{Range, Ranges},
+    model::{from_bytes, int, to_bytes},
+};
 
 use super::{
     Poly1305,
@@ -67,4 +70,33 @@ proptest! {
         mac.update(message);
         prop_assert_eq!(mac.finalize().to_bytes(), expected);
     }
+}
+
+/// Runs a layout on ranges: any blocks, under any powers of r, until the range of h stops growing.
+fn prove<const N: usize>(layout: impl Layout<Limbs = [Range; N]>, largest_top: u64) {
+    let any = |top| layout.load(|_| &Packed([u64::MAX; 4]), |_| top);
+    let (block_tops, residue_tops) = (Packed([1; 4]), Packed([largest_top; 4]));
+    let (blocks, [mut h, _]) = (any(&block_tops), any(&residue_tops));
+    let factors = any(&residue_tops).map(|power| layout.factor(&power));
+    for _ in 0..10 {
+        let next = layout.step(&h, &blocks, &factors);
+        if next.iter().zip(&h).all(|(next, h)| next.high <= h.high) {
+            // Eight lanes are summed, and a residue takes up to 2^150.
+            return assert!(layout.total(&h).parts().1 < 1 << 19);
+        }
+        h = core::array::from_fn(|i| Range::up_to(h[i].high.max(next[i].high) as u64));
+    }
+    panic!("the limbs keep growing");
+}
+
+#[test]
+fn no_message_can_overflow_the_limbs() {
+    prove(Radix26(Ranges::UPPER_BOUNDS), 4);
+    prove(Radix44(Ranges::UPPER_BOUNDS), 4);
+}
+
+#[test]
+#[should_panic(expected = "a value can overflow")]
+fn a_power_past_its_bound_is_caught() {
+    prove(Radix26(Ranges::UPPER_BOUNDS), 64);
 }
