@@ -1,12 +1,16 @@
 //! The signing equation (the Ed25519 paper, section 2), for a key already expanded from its seed.
 
 use saltflat_edwards::{Scalar, internal::mul_base};
+use saltflat_field25519::internal::scrubbed;
 use zeroize::Zeroizing;
 
 use crate::{
     Signature, VerifyingKey,
     hash::{Domain, Hash},
 };
+
+/// The stack that expanding a key or signing uses.
+pub const STACK: usize = 11 << 10;
 
 /// A secret scalar, the secret that nonces are hashed from, and the scalar's own public key.
 ///
@@ -34,8 +38,13 @@ impl Expanded {
     }
 
     pub fn sign(&self, domain: Domain<'_>, message: &[u8]) -> Signature {
-        let commitment = Commitment::new(domain.scalar(&[&*self.prefix, message]));
-        self.respond(&commitment, &domain.scalar(&[&commitment.r, self.public.as_bytes(), message]))
+        scrubbed::<STACK, _>(|| {
+            let commitment = Commitment::new(domain.scalar(&[&*self.prefix, message]));
+            self.respond(
+                &commitment,
+                &domain.scalar(&[&commitment.r, self.public.as_bytes(), message]),
+            )
+        })
     }
 
     #[cfg(feature = "alloc")]
@@ -106,7 +115,9 @@ macro_rules! signing_methods {
             &self,
             messages: &[impl AsRef<[u8]>],
         ) -> alloc::vec::Vec<$crate::Signature> {
-            self.expanded.sign_many(messages)
+            saltflat_field25519::internal::scrubbed::<{ 21 << 10 }, _>(|| {
+                self.expanded.sign_many(messages)
+            })
         }
 
         /// Signs by Ed25519ctx, which binds the signature to a context such as a protocol's name.

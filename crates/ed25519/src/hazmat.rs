@@ -3,11 +3,15 @@
 use core::fmt;
 
 use saltflat_edwards::{Scalar, internal::clamp};
-use saltflat_field25519::internal::{reveal, sized};
+use saltflat_field25519::internal::{reveal, scrubbed, sized};
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{Error, expanded::Expanded, signature::halves};
+use crate::{
+    Error,
+    expanded::{Expanded, STACK},
+    signature::halves,
+};
 
 /// A secret key that exists only as a scalar and a nonce prefix, as Tor's and derived keys do.
 ///
@@ -39,13 +43,13 @@ impl ExpandedSigningKey {
         if reveal(Zeroizing::new(Scalar::from_bytes_mod_order(scalar)).ct_eq(&Scalar::ZERO)) {
             return Err(Error::KeySmallOrder);
         }
-        Ok(Self { expanded: Expanded::new(scalar, prefix) })
+        scrubbed::<STACK, _>(|| Ok(Self { expanded: Expanded::new(scalar, prefix) }))
     }
 
     /// Reads the SHA-512 of a seed, and clamps its scalar as ed25519-dalek's `from_bytes` does.
     pub fn from_seed_hash(bytes: &[u8; 64]) -> Self {
         let (scalar, prefix) = halves(bytes);
-        Self { expanded: Expanded::new(&clamp(scalar), prefix) }
+        scrubbed::<STACK, _>(|| Self { expanded: Expanded::new(&clamp(scalar), prefix) })
     }
 
     signing_methods!();

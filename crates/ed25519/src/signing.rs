@@ -1,11 +1,18 @@
 //! Secret keys in their usual form, a 32-byte seed.
 
 use saltflat_edwards::internal::clamp;
-use saltflat_field25519::internal::{bytes_equal, reveal, secret_constructors, try_from_slice};
+use saltflat_field25519::internal::{
+    bytes_equal, reveal, scrubbed, secret_constructors, try_from_slice,
+};
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{Error, expanded::Expanded, hash::Hash, signature::halves};
+use crate::{
+    Error,
+    expanded::{Expanded, STACK},
+    hash::Hash,
+    signature::halves,
+};
 
 /// A secret key. It wipes itself when dropped, and `Debug` shows nothing of it.
 ///
@@ -30,9 +37,11 @@ impl SigningKey {
     /// The key with this seed, which must be 32 uniformly random bytes.
     #[doc(alias = "crypto_sign_seed_keypair")]
     pub fn from_bytes(seed: &[u8; 32]) -> Self {
-        let digest = Hash::of(&[seed]).finish();
-        let (scalar, prefix) = halves(&digest);
-        Self { seed: Zeroizing::new(*seed), expanded: Expanded::new(&clamp(scalar), prefix) }
+        scrubbed::<STACK, _>(|| {
+            let digest = Hash::of(&[seed]).finish();
+            let (scalar, prefix) = halves(&digest);
+            Self { seed: Zeroizing::new(*seed), expanded: Expanded::new(&clamp(scalar), prefix) }
+        })
     }
 
     /// Reads the 64-byte secret key of NaCl and libsodium: the seed, then the public key.
@@ -69,7 +78,7 @@ impl SigningKey {
     /// byte for byte as libsodium gives it. It can also sign, so guard it like this key.
     #[doc(alias = "crypto_sign_ed25519_sk_to_curve25519", alias = "to_scalar_bytes")]
     pub fn to_x25519(&self) -> Zeroizing<[u8; 32]> {
-        clamp(halves(&Hash::of(&[&*self.seed]).finish()).0)
+        scrubbed::<STACK, _>(|| clamp(halves(&Hash::of(&[&*self.seed]).finish()).0))
     }
 
     signing_methods!();

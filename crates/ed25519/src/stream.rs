@@ -2,13 +2,13 @@
 
 use core::fmt;
 
-use saltflat_field25519::internal::reveal;
+use saltflat_field25519::internal::{reveal, scrubbed};
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{
     Error, Rules, Signature, VerifyingKey,
-    expanded::{Commitment, Expanded},
+    expanded::{Commitment, Expanded, STACK},
     hash::Hash,
 };
 
@@ -87,12 +87,14 @@ impl<'a> FirstPass<'a> {
 
     /// Ends this reading. Give the result the same message again, cut up in any way.
     pub fn second_pass(mut self) -> SecondPass<'a> {
-        let commitment = Commitment::new(self.nonce.finish_scalar());
-        SecondPass {
-            again: Self::new(self.key),
-            challenge: self.key.challenge_hash(&commitment),
-            commitment,
-        }
+        scrubbed::<STACK, _>(|| {
+            let commitment = Commitment::new(self.nonce.finish_scalar());
+            SecondPass {
+                again: Self::new(self.key),
+                challenge: self.key.challenge_hash(&commitment),
+                commitment,
+            }
+        })
     }
 }
 
@@ -129,10 +131,14 @@ impl SecondPass<'_> {
     ///
     /// [`Error::MessageChanged`] if the two readings differed.
     pub fn finish(mut self) -> Result<Signature, Error> {
-        if !reveal(Zeroizing::new(self.again.nonce.finish_scalar()).ct_eq(&self.commitment.nonce)) {
-            return Err(Error::MessageChanged);
-        }
-        Ok(self.again.key.respond(&self.commitment, &self.challenge.finish_scalar()))
+        scrubbed::<STACK, _>(|| {
+            if !reveal(
+                Zeroizing::new(self.again.nonce.finish_scalar()).ct_eq(&self.commitment.nonce),
+            ) {
+                return Err(Error::MessageChanged);
+            }
+            Ok(self.again.key.respond(&self.commitment, &self.challenge.finish_scalar()))
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 //!
 //! Opening cannot do that: it must check the tag before it writes any plaintext.
 
-use saltflat_field25519::internal::{Avx2, outline, unroll, wipe};
+use saltflat_field25519::internal::{Avx2, outline, scrubbed, unroll, wipe};
 
 use crate::{
     Poly1305, Tag,
@@ -20,6 +20,10 @@ const LAG: usize = GROUP - 32;
 /// Encrypts `buffer`, unless it is too short to gain or the CPU has other instructions.
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Tag> {
     let w = Avx2::detect().filter(|_| buffer.len() > LAG && widest().is_none())?;
+    Some(scrubbed::<3584, _>(|| seal(w, key, nonce, buffer)))
+}
+
+fn seal(w: Avx2, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
     let keystream = Keystream::extended(key, nonce);
     let mut stream = [[0; 64]; 8];
     xor_blocks(w, &keystream.state, 20, 0, &mut stream);
@@ -51,7 +55,7 @@ pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Ta
     });
     wipe(stream.as_flattened_mut());
     mac.update(rest);
-    Some(mac.finalize())
+    mac.finalize()
 }
 
 /// XORs the group from block `first` on into `blocks`, while `mac` reads `behind`.

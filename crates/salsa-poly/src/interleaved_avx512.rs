@@ -3,7 +3,7 @@
 //! Poly1305's set-up runs between Salsa20's rounds. Opening cannot do that: it must check the tag
 //! before it writes any plaintext.
 
-use saltflat_field25519::internal::{Avx512, wipe};
+use saltflat_field25519::internal::{Avx512, outline, wipe};
 
 use crate::{
     Poly1305, Tag,
@@ -13,6 +13,7 @@ use crate::{
         radix44::Radix44,
     },
     rounds::{Block, State, Words, input, permute},
+    secretbox::scrubbed_wide,
 };
 
 type Vectors = [<Avx512 as Words>::Vector; 16];
@@ -24,11 +25,10 @@ const MAC_GROUP: usize = Shares::<Radix44<Avx512>>::GROUP;
 /// Encrypts `buffer`, unless it is too short to gain or the CPU lacks the instructions.
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Tag> {
     let w = Avx512::detect().filter(|_| buffer.len() > GROUP - 32)?;
-    let keystream = Keystream::extended(key, nonce);
-    Some(w.outline(
-        #[inline(always)]
-        || seal(w, &keystream, buffer),
-    ))
+    Some(scrubbed_wide(|| {
+        let keystream = Keystream::extended(key, nonce);
+        outline!(w, seal(w, &keystream, buffer))
+    }))
 }
 
 #[inline(always)]

@@ -2,11 +2,12 @@
 
 use core::fmt;
 
+use saltflat_field25519::internal::scrubbed;
 use saltflat_x25519::{PublicKey, SharedSecret, StaticSecret};
 use sha2::{Digest, Sha512};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{Error, hsalsa20};
+use crate::{Error, hsalsa20, secretbox::STACK};
 
 /// Authenticated encryption between two key pairs. It wipes itself when dropped.
 ///
@@ -36,7 +37,7 @@ impl SalsaBox {
     /// [`Error::LowOrder`].
     #[doc(alias = "crypto_box_beforenm")]
     pub fn new(their_public: &PublicKey, our_secret: &StaticSecret) -> Result<Self, Error> {
-        Self::from_exchange(our_secret.diffie_hellman(their_public))
+        scrubbed::<STACK, _>(|| Self::from_exchange(our_secret.diffie_hellman(their_public)))
     }
 
     pub(crate) fn from_exchange(

@@ -17,9 +17,10 @@
 use alloc::vec::Vec;
 
 use blake2::{Blake2b, Digest, digest::consts::U24};
+use saltflat_field25519::internal::scrubbed;
 use saltflat_x25519::{EphemeralSecret, PublicKey, StaticSecret};
 
-use crate::{Error, SalsaBox, Tag};
+use crate::{Error, SalsaBox, Tag, secretbox::STACK};
 
 fn nonce(sender: &PublicKey, recipient: &PublicKey) -> [u8; 24] {
     Blake2b::<U24>::new().chain_update(sender).chain_update(recipient).finalize().into()
@@ -49,7 +50,7 @@ pub fn seal_with(
     recipient: &PublicKey,
     message: &[u8],
 ) -> Result<Vec<u8>, Error> {
-    Ok(crate::secretbox::with_header(message, sealer(secret, recipient)?))
+    scrubbed::<STACK, _>(|| Ok(crate::secretbox::with_header(message, sealer(secret, recipient)?)))
 }
 
 /// Encrypts `buffer` where it is, and returns the header that goes before it.
@@ -62,7 +63,7 @@ pub fn seal_in_place_detached(
     recipient: &PublicKey,
     buffer: &mut [u8],
 ) -> Result<[u8; 48], Error> {
-    Ok(sealer(secret, recipient)?(buffer))
+    scrubbed::<STACK, _>(|| Ok(sealer(secret, recipient)?(buffer)))
 }
 
 /// Does the part of sealing that can fail, before any message is copied.
@@ -108,6 +109,8 @@ pub fn open_in_place_detached(
 ) -> Result<(), Error> {
     let sender = PublicKey::from_bytes(&header.as_chunks().0[0]);
     let tag = Tag::from_bytes(&header.as_chunks().0[2]);
-    let salsa_box = SalsaBox::new(&sender, secret).map_err(|_| Error::Decryption)?;
-    salsa_box.decrypt_in_place_detached(&nonce(&sender, &secret.public_key()), buffer, &tag)
+    scrubbed::<STACK, _>(|| {
+        let salsa_box = SalsaBox::new(&sender, secret).map_err(|_| Error::Decryption)?;
+        salsa_box.decrypt_in_place_detached(&nonce(&sender, &secret.public_key()), buffer, &tag)
+    })
 }

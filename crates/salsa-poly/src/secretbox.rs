@@ -1,7 +1,7 @@
 //! XSalsa20-Poly1305. The stream's first 32 bytes are the Poly1305 key, and the rest encrypt.
 
 use saltflat_field25519::internal::{
-    bytes_equal, reveal, secret_constructors, try_from_slice, wipe,
+    bytes_equal, reveal, scrubbed, secret_constructors, try_from_slice, wipe,
 };
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
@@ -11,50 +11,80 @@ use crate::{
     keystream::{Keystream, xor},
 };
 
+/// The stack that a box uses without the wide kernels, as does the derivation of a box's key.
+pub const STACK: usize = 2560;
+
 /// The key stream for one message, with its first blocks made together.
-struct Session {
-    keystream: Keystream,
-    head: [u8; 64 * MAX_BLOCKS],
-    /// How much of `head` is filled.
-    filled: usize,
+struct Session<'a> {
+    keystream: &'a Keystream,
+    /// Whole blocks, at least one.
+    head: &'a [u8],
 }
 
-impl Session {
-    /// Runs `work` on the session for a message of this length, then wipes it.
+impl Session<'_> {
+    /// Runs `work` on the session for a message of this length, then wipes it and the stack.
     #[inline(always)]
     fn with<T>(
         key: &[u8; 32],
         nonce: &[u8; 24],
         length: usize,
-        work: impl FnOnce(&Self) -> T,
+        work: impl FnOnce(&Session<'_>) -> T,
     ) -> T {
-        kernels::outline(
-            #[inline(always)]
-            || {
-                let filled = Keystream::round_up(32 + length).clamp(64, 64 * MAX_BLOCKS);
-                let mut session = Self {
-                    keystream: Keystream::extended(key, nonce),
-                    head: [0; 64 * MAX_BLOCKS],
-                    filled,
-                };
-                session.keystream.xor(0, &mut session.head[..filled]);
-                let result = work(&session);
-                wipe(&mut session.head[..filled]);
-                result
-            },
-        )
+        if kernels::pair().is_some() && length <= 96 {
+            // For so little, clearing a deep stack would take a tenth of the time.
+            return scrubbed::<1280, _>(|| Self::within::<128, T>(key, nonce, length, work));
+        }
+        scrubbed_wide(|| {
+            kernels::outline(
+                #[inline(always)]
+                || Self::within::<{ 64 * MAX_BLOCKS }, T>(key, nonce, length, work),
+            )
+        })
     }
 
+    /// The same, with at most `ROOM` bytes made at the start.
+    #[inline(always)]
+    fn within<const ROOM: usize, T>(
+        key: &[u8; 32],
+        nonce: &[u8; 24],
+        length: usize,
+        work: impl FnOnce(&Session<'_>) -> T,
+    ) -> T {
+        let (keystream, mut room) = (&Keystream::extended(key, nonce), [0; ROOM]);
+        let head = &mut room[..Keystream::round_up(length.saturating_add(32)).clamp(64, ROOM)];
+        keystream.xor(0, head);
+        let result = work(&Session { keystream, head });
+        wipe(head);
+        result
+    }
+
+    /// The Poly1305 key, and the stream that follows it.
+    #[inline(always)]
+    fn parts(&self) -> (&[u8; 32], &[u8]) {
+        self.head.split_first_chunk().expect("a block is longer than a key")
+    }
+
+    #[inline(always)]
     fn tag(&self, ciphertext: &[u8]) -> Tag {
-        Poly1305::compute(&self.head.as_chunks().0[0], ciphertext)
+        Poly1305::compute(self.parts().0, ciphertext)
     }
 
     #[inline(always)]
     fn xor(&self, buffer: &mut [u8]) {
-        xor(buffer, self.head.get(32..self.filled).unwrap_or_default());
-        if let Some(rest) = buffer.get_mut(self.filled - 32..) {
-            self.keystream.xor(self.filled as u64 / 64, rest);
+        let (_, stream) = self.parts();
+        xor(buffer, stream);
+        if let Some(rest) = buffer.get_mut(stream.len()..) {
+            self.keystream.xor(self.head.len() as u64 / 64, rest);
         }
+    }
+}
+
+/// Runs `work`, and clears as much stack as this CPU's widest kernels use.
+#[inline(always)]
+pub fn scrubbed_wide<T>(work: impl FnOnce() -> T) -> T {
+    match kernels::widest() {
+        Some(_) => scrubbed::<{ 10 << 10 }, _>(work),
+        None => scrubbed::<{ if cfg!(target_arch = "x86_64") { 4352 } else { STACK } }, _>(work),
     }
 }
 

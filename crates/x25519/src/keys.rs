@@ -4,12 +4,12 @@ use core::fmt;
 
 use saltflat_edwards::EdwardsPoint;
 use saltflat_field25519::internal::{
-    bytes_equal, public_bytes, reveal, secret_constructors, try_from_slice,
+    bytes_equal, public_bytes, reveal, scrubbed, secret_constructors, try_from_slice,
 };
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{Error, x25519};
+use crate::{Error, STACK, product};
 
 /// A public key: any 32 bytes, kept and compared as they were given.
 ///
@@ -59,7 +59,9 @@ impl StaticSecret {
     /// Computes the public key, through the Edwards curve's tables.
     #[doc(alias = "crypto_scalarmult_base")]
     pub fn public_key(&self) -> PublicKey {
-        PublicKey(EdwardsPoint::mul_base_clamped(&self.0).to_montgomery().to_bytes())
+        scrubbed::<{ 11 << 10 }, _>(|| {
+            PublicKey(EdwardsPoint::mul_base_clamped(&self.0).to_montgomery().to_bytes())
+        })
     }
 
     /// The secret shared with the owner of `their_public`.
@@ -68,9 +70,11 @@ impl StaticSecret {
     ///
     /// [`Error::LowOrder`].
     pub fn diffie_hellman(&self, their_public: &PublicKey) -> Result<SharedSecret, Error> {
-        let shared = SharedSecret(Zeroizing::new(x25519(*self.0, their_public.0)));
-        // Whether it is zero depends only on the public key.
-        if reveal(bytes_equal(&shared.0, &[0; 32])) { Err(Error::LowOrder) } else { Ok(shared) }
+        scrubbed::<STACK, _>(|| {
+            let shared = SharedSecret(Zeroizing::new(product(&self.0, &their_public.0)));
+            // Whether it is zero depends only on the public key.
+            if reveal(bytes_equal(&shared.0, &[0; 32])) { Err(Error::LowOrder) } else { Ok(shared) }
+        })
     }
 }
 

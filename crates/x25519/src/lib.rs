@@ -22,6 +22,7 @@ use core::fmt;
 
 pub use keys::{EphemeralSecret, PublicKey, SharedSecret, StaticSecret};
 use saltflat_edwards::{MontgomeryPoint, internal::ladder_many};
+use saltflat_field25519::internal::scrubbed;
 #[cfg(feature = "serde_1")]
 pub use traits::serde::serde_secret;
 use zeroize::Zeroizing;
@@ -70,7 +71,15 @@ impl core::error::Error for Error {}
 /// Prefer [`StaticSecret::diffie_hellman`], which refuses such points and wipes its result.
 #[doc(alias = "crypto_scalarmult")]
 pub fn x25519(scalar: [u8; 32], u: [u8; 32]) -> [u8; 32] {
-    Zeroizing::new(MontgomeryPoint::from_bytes(&u).mul_clamped(&Zeroizing::new(scalar))).to_bytes()
+    let scalar = Zeroizing::new(scalar);
+    scrubbed::<STACK, _>(|| product(&scalar, &u))
+}
+
+/// The stack that one exchange uses.
+const STACK: usize = 4 << 10;
+
+fn product(scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
+    Zeroizing::new(MontgomeryPoint::from_bytes(u).mul_clamped(scalar)).to_bytes()
 }
 
 /// Sets `out[i]` to [`x25519`]`(scalars[i], points[i])`, running one ladder in each SIMD lane.
@@ -100,6 +109,6 @@ pub fn x25519_many(
             out: out.len(),
         });
     }
-    ladder_many(scalars, points, out);
+    scrubbed::<{ 12 << 10 }, _>(|| ladder_many(scalars, points, out));
     Ok(())
 }

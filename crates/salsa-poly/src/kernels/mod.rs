@@ -80,9 +80,7 @@ pub fn tuned() -> Option<impl Kernel> {
 #[inline]
 pub fn pair() -> Option<impl Kernel> {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    return saltflat_field25519::internal::Avx2::detect()
-        .filter(|_| widest().is_none())
-        .map(avx2::Diagonals);
+    return saltflat_field25519::internal::Avx2::detect().map(avx2::Diagonals);
     #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
     None::<Portable>
 }
