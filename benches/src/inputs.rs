@@ -9,6 +9,9 @@ use saltflat::ed25519::{Signature, SigningKey, VerifyingKey};
 use saltflat::x25519::{self, PublicKey, StaticSecret};
 use sha2::{Digest, Sha512};
 
+/// The longest message that fits a Solana packet, where SHA-512 starts to count.
+pub const LONG: usize = 1232;
+
 /// How many inputs a single operation rotates through: too many for a branch predictor to learn.
 pub const ROTATION: usize = 256;
 
@@ -34,22 +37,28 @@ pub fn window<T>(inputs: &[T], size: usize, call: usize) -> &[T] {
 pub struct Signed {
     pub seed: [u8; 32],
     pub public_key: [u8; 32],
-    pub message: [u8; 59],
+    pub message: Vec<u8>,
     pub signature: [u8; 64],
 }
 
 impl Signed {
     /// `count` different messages; message `i` is signed by signer `i % signers`.
     pub fn many(count: usize, signers: usize) -> Vec<Self> {
+        Self::of_length(59, count, signers)
+    }
+
+    /// The same with messages of this many bytes.
+    pub fn of_length(length: usize, count: usize, signers: usize) -> Vec<Self> {
         let sign = |index| {
             let seed = bytes("seed", index % signers);
             let key = SigningKey::from_bytes(&seed);
-            let message = bytes("message", index);
+            let message: Vec<_> =
+                bytes::<64>("message", index).into_iter().cycle().take(length).collect();
             Self {
                 seed,
                 public_key: key.verifying_key().to_bytes(),
-                message,
                 signature: key.sign(&message).to_bytes(),
+                message,
             }
         };
         (0..count).map(sign).collect()
@@ -72,7 +81,7 @@ impl Signed {
 
 /// Signatures by a different key each.
 pub fn signatures() -> &'static [Signed] {
-    static SIGNATURES: LazyLock<Vec<Signed>> = LazyLock::new(|| Signed::many(5000, 5000));
+    static SIGNATURES: LazyLock<Vec<Signed>> = LazyLock::new(|| Signed::many(17000, 17000));
     &SIGNATURES
 }
 

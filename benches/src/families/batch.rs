@@ -1,11 +1,14 @@
-//! Batch verification from bytes, with a different key for each signature.
+//! Batch verification from bytes, with a different key for each signature unless a row says otherwise.
+
+use std::collections::BTreeSet;
 
 use ed25519_dalek as dalek;
-use saltflat::batch;
+use saltflat::batch::{self, Verifier};
+use saltflat::ed25519::Rules;
 use solana_ed25519::ed_sigs as solana;
 
 use super::Family;
-use crate::inputs::{Signed, items, signatures, window};
+use crate::inputs::{LONG, Signed, bytes, items, signatures, window};
 use crate::row::Row;
 
 pub const FAMILY: Family = Family {
@@ -13,20 +16,79 @@ pub const FAMILY: Family = Family {
     by_default: true,
     rows: || {
         vec![
-            valid("Batch of 8", 8),
-            valid("Batch of 64", 64),
-            valid("Batch of 1,024", 1024),
+            valid("Batch of 8", 8, signatures()),
+            valid("Batch of 64", 64, signatures()),
+            valid("Batch of 1,024", 1024, signatures()),
+            valid("Batch of 64, 1,232 B messages", 64, Signed::of_length(LONG, 512, 512).leak()),
+            valid("Batch of 1,024, 16 signers", 1024, Signed::many(4096, 16).leak()),
+            strict("Batch of 64, libsodium's rules", 64),
+            with_forgeries("Batch of 1,024, one forged", 1024, 1),
+            with_forgeries("Batch of 1,024, 1% forged", 1024, 10),
             all_forged("Batch of 256, all forged", 256),
+            two_threads("Batch of 8,192, two threads", 8192),
         ]
     },
 };
 
-fn valid(name: &str, size: usize) -> Row {
-    let inputs = move |call| window(signatures(), size, call);
+fn valid(name: &str, size: usize, all: &'static [Signed]) -> Row {
+    let inputs = move |call| window(all, size, call);
     let ours = move |call| batch::verify(&items(inputs(call))).is_ok();
     Row::new(name, size, ours)
         .peer("solana-ed25519", move |call| solana_batch(inputs(call)))
         .peer("dalek", move |call| dalek_batch(inputs(call)))
+}
+
+/// No peer can batch under these rules.
+fn strict(name: &str, size: usize) -> Row {
+    let inputs = move |call| window(signatures(), size, call);
+    let verifier = Verifier::new().rules(Rules::Libsodium);
+    let verify_strict = |s: &Signed| {
+        let key = dalek::VerifyingKey::from_bytes(&s.public_key).unwrap();
+        key.verify_strict(&s.message, &s.signature.into()).is_ok()
+    };
+    Row::new(name, size, move |call| verifier.verify(&items(inputs(call))).is_ok())
+        .peer("dalek, one by one", move |call| inputs(call).iter().all(verify_strict))
+}
+
+/// The forgeries must be named. A peer's batch only says that there is one, so a caller who expects
+/// some does best to verify one by one.
+fn with_forgeries(name: &str, size: usize, forgeries: usize) -> Row {
+    let case = |number: usize| {
+        let mut batch = window(signatures(), size, number).to_vec();
+        let places = (0..).map(|i| usize::from(u16::from_le_bytes(bytes(name, 1000 * number + i))));
+        let mut bad = BTreeSet::new();
+        for place in places {
+            bad.insert(place % size);
+            if bad.len() == forgeries {
+                break;
+            }
+        }
+        bad.iter().for_each(|&i| batch[i] = batch[i].forged());
+        (batch, Vec::from_iter(bad))
+    };
+    // The time depends on where they are, so each call covers several batches.
+    let cases: &[_] = (0..8).map(case).collect::<Vec<_>>().leak();
+    let ours = |(batch, bad): &(Vec<_>, Vec<_>)| {
+        batch::verify(&items(batch)).is_err_and(|error| error.invalid() == *bad)
+    };
+    let solana = move |(batch, bad): &(Vec<Signed>, Vec<_>)| {
+        let fails = |&i: &usize| {
+            let key = solana::VerificationKey::try_from(batch[i].public_key).unwrap();
+            key.verify(&batch[i].signature.into(), &batch[i].message).is_err()
+        };
+        (0..size).filter(fails).eq(bad.iter().copied())
+    };
+    Row::new(name, size * cases.len(), move |_| cases.iter().all(ours))
+        .peer("solana-ed25519, one by one", move |_| cases.iter().all(solana))
+}
+
+fn two_threads(name: &str, size: usize) -> Row {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let by = move |verifier: Verifier, call| {
+        verifier.verify(&items(window(signatures(), size, call))).is_ok()
+    };
+    Row::new(name, size, move |call| pool.install(|| by(Verifier::new().parallel(), call)))
+        .peer("saltflat, one thread", move |call| by(Verifier::new(), call))
 }
 
 /// The worst case: the batch must name every index, and competes with not batching at all.

@@ -6,7 +6,8 @@ use super::Family;
 use crate::inputs::{Signed, items, signatures, window};
 use crate::row::Row;
 
-const SIZES: [usize; 14] = [2, 3, 4, 8, 16, 32, 48, 64, 128, 256, 512, 1024, 2048, 4096];
+const SIZES: [usize; 17] =
+    [2, 3, 4, 8, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384];
 
 pub const FAMILY: Family =
     Family { name: "methods", by_default: false, rows: || SIZES.map(row).into() };

@@ -26,14 +26,29 @@ fn negated<Q: Quad>(addend: &Four<Q>) -> Four<Q> {
 }
 
 impl<Q: Quad> Across<Q> {
+    /// A sum as an addend.
     #[inline(always)]
-    fn addend(self, point: &Four<Q>) -> Four<Q> {
+    pub fn addend(self, point: &Four<Q>) -> Four<Q> {
         let factors = [&Packed::ONE, &Packed::ONE, &TWO, &D2];
         share!(self.0, &sides(point) * &Four::load(self.0, factors))
     }
 
+    /// A sum of one point, or of its opposite if `negative` is 1.
     #[inline(always)]
-    fn add(self, sum: &mut Four<Q>, addend: &Four<Q>) {
+    pub fn start_signed(self, point: &Point, negative: u32) -> Four<Q> {
+        let sum = self.start(point);
+        Four::select(negative, &sum.negate([0, 1, 0, 1], 1).carry(), &sum)
+    }
+
+    /// Adds an addend, or subtracts it if `negative` is 1.
+    #[inline(always)]
+    pub fn add_signed(self, sum: &mut Four<Q>, addend: &Four<Q>, negative: u32) {
+        self.add(sum, &share!(self.0, Four::select(negative, &negated(addend), addend)));
+    }
+
+    /// Adds an addend.
+    #[inline(always)]
+    pub fn add(self, sum: &mut Four<Q>, addend: &Four<Q>) {
         share!(self.0, {
             let hegf = (&sides(sum) * addend).hadamard();
             *sum = &hegf.permute([0, 1, 2, 1]) * &hegf.permute([2, 3, 3, 0]);
@@ -104,7 +119,6 @@ impl<Q: Quad> Chain for Across<Q> {
 
     #[inline(always)]
     fn add_entry_vartime(self, sum: &mut Four<Q>, [plus, minus, t2d]: &NielsEntry, negative: u32) {
-        let addend = Four::load(self.0, [plus, minus, &TWO, t2d]);
-        self.add(sum, &Four::select(negative, &negated(&addend), &addend));
+        self.add_signed(sum, &Four::load(self.0, [plus, minus, &TWO, t2d]), negative);
     }
 }

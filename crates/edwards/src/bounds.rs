@@ -13,7 +13,11 @@ use crate::{
     equation::{Cofactor, Equation, check_lanes_vartime},
     ladder::climb,
     ladder_across::climb_across,
-    multiscalar::{Term, pippenger, straus},
+    multiscalar::{
+        Term,
+        pippenger::{self, across::AcrossLanes, in_lanes::InLanes},
+        straus,
+    },
     point::Point,
     variable_base,
     wide_comb::WideComb,
@@ -42,7 +46,7 @@ fn every_algorithm(backend: impl Backend) {
     assert_ran_on_ranges(mul_base_on(backend, scalar));
     assert_ran_on_ranges(variable_base::mul_on(backend, &Point::BASE, &scalar.0));
     WideComb::new(&Point::BASE).double_base_mul_on(backend, scalar, scalar);
-    pippenger::sum_vartime(backend, scalar, &[Term::new(*scalar, Point::BASE); 3]);
+    pippenger::sum_vartime::<InLanes<_>>(backend, &[&Term::new(*scalar, Point::BASE); 3]);
     decode_lanes(backend, &[bytes; MAX_LANES]);
     let point = &decode(bytes).unwrap().point;
     let equation = Equation { s: scalar, r: point, k: scalar, a: point };
@@ -63,6 +67,8 @@ fn no_formula_can_overflow_five_limbs() {
 #[test]
 fn no_formula_can_overflow_across_lanes() {
     straus(Across(Ranges::ANY_ELEMENT));
+    let term = &Term::new(scalar(), Point::BASE);
+    pippenger::sum_vartime::<AcrossLanes<_>>(Ranges::ANY_ELEMENT, &[term; 3]);
     climb_across(Ranges::ANY_ELEMENT, &[0x5a; 32], &Packed::ONE);
 }
 

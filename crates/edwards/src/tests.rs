@@ -14,7 +14,11 @@ use crate::{
     encoding::{decode, decode_lanes},
     equation::{Cofactor, Equation, check_lanes_vartime},
     euclid::{invert_vartime, ratio_vartime},
-    multiscalar::{Term, pippenger},
+    multiscalar::{
+        Method, Term,
+        pippenger::{self, in_lanes::InLanes},
+        sum_vartime,
+    },
     point::Point,
     uint::U256,
     wide_comb::WideComb,
@@ -139,9 +143,10 @@ proptest! {
         let terms: Vec<_> = terms.collect();
         let once = products.iter().fold(EdwardsPoint::IDENTITY, |sum, (s, p)| sum + p * s);
         let expected = once * Scalar::from(copies) + EdwardsPoint::BASEPOINT * base;
-        with_each_backend!(|backend| {
-            assert_eq!(EdwardsPoint(pippenger::sum_vartime(backend, &base, &terms)), expected);
-        });
+        pippenger::with_base(&base, &terms, |terms| with_each_backend!(|backend| {
+            assert_eq!(EdwardsPoint(pippenger::sum_vartime::<InLanes<_>>(backend, terms)), expected);
+        }));
+        prop_assert_eq!(EdwardsPoint(sum_vartime(Method::Pippenger, &base, &mut terms.clone())), expected);
     }
 
     #[test]

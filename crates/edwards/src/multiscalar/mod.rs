@@ -61,7 +61,7 @@ pub fn sum_in_place_vartime(base: &Scalar, terms: &mut [Term]) -> Point {
 /// `base`·B plus the terms, which are used up.
 #[cfg(any(test, feature = "alloc"))]
 pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
-    use saltflat_field25519::internal::with_lanes;
+    use saltflat_field25519::internal::with_quad;
 
     use crate::{chain::with_chain, encoding::lane_count};
 
@@ -76,7 +76,14 @@ pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
             }
             straus::sum_vartime(chain, base, &mut strands)
         }),
-        Method::Pippenger => with_lanes!(|backend| pippenger::sum_vartime(backend, base, terms)),
+        Method::Pippenger => pippenger::with_base(base, terms, |terms| {
+            with_quad!(
+                |quad| pippenger::sum_vartime::<pippenger::across::AcrossLanes<_>>(quad, terms),
+                saltflat_field25519::with_lanes!(|backend| pippenger::sum_vartime::<
+                    pippenger::in_lanes::InLanes<_>,
+                >(backend, terms))
+            )
+        }),
         Method::Auto => {
             sum_vartime(if few { Method::Straus } else { Method::Pippenger }, base, terms)
         }
