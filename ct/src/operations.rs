@@ -1,7 +1,7 @@
 //! Every operation on a secret. Each takes the same way for all secrets: a box always opens, or
 //! never does.
 
-use std::hint::black_box;
+use core::hint::black_box;
 
 use saltflat::{
     ed25519::{SigningKey, hazmat::ExpandedSigningKey},
@@ -16,8 +16,10 @@ pub const LENGTH: usize = 1760;
 pub type Secret = [u8; LENGTH];
 pub type Operation = fn(&Secret);
 
+/// Enough to fill any lanes, and one more.
+const MANY: usize = if cfg!(target_os = "none") { 2 } else { 5 };
 const PEER: PublicKey = PublicKey::from_bytes(&[9; 32]);
-const MESSAGE_LENGTHS: [usize; 4] = [7, 64, 300, LENGTH];
+const MESSAGE_LENGTHS: [usize; 5] = [7, 64, 300, 990, LENGTH];
 
 fn start<const N: usize>(secret: &Secret) -> &[u8; N] {
     secret.first_chunk().unwrap()
@@ -30,6 +32,9 @@ fn keep<T>(value: T) {
 pub const OPERATIONS: &[(&str, Operation)] = &[
     ("key generation and signing", |secret| {
         keep(SigningKey::from_bytes(start(secret)).sign(&secret[..200]));
+    }),
+    ("signing many messages", |secret| {
+        keep(SigningKey::from_bytes(start(secret)).sign_many(&secret.as_chunks::<20>().0[..MANY]));
     }),
     ("signing by Ed25519ctx and Ed25519ph", |secret| {
         let key = SigningKey::from_bytes(start(secret));
@@ -59,7 +64,7 @@ pub const OPERATIONS: &[(&str, Operation)] = &[
         keep((secret.public_key(), secret.diffie_hellman(&PEER).unwrap()));
     }),
     ("several X25519 at once", |secret| {
-        let (inputs, mut out) = (&secret.as_chunks().0[..5], [[0; 32]; 5]);
+        let (inputs, mut out) = (&secret.as_chunks().0[..MANY], [[0; 32]; MANY]);
         x25519_many(inputs, inputs, &mut out).unwrap();
         keep(out);
     }),

@@ -3,7 +3,7 @@
 use std::env;
 use std::process::Command;
 
-use crate::shell::{Checked, LIBRARIES, cargo, command, target_dir};
+use crate::shell::{Checked, LIBRARIES, cargo, target_dir};
 use crate::{Job, Result, Run, ecdsa, install};
 
 const BACKENDS: [&str; 3] = ["u32", "u64", "avx2"];
@@ -20,9 +20,7 @@ fn run(wanted: &[String]) -> Result {
     if let Some(other) = wanted.iter().find(|name| !BACKENDS.contains(&name.as_str())) {
         return Err(format!("no backend {other:?}; there are {}", BACKENDS.join(", ")).into());
     }
-    if !command("/sbin/ldconfig").arg("-p").read()?.contains("libsodium.so") {
-        install::package("libsodium-dev")?;
-    }
+    install::libsodium()?;
     // The same selection as each backend's own tests, so that nothing is built twice.
     let tests = format!("test {}", ecdsa::all_other_features(LIBRARIES)?);
     if wanted.is_empty() {

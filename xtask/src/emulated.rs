@@ -48,6 +48,11 @@ impl Target {
         Ok(())
     }
 
+    /// The disassembler, which comes with the C compiler.
+    pub fn objdump(&self) -> String {
+        format!("{}-objdump", self.gnu)
+    }
+
     /// The command line that runs a program on QEMU's `cpu`.
     pub fn runner(&self, cpu: &str) -> [String; 5] {
         [self.qemu, "-cpu", cpu, "-L", &format!("/usr/{}", self.gnu)].map(String::from)

@@ -2,8 +2,9 @@
 
 use std::env;
 use std::path::Path;
+use std::process::Command;
 
-use crate::shell::{Checked, command};
+use crate::shell::{Checked, cargo, command};
 use crate::{Result, toolchain};
 
 fn on_path(program: &str) -> bool {
@@ -64,4 +65,24 @@ pub fn openssl_headers() -> Result {
         return Ok(());
     }
     package("libssl-dev")
+}
+
+/// Makes sure that libsodium can be linked or loaded.
+pub fn libsodium() -> Result {
+    if command("/sbin/ldconfig").arg("-p").read()?.contains("libsodium.so ") {
+        return Ok(());
+    }
+    package("libsodium-dev")
+}
+
+/// `cargo SUBCOMMAND`, from this version of the crate `cargo-SUBCOMMAND`.
+pub fn cargo_tool(subcommand: &str, version: &str) -> Result<Command> {
+    let home = env::home_dir().ok_or("there is no home folder to keep a tool in")?;
+    let (root, name) = (home.join(".cache/saltflat/tools"), format!("cargo-{subcommand}"));
+    // They only start other programs, so they are not worth optimising.
+    let mut install = cargo(&format!("install --quiet --locked --debug {name}@{version} --root"));
+    install.arg(&root).env("CARGO_PROFILE_DEV_DEBUG", "false").run()?;
+    let mut tool = command(root.join("bin").join(name));
+    tool.arg(subcommand);
+    Ok(tool)
 }

@@ -9,6 +9,8 @@ pub const JOB: Job = Job {
     run: Run::Plain(run),
 };
 
+const BOARD: &str = "thumbv7em-none-eabihf";
+
 fn run() -> Result {
     install::rust_component("fmt", "rustfmt")?;
     install::rust_component("clippy", "clippy")?;
@@ -18,9 +20,13 @@ fn run() -> Result {
     let clippy = "clippy --locked --workspace --all-targets --all-features -- -D warnings";
     cargo(clippy).run()?;
     downstream_cargo(clippy).run()?;
-    let ct = root().join("ct");
-    cargo("fmt --check").current_dir(&ct).run()?;
-    let probe = "clippy --locked --features keys -- -D warnings";
-    cargo(probe).current_dir(&ct).env("CARGO_TARGET_DIR", downstream_target_dir()).run()?;
+    install::rust_target(BOARD)?;
+    let on_board = format!("--bin board --features board,keys --target {BOARD}");
+    for (folder, selection) in [("ct", "--features keys"), ("ct", &on_board), ("fuzz", "")] {
+        let folder = root().join(folder);
+        cargo("fmt --check").current_dir(&folder).run()?;
+        let mut clippy = cargo(&format!("clippy --locked {selection} -- -D warnings"));
+        clippy.current_dir(&folder).env("CARGO_TARGET_DIR", downstream_target_dir()).run()?;
+    }
     cargo("doc --workspace --no-deps --all-features").env("RUSTDOCFLAGS", "-D warnings").run()
 }

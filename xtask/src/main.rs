@@ -12,14 +12,17 @@ mod ecdsa;
 mod emulated;
 mod features;
 mod firmware;
+mod fuzz;
 mod install;
 mod interop;
 mod intrinsics;
 mod lint;
 mod msrv;
+mod mutants;
 mod old_cpus;
 mod package;
 mod published;
+mod sanitize;
 mod shell;
 mod small_stack;
 mod toolchain;
@@ -58,6 +61,9 @@ const JOBS: &[Job] = &[
     intrinsics::JOB,
     cross::JOB,
     ct::JOB,
+    sanitize::JOB,
+    fuzz::JOB,
+    mutants::JOB,
     arm_models::JOB,
     firmware::JOB,
     ecdsa::JOB,

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct block;
@@ -22,7 +23,7 @@ void qemu_plugin_register_vcpu_mem_cb(struct instruction *, on_access *, int, in
 
 int qemu_plugin_version = 1;
 
-static bool tracing;
+static bool tracing, naming;
 static uint64_t count, path, addresses;
 static FILE *listing;
 
@@ -31,7 +32,20 @@ static uint64_t mix(uint64_t hash, uint64_t value) {
     return hash ^ hash >> 32;
 }
 
-static void begin(unsigned cpu, void *unused) {
+// One translated instruction.
+struct place {
+    uintptr_t address;
+    bool named;
+};
+
+// With first=on, names an instruction the first time that it runs in any stretch.
+static void name(struct place *place) {
+    if (naming && !place->named) fprintf(stderr, "first: %" PRIxPTR "\n", place->address);
+    place->named = true;
+}
+
+static void begin(unsigned cpu, void *place) {
+    name(place);
     tracing = true;
     count = path = addresses = 0;
 }
@@ -46,11 +60,13 @@ static void end(unsigned cpu, void *unused) {
     }
 }
 
-static void step(unsigned cpu, void *address) {
+static void step(unsigned cpu, void *place) {
     if (!tracing) return;
+    uintptr_t address = ((struct place *)place)->address;
+    name(place);
     count++;
-    path = mix(path, (uintptr_t)address);
-    if (listing) fprintf(listing, "%" PRIxPTR "\n", (uintptr_t)address);
+    path = mix(path, address);
+    if (listing) fprintf(listing, "%" PRIxPTR "\n", address);
 }
 
 static void touch(unsigned cpu, uint32_t kind, uint64_t address, void *unused) {
@@ -64,15 +80,17 @@ static void translate(uint64_t plugin, struct block *block) {
         on_instruction *action = step;
         if (symbol && !strcmp(symbol, "trace_begin")) action = begin;
         if (symbol && !strcmp(symbol, "trace_end")) action = end;
-        void *address = (void *)(uintptr_t)qemu_plugin_insn_vaddr(instruction);
-        qemu_plugin_register_vcpu_insn_exec_cb(instruction, action, NO_REGISTERS, address);
+        struct place *place = calloc(1, sizeof *place);
+        place->address = qemu_plugin_insn_vaddr(instruction);
+        qemu_plugin_register_vcpu_insn_exec_cb(instruction, action, NO_REGISTERS, place);
         qemu_plugin_register_vcpu_mem_cb(instruction, touch, NO_REGISTERS, READS_AND_WRITES, NULL);
     }
 }
 
-// The one option, list=FILE, also writes each instruction's address there.
+// It takes one option: first=on, or list=FILE to write each instruction's address there.
 int qemu_plugin_install(uint64_t plugin, const void *info, int argc, char **argv) {
-    if (argc > 0 && (strncmp(argv[0], "list=", 5) || !(listing = fopen(argv[0] + 5, "w")))) return 1;
+    naming = argc > 0 && !strcmp(argv[0], "first=on");
+    if (argc > 0 && !naming && (strncmp(argv[0], "list=", 5) || !(listing = fopen(argv[0] + 5, "w")))) return 1;
     qemu_plugin_register_vcpu_tb_trans_cb(plugin, translate);
     return 0;
 }

@@ -53,3 +53,18 @@ pub fn executed(listing: &Path) -> Result<Vec<Vec<u64>>> {
         |stretch: &str| stretch.lines().map(|line| Ok(u64::from_str_radix(line, 16)?)).collect();
     fs::read_to_string(listing)?.split_terminator("\n\n").map(addresses).collect()
 }
+
+/// With the plugin's `first=on`: for each stretch, the instructions that no earlier one ran. They are
+/// given as addresses in the program's file, where `trace_begin` is at `begin`.
+pub fn first_executed(stderr: &[u8], begin: u64) -> Result<Vec<Vec<u64>>> {
+    let (mut stretches, mut current, mut shift) = (Vec::new(), Vec::new(), None);
+    for line in String::from_utf8_lossy(stderr).lines() {
+        if let Some(address) = line.strip_prefix("first: ") {
+            let address = u64::from_str_radix(address, 16)?;
+            current.push(address.wrapping_sub(*shift.get_or_insert(address.wrapping_sub(begin))));
+        } else if line.starts_with("trace: ") {
+            stretches.push(std::mem::take(&mut current));
+        }
+    }
+    Ok(stretches)
+}

@@ -62,6 +62,7 @@ pub mod internal {
     pub use crate::backends::neon_v7::NeonV7;
     pub use crate::backends::radix25::{Lanes, Radix25, p_limb};
     pub use crate::backends::radix51::{Limb, Radix51};
+    pub use crate::backends::scalar32::Scalar32;
     #[cfg(kernel = "simd128")]
     pub use crate::backends::simd128::Simd128;
     pub use crate::ct::{barrier, bytes_equal, equal_bit, mask, reveal, wipe};

@@ -67,7 +67,10 @@ pub fn write(label: &str, bytes: &[u8], width: usize) -> Bytes {
     let edge = |word: &str| [word, label, DASHES, "\n"].concat();
     let (begin, digits, end) = (edge(BEGIN), text::base64::<Base64>(bytes), edge(END));
     let mut parts = Vec::from([begin.as_bytes()]);
-    parts.extend(digits.chunks(width).flat_map(|line| [line, b"\n"]));
+    // Not `extend`, whose size hint divides: the constant-time checks allow no division at all.
+    for line in digits.chunks(width) {
+        parts.extend([line, b"\n"]);
+    }
     parts.push(end.as_bytes());
     text::join(&parts)
 }

@@ -1,4 +1,6 @@
 //! A key and a nonce as Salsa20's input, and its key stream at any block.
+//!
+//! Positions are taken modulo 16 so that firmware links no panic.
 
 use saltflat_field25519::internal::{outline, wipe};
 use zeroize::Zeroizing;
@@ -42,7 +44,7 @@ pub fn hsalsa20(key: &[u8; 32], input: &[u8; 16]) -> Zeroizing<[u8; 32]> {
     let x = Keystream::permuted(key, input);
     let mut out = Zeroizing::new([0; 32]);
     for (bytes, position) in out.as_chunks_mut().0.iter_mut().zip(SUBKEY) {
-        *bytes = x.state[position].to_le_bytes();
+        *bytes = x.state[position % 16].to_le_bytes();
     }
     out
 }
@@ -72,7 +74,7 @@ impl Keystream {
         let x = Self::permuted(key, &nonce[..16]);
         let mut stream = Self::new(&[0; 32], &nonce.as_chunks().0[2], 20);
         for (to, from) in KEY.into_iter().zip(SUBKEY) {
-            stream.state[to] = x.state[from];
+            stream.state[to % 16] = x.state[from % 16];
         }
         stream
     }

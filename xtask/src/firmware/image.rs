@@ -1,11 +1,11 @@
 //! Building the firmware's images, running them on emulated boards and reading their code.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::Result;
 use crate::shell::{Checked, cargo, command, root, target_dir};
 use crate::trace::{self, Trace};
+use crate::{Result, install};
 
 /// The prefix of the ARM binutils, which read Thumb code too.
 pub const BINUTILS: &str = "arm-linux-gnueabihf";
@@ -45,6 +45,13 @@ pub fn firmware_cargo(args: &str) -> Command {
 }
 
 impl Board {
+    /// Installs what building for these boards, running them and reading their code needs.
+    pub fn install(boards: &[Self]) -> Result {
+        install::program("qemu-system-arm", "qemu-system-arm")?;
+        install::program(&format!("{BINUTILS}-objdump"), &format!("binutils-{BINUTILS}"))?;
+        boards.iter().try_for_each(|board| install::rust_target(board.target))
+    }
+
     pub fn build(self, args: &str) -> Command {
         firmware_cargo(&format!("build --locked --release --target {} {args}", self.target))
     }
@@ -55,12 +62,17 @@ impl Board {
 
     /// QEMU, about to run an image.
     pub fn qemu(self, image: &str) -> Command {
+        self.emulate(&self.path(image))
+    }
+
+    /// The same for any program.
+    pub fn emulate(self, program: &Path) -> Command {
         // A fault leaves the core spinning in its handler.
         let mut qemu = command("timeout");
-        qemu.args(["--foreground", "--signal=KILL", "300", "qemu-system-arm", "-M", self.machine]);
+        qemu.args(["--foreground", "--signal=KILL", "900", "qemu-system-arm", "-M", self.machine]);
         qemu.args(["-display", "none", "-serial", "none", "-monitor", "none"]);
         qemu.args(["-semihosting-config", "enable=on,target=native", "-kernel"]);
-        qemu.arg(self.path(image));
+        qemu.arg(program);
         qemu
     }
 

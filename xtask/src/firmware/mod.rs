@@ -5,7 +5,8 @@ mod image;
 
 use std::fmt::Write;
 
-use self::image::{BINUTILS, Board, M0, M3, M4, firmware_cargo};
+use self::image::firmware_cargo;
+pub use self::image::{BINUTILS, Board, M0, M3, M4};
 use crate::shell::Checked;
 use crate::{Job, Result, Run, install, trace};
 
@@ -34,13 +35,9 @@ fn run(args: &[String]) -> Result {
         [flag] if flag == "--peers" => &["salty", "dalek", "dalek-tables"],
         _ => return Err("the only argument is --peers".into()),
     };
-    install::program("qemu-system-arm", "qemu-system-arm")?;
-    install::program(&format!("{BINUTILS}-objdump"), &format!("binutils-{BINUTILS}"))?;
     install::rust_component("fmt", "rustfmt")?;
     install::rust_component("clippy", "clippy")?;
-    for board in [M4, M3, M0] {
-        install::rust_target(board.target)?;
-    }
+    Board::install(&[M4, M3, M0])?;
     let plugin = &trace::plugin(None)?;
     firmware_cargo("fmt --check --package firmware --package measure").run()?;
     firmware_cargo("clippy --locked --release --workspace -- -D warnings").run()?;
@@ -60,11 +57,7 @@ fn run(args: &[String]) -> Result {
             write!(excesses, "\n{name}: the library takes static memory")?;
         }
         example += &run_example(board, &name, plugin)?;
-        checks::equal_traces(board, plugin)?;
         checks::no_panics(board)?;
-        if board != M4 {
-            checks::no_long_products(board)?;
-        }
     }
     for (peer, level) in peers.iter().flat_map(|peer| [(peer, "s"), (peer, "3")]) {
         M4.build("--package measure --bin empty --bin verify --bin all")

@@ -50,7 +50,6 @@ pub mod neon;
 pub mod neon_v7;
 pub mod radix25;
 pub mod radix51;
-#[allow(dead_code, reason = "some builds use only its type, for lanes that they lack")]
 pub mod scalar32;
 #[cfg(kernel = "simd128")]
 pub mod simd128;

@@ -81,7 +81,8 @@ impl Accumulator {
                 *low = x.top.wrapping_mul(wrapped(k));
             }
             for i in 0..N {
-                let factor = if i <= k { self.r[k - i] } else { wrapped(k + N - i) };
+                let j = (k + N - i) % N;
+                let factor = if i <= k { self.r[j] } else { wrapped(j) };
                 let (sum, carry) = mul_add(x.low[i], factor, *low, 0);
                 (*low, *high) = (sum, *high + carry);
             }

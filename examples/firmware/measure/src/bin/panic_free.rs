@@ -7,6 +7,7 @@ use core::hint::black_box;
 use firmware::{Memory, STEPS};
 use measure as _;
 use saltflat::ed25519::SigningKey;
+use saltflat::nacl::SecretBox;
 use saltflat::x25519::{PublicKey, StaticSecret};
 
 #[cortex_m_rt::entry]
@@ -14,7 +15,7 @@ fn main() -> ! {
     static mut MEMORY: Memory = Memory::new();
 
     loop {
-        for (_, step) in const { [STEPS[0], STEPS[1], STEPS[2], STEPS[3]] } {
+        for (_, step) in STEPS {
             black_box(step(MEMORY));
         }
         let (bytes, message): (&[u8; 32], &[u8]) = black_box((&[0; 32], &[]));
@@ -22,5 +23,8 @@ fn main() -> ! {
         let _ = black_box(key.verifying_key().verify(message, black_box(&key.sign(message))));
         let secret = StaticSecret::from_bytes(bytes);
         let _ = black_box((secret.public_key(), secret.diffie_hellman(&PublicKey::from(*bytes))));
+        let (secretbox, buffer): (_, &mut [u8]) = (SecretBox::new(bytes), black_box(&mut []));
+        let tag = secretbox.encrypt_in_place_detached(&[0; 24], buffer);
+        let _ = black_box(secretbox.decrypt_in_place_detached(&[0; 24], buffer, black_box(&tag)));
     }
 }

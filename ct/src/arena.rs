@@ -1,0 +1,31 @@
+//! An allocator that gives the same addresses for each secret, which the system's does not.
+
+use core::alloc::{GlobalAlloc, Layout};
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+const SIZE: usize = 64 << 10;
+static mut MEMORY: [u64; SIZE / 8] = [0; SIZE / 8];
+static USED: AtomicUsize = AtomicUsize::new(0);
+
+/// Hands out its memory in order, to a program with one thread.
+pub struct Arena;
+
+// SAFETY: blocks are aligned and inside `MEMORY`, and none is handed out again while it is in use.
+unsafe impl GlobalAlloc for Arena {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let start = USED.load(Relaxed);
+        let end = start + ((layout.size() + 7) & !7);
+        assert!(layout.align() <= 8 && end <= SIZE);
+        USED.store(end, Relaxed);
+        (&raw mut MEMORY).cast::<u8>().wrapping_add(start)
+    }
+
+    unsafe fn dealloc(&self, _: *mut u8, _: Layout) {}
+}
+
+/// Takes back what `work` allocates, which must all be freed by its end.
+pub fn rewound(work: impl FnOnce()) {
+    let used = USED.load(Relaxed);
+    work();
+    USED.store(used, Relaxed);
+}

@@ -1,0 +1,27 @@
+//! Key and signature files: no input panics, and whatever loads can be written and loaded again.
+#![no_main]
+
+use saltflat::keys::{Format::*, Kind, Parsed, Parser, parse, parse_signature};
+
+const KINDS: [Kind; 4] =
+    [Kind::Ed25519Secret, Kind::Ed25519Public, Kind::X25519Secret, Kind::X25519Public];
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    let _ = parse_signature(file).map_err(|error| error.to_string());
+    let _ = Parser::new().name("name").parse(file).map_err(|error| error.to_string());
+    let bare = Parser::new().bare(KINDS[file.len() % 4]);
+    let Ok(Parsed { key, name, .. }) =
+        parse(file).map_err(|error| error.to_string()).or(bare.parse(file))
+    else {
+        return;
+    };
+    let raw = key.encode(Raw).unwrap();
+    for format in
+        [Pkcs8Pem, Pkcs8V2Der, SpkiPem, OpenSshPrivate, OpenSshPublic, Jwk, JwkSet, Hex, Base64]
+    {
+        // Not every format holds every kind of key, or every name.
+        let Ok(written) = key.encode_named(format, name.as_deref().unwrap_or("")) else { continue };
+        let again = Parser::new().bare(key.kind()).parse(&written).unwrap().key;
+        assert_eq!((again.kind(), again.encode(Raw).unwrap()), (key.kind(), raw.clone()));
+    }
+});

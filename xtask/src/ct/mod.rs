@@ -1,0 +1,199 @@
+//! Constant time on every target. Each checker also gets planted leaks, and must catch them.
+
+mod scan;
+mod traces;
+mod valgrind;
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use crate::backends::{force, has_avx2};
+use crate::emulated::{AARCH64, ARMV7, Target};
+use crate::firmware::{BINUTILS, Board, M0, M3, M4};
+use crate::shell::{Checked, cargo, command, on_x86_64_linux, root, target_dir};
+use crate::{Job, Result, Run, install};
+
+pub const JOB: Job = Job {
+    name: "ct",
+    summary: "check constant time: [--full] [x86|aarch64|armv7|cortex-m|wasm|timing]...",
+    run: Run::WithArgs(run),
+};
+
+/// An optimisation level, and whether the build has LTO.
+type Profile = (&'static str, bool);
+
+/// The first is cargo's release profile, and the second is what firmware uses.
+const PROFILES: [Profile; 6] =
+    [("3", false), ("s", true), ("3", true), ("s", false), ("1", false), ("1", true)];
+
+/// Each check, and how many of the profiles it gets without `--full`.
+type Check = (&'static str, fn(Profile) -> Result, usize);
+const CHECKS: [Check; 6] = [
+    ("x86", x86, 1),
+    ("aarch64", aarch64, 1),
+    ("armv7", armv7, 1),
+    ("cortex-m", cortex_m, 2),
+    ("wasm", wasm, 1),
+    ("timing", timing, 0),
+];
+
+fn run(args: &[String]) -> Result {
+    let (full, wanted): (Vec<_>, Vec<_>) = args.iter().partition(|arg| *arg == "--full");
+    let names = CHECKS.map(|check| check.0);
+    if let Some(other) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(format!("no check {other:?}; there are {}", names.join(", ")).into());
+    }
+    let mut failures = Vec::new();
+    for (name, check, usual) in CHECKS {
+        let named = wanted.iter().any(|wanted| *wanted == name);
+        let count = match (full.is_empty(), usual) {
+            _ if !named && !wanted.is_empty() => 0,
+            (true, 0) => named.into(),
+            (false, 0) => 1,
+            (true, _) => usual,
+            (false, _) => PROFILES.len(),
+        };
+        for &profile in &PROFILES[..count] {
+            let case = format!("{name} at opt-level {}, LTO {}", profile.0, profile.1);
+            eprintln!("checking {case}");
+            if let Err(error) = check(profile) {
+                eprintln!("FAILED: {case}: {error}");
+                failures.push(case);
+            }
+        }
+    }
+    if failures.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("failed: {}", failures.join("; ")).into())
+    }
+}
+
+/// Builds the probes that `args` select in their own `folder`, after `adjust` has had its say.
+fn build(
+    (level, lto): Profile,
+    folder: &str,
+    args: &str,
+    adjust: impl FnOnce(&mut Command),
+) -> Result<PathBuf> {
+    let folder = target_dir().join("ct").join(folder);
+    let mut cargo = cargo(&format!("build --quiet --release --locked {args}"));
+    adjust(cargo.current_dir(root().join("ct")));
+    cargo
+        .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", level)
+        .env("CARGO_PROFILE_RELEASE_LTO", lto.to_string());
+    cargo.env("CARGO_TARGET_DIR", &folder).run()?;
+    Ok(folder)
+}
+
+/// The names of the operations that ran, if they ran to the end on the expected backend.
+fn operations(output: &Output, backend: &str) -> Result<Vec<String>> {
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let mut lines = stdout.lines();
+    if !output.status.success() || lines.next() != Some(backend) {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let stderr: Vec<_> = stderr.lines().filter(|line| !line.starts_with("first: ")).collect();
+        let stderr = stderr.join("\n");
+        return Err(format!("on {backend}: {}\n{stdout}{stderr}", output.status).into());
+    }
+    Ok(lines.map(String::from).collect())
+}
+
+fn x86(profile: Profile) -> Result {
+    if !on_x86_64_linux() {
+        return Ok(());
+    }
+    install::program("qemu-x86_64", "qemu-user")?;
+    install::program("objdump", "binutils")?;
+    for (backend, cpu) in [("u32", "max"), ("u64", "max"), ("avx2", "Haswell"), ("avx2+adx", "max")]
+    {
+        // Valgrind runs ADX but hides it, and AVX-512 too, from detection. Key files have no kernel.
+        let features = if backend == "avx2" { "tables,keys" } else { "tables" };
+        let args = format!("--bin hosted --features {features}");
+        let folder = build(profile, backend, &args, |cargo| match backend {
+            "avx2" => {}
+            "avx2+adx" => _ = cargo.env("RUSTFLAGS", "-Ctarget-feature=+bmi2,+adx"),
+            _ => force(cargo, backend),
+        })?;
+        let probe = folder.join("release/hosted");
+        if backend.starts_with("avx2") && !has_avx2() {
+            eprintln!("skipped Valgrind on {backend}: this CPU does not have AVX2");
+        } else {
+            valgrind::check(&probe, backend)?;
+        }
+        let code = scan::Code::read("objdump", &probe)?;
+        let mut qemu = command("qemu-x86_64");
+        traces::check_hosted(qemu.args(["-cpu", cpu]), &probe, &code, backend)?;
+        if backend == "avx2" {
+            code.check_avx512()?;
+        }
+    }
+    Ok(())
+}
+
+fn aarch64(profile: Profile) -> Result {
+    arm(profile, &AARCH64, "", &[("cortex-a53", "a64+neon"), ("neoverse-n1", "neon+a64")])
+}
+
+fn armv7(profile: Profile) -> Result {
+    let cpus = [("cortex-a8", "neon+umaal"), ("cortex-a8,neon=off", "umaal")];
+    arm(profile, &ARMV7, "armv7-neon", &cpus)
+}
+
+/// `cpus` has QEMU's name for each, and the backend that it must get.
+fn arm(profile: Profile, target: &Target, feature: &str, cpus: &[(&str, &str)]) -> Result {
+    target.install()?;
+    let args = format!("--bin hosted --features tables,keys,{feature}");
+    let folder = build(profile, "arm", &args, |cargo| _ = target.aim(cargo, cpus[0].0))?;
+    let probe = folder.join(target.triple).join("release/hosted");
+    let code = scan::Code::read(&target.objdump(), &probe)?;
+    for &(cpu, backend) in cpus {
+        let [qemu, options @ ..] = target.runner(cpu);
+        traces::check_hosted(command(qemu).args(options), &probe, &code, backend)?;
+    }
+    Ok(())
+}
+
+fn cortex_m(profile: Profile) -> Result {
+    Board::install(&[M4, M3, M0])?;
+    // Whoever optimises for size does without the tables.
+    let tables = if profile.0 == "s" { "" } else { "tables" };
+    for (board, backend) in [(M4, "umaal"), (M3, "u32"), (M0, "u32")] {
+        let args = format!("--bin board --features board,keys,{tables} --target {}", board.target);
+        let link = format!("-Clink-arg=-Tlink.x\x1f-L{}", root().join("ct").display());
+        let folder = build(profile, "boards", &args, |cargo| {
+            _ = cargo.env("CARGO_ENCODED_RUSTFLAGS", link)
+        })?;
+        let probe = folder.join(board.target).join("release/board");
+        let mut code = scan::Code::read(&format!("{BINUTILS}-objdump"), &probe)?;
+        code.long_products_leak = board != M4;
+        let mut qemu = board.emulate(&probe);
+        if board == M0 {
+            qemu.args(["-global", "nrf51-soc.flash-size=1048576"]);
+            qemu.args(["-global", "nrf51-soc.sram-size=131072"]);
+        }
+        eprintln!("Cortex-{}", board.core);
+        traces::check(qemu.args(["-plugin", &traces::plugin()?]), &code, backend)?;
+    }
+    Ok(())
+}
+
+fn wasm(profile: Profile) -> Result {
+    const TARGET: &str = "wasm32-unknown-unknown";
+    install::rust_target(TARGET)?;
+    // With `keys`, serde_json would bring the helper in, for printing floats.
+    let args = format!("--bin hosted --bin wide_product --features tables --target {TARGET}");
+    for sign in ["+", "-"] {
+        let flag = format!("-Ctarget-feature={sign}simd128");
+        let folder = build(profile, "wasm", &args, |cargo| _ = cargo.env("RUSTFLAGS", flag))?;
+        let module = |name| folder.join(TARGET).join(format!("release/{name}.wasm"));
+        scan::check_wasm(&module("hosted"), &module("wide_product"))?;
+    }
+    Ok(())
+}
+
+/// On this machine's own backend.
+fn timing(profile: Profile) -> Result {
+    let folder = build(profile, "avx2", "--bin timing --features tables,keys", |_| ())?;
+    command(folder.join("release/timing")).run()
+}

@@ -1,0 +1,124 @@
+//! Reading machine code for what neither Valgrind nor a trace can see.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use crate::Result;
+use crate::shell::{Checked, command};
+
+/// How the mnemonics of divisions and roots start.
+const DIVISIONS: [&str; 8] = ["div", "idiv", "vdiv", "udiv", "sdiv", "fdiv", "sqrt", "vsqrt"];
+/// These end early on a Cortex-M3.
+const LONG_PRODUCTS: [&str; 4] = ["umull", "umlal", "smull", "smlal"];
+/// Parts of the names of the compiler's helpers for multiplication and division.
+const HELPERS: [&str; 3] = ["mul", "div", "mod"];
+/// Whatever takes a vector's contents to the flags, to a mask in an integer, or to an address.
+const STEERING: [&str; 9] = [
+    "kortest",
+    "ktest",
+    "vptest ",
+    "vpmovmskb",
+    "vmovmsk",
+    "vpgather",
+    "vgather",
+    "vpscatter",
+    "vscatter",
+];
+
+/// A program's disassembly.
+pub struct Code {
+    /// Each function's name, by its address.
+    functions: BTreeMap<u64, String>,
+    instructions: BTreeMap<u64, String>,
+    pub long_products_leak: bool,
+}
+
+impl Code {
+    pub fn read(objdump: &str, program: &Path) -> Result<Self> {
+        let listing = command(objdump).args(["-dC", "--no-show-raw-insn"]).arg(program).read()?;
+        let (mut functions, mut instructions) = (BTreeMap::new(), BTreeMap::new());
+        let address = |text: &str| u64::from_str_radix(text.trim(), 16).ok();
+        for line in listing.lines() {
+            if let Some((at, name)) = line.strip_suffix(">:").and_then(|line| line.split_once(" <"))
+            {
+                functions.extend(address(at).map(|at| (at, name.into())));
+            } else if let Some((at, text)) = line.split_once(":\t") {
+                instructions.extend(address(at).map(|at| (at, text.replace('\t', " "))));
+            }
+        }
+        Ok(Self { functions, instructions, long_products_leak: false })
+    }
+
+    pub fn address_of(&self, function: &str) -> Result<u64> {
+        let found = self.functions.iter().find(|(_, name)| *name == function);
+        Ok(*found.ok_or(format!("the probe has no {function}"))?.0)
+    }
+
+    fn function_at(&self, address: u64) -> &str {
+        self.functions.range(..=address).next_back().map_or("", |(_, name)| name)
+    }
+
+    /// The instruction at this address and its function, if its time depends on its operands.
+    pub fn variable_time(&self, address: u64) -> Option<String> {
+        let (text, function) = (self.instructions.get(&address)?, self.function_at(address));
+        let starts = |mnemonics: &[&str]| mnemonics.iter().any(|start| text.starts_with(start));
+        let is_helper =
+            |name: &str| name.starts_with("__") && HELPERS.iter().any(|part| name.contains(part));
+        let callee = text.split_once('<').map_or("", |(_, callee)| callee);
+        let slow = starts(&DIVISIONS)
+            || (self.long_products_leak && starts(&LONG_PRODUCTS))
+            || is_helper(callee)
+            || is_helper(function);
+        slow.then(|| format!("`{text}` in {function}"))
+    }
+
+    /// Neither Valgrind nor QEMU runs AVX-512. In the functions that use it, no vector may steer
+    /// anything, and nothing may divide.
+    pub fn check_avx512(&self) -> Result {
+        let start =
+            |&address| self.functions.range(..=address).next_back().map(|(start, _)| *start);
+        let wide = self.instructions.iter().filter(|(_, text)| text.contains("%zmm"));
+        let kernels: BTreeSet<_> = wide.map(|(address, _)| start(address)).collect();
+        let mut found = BTreeSet::new();
+        for (address, text) in
+            self.instructions.iter().filter(|(at, _)| kernels.contains(&start(at)))
+        {
+            let to_integer = text.starts_with("kmov")
+                && text.contains("%k")
+                && !text.rsplit(',').take(1).any(|to| to.starts_with("%k"));
+            if to_integer || STEERING.iter().chain(&DIVISIONS).any(|start| text.starts_with(start))
+            {
+                found.insert(self.function_at(*address));
+            }
+        }
+        if found.len() != 1 || !found.iter().all(|name| name.contains("planted_vector_test")) {
+            return Err(
+                format!("in AVX-512 code, just the plant should steer, not {found:?}").into()
+            );
+        }
+        eprintln!("avx512: no vector steers any of {} functions", kernels.len() - 1);
+        Ok(())
+    }
+}
+
+/// The linker keeps a helper only if something calls it, and then the module names it.
+pub fn check_wasm(probe: &Path, planted: &Path) -> Result {
+    let helpers = |module| -> Result<Vec<_>> {
+        let text = String::from_utf8_lossy(&fs::read(module)?).into_owned();
+        Ok(["__multi3", "divti3", "modti3"]
+            .into_iter()
+            .filter(|name| text.contains(name))
+            .collect())
+    };
+    if helpers(planted)?.is_empty() {
+        return Err("the scan missed the planted 128-bit product".into());
+    }
+    match &helpers(probe)?[..] {
+        [] => {
+            eprintln!("wasm: no 128-bit helper is linked");
+            Ok(())
+        }
+        found => Err(format!("the module calls {found:?}").into()),
+    }
+}

@@ -1,0 +1,26 @@
+//! Valgrind follows the secret's bits, and reports any branch or address that they reach.
+
+use std::path::Path;
+
+use super::operations;
+use crate::shell::{Checked, command};
+use crate::{Result, install};
+
+const LEAK: i32 = 9;
+
+pub fn check(probe: &Path, backend: &str) -> Result {
+    install::program("valgrind", "valgrind")?;
+    let watch = |argument: Option<&str>| {
+        let options =
+            ["-q", "--suppressions=ct/valgrind.supp", &format!("--error-exitcode={LEAK}")];
+        command("valgrind").args(options).arg(probe).args(argument).capture()
+    };
+    let clean = operations(&watch(None)?, backend)?;
+    for leak in ["planted branch", "planted index"] {
+        if watch(Some(leak))?.status.code() != Some(LEAK) {
+            return Err(format!("Valgrind missed the {leak} on {backend}").into());
+        }
+    }
+    eprintln!("{backend}: Valgrind found no leak in {} groups of operations", clean.len());
+    Ok(())
+}

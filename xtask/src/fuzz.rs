@@ -1,0 +1,85 @@
+//! The targets in `fuzz`, each from a fixed seed and from inputs that are made here.
+
+use std::fs;
+use std::path::Path;
+
+use crate::shell::{Checked, cargo, on_x86_64_linux, root, target_dir};
+use crate::{Job, Result, Run, install};
+
+pub const JOB: Job = Job {
+    name: "fuzz",
+    summary: "fuzz each target briefly, or for longer: [--seconds N] [TARGET]...",
+    run: Run::WithArgs(run),
+};
+
+/// Each target, and the runs that take it some seconds. A count, unlike a time, is repeatable.
+const TARGETS: [(&str, u32); 5] = [
+    ("field", 10_000),
+    ("verdicts", 1_000),
+    ("peers", 5_000),
+    ("keys", 20_000),
+    ("records", 2_000),
+];
+
+fn run(args: &[String]) -> Result {
+    let (seconds, wanted) = match args {
+        [flag, seconds, rest @ ..] if flag == "--seconds" => (Some(seconds.parse::<u32>()?), rest),
+        _ => (None, args),
+    };
+    let names = TARGETS.map(|target| target.0);
+    if let Some(other) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(format!("no target {other:?}; there are {}", names.join(", ")).into());
+    }
+    if !on_x86_64_linux() {
+        return Ok(());
+    }
+    install::program("c++", "g++")?;
+    install::libsodium()?;
+    let folder = target_dir().join("fuzz");
+    for (name, runs) in
+        TARGETS.into_iter().filter(|t| wanted.is_empty() || wanted.iter().any(|w| w == t.0))
+    {
+        let corpus = folder.join("corpus").join(name);
+        if corpus.exists() {
+            fs::remove_dir_all(&corpus)?;
+        }
+        fs::create_dir_all(&corpus)?;
+        write_seeds(name, &corpus)?;
+        // The targets look for wrong results and panics. `cargo xtask sanitize` covers memory.
+        install::cargo_tool("fuzz", "0.13.2")?
+            .args(["run", "--sanitizer", "none", "--codegen-units", "16", "--target-dir"])
+            .args([&folder, Path::new(name), &corpus])
+            .args([
+                "--",
+                "-seed=25519",
+                "-len_control=0",
+                "-max_len=2048",
+                "-timeout=20",
+                "-verbosity=0",
+                "-print_final_stats=1",
+            ])
+            .arg(format!("-artifact_prefix={}/", folder.display()))
+            .arg(
+                seconds.map_or(format!("-runs={runs}"), |seconds| {
+                    format!("-max_total_time={seconds}")
+                }),
+            )
+            .run()?;
+    }
+    Ok(())
+}
+
+/// A fuzzer would not find a well-formed file by itself.
+fn write_seeds(target: &str, corpus: &Path) -> Result {
+    if target == "keys" {
+        let mut seeds = cargo("run --quiet --package saltflat-keys --example every_format --");
+        return seeds.arg(corpus).run();
+    }
+    for name in ["signatures", "ecdsa"].iter().filter(|_| target == "records") {
+        let records = fs::read_to_string(root().join(format!("examples/{name}.jsonl")))?;
+        for (i, line) in records.lines().take(5).enumerate() {
+            fs::write(corpus.join(format!("{name}-{i}")), format!("{line}\n"))?;
+        }
+    }
+    Ok(())
+}
