@@ -46,7 +46,7 @@ macro_rules! with_chain {
 }
 pub(crate) use with_chain;
 
-/// A backend with one lane takes the products one after another.
+/// A backend, which must have one lane, takes the products one after another.
 impl<B: Backend> Chain for B {
     type Sum = Completed<B>;
     type Addend = Cached<B>;

@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 
 use proptest::{collection::vec, prelude::*};
-use saltflat_field25519::internal::{Backend, MAX_LANES, Packed, with_each_backend};
+use saltflat_field25519::internal::{Backend, MAX_LANES, Packed, Portable, with_each_backend};
 use testkit::model::{self, BigUint, edgy_bytes, ell, int};
 
 use crate::{
@@ -132,8 +132,11 @@ proptest! {
         let (comb, from_base) = (WideComb::new(&point.0), EdwardsPoint::BASEPOINT * s);
         with_each_backend!(|backend| {
             assert_eq!(EdwardsPoint(mul_base_on(backend, &s)), from_base);
-            assert_eq!(EdwardsPoint(comb.double_base_mul_on(backend, &s, &k)), from_base + point * k);
         });
+        let portable = comb.double_base_mul_on(Portable::default(), &s, &k);
+        for sum in [portable, comb.double_base_mul_vartime(&s, &k)] {
+            prop_assert_eq!(EdwardsPoint(sum), from_base + point * k);
+        }
     }
 
     #[test]

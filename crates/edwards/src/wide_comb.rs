@@ -2,15 +2,16 @@
 //!
 //! This is Hamburg's signed comb ("Fast and compact elliptic-curve cryptography", section 3.3). An
 //! odd scalar is a sum of ±2^i, and one entry covers eight of those terms, a byte apart. Each 64-bit
-//! word has its own row, so a product takes 32 additions and 7 doublings, and the rows fill the lanes.
+//! word has its own row, so a product takes 32 additions and 7 doublings.
 
 use core::hint::black_box;
 
-use saltflat_field25519::internal::{Backend, outline, with_lanes};
+use saltflat_field25519::internal::outline;
 
 use crate::{
+    chain::{Chain, with_chain},
     comb::mul_base,
-    formulas::{Completed, NIELS_IDENTITY, Niels, NielsEntry},
+    formulas::{NIELS_IDENTITY, NielsEntry},
     multiples,
     point::Point,
     scalar::Scalar,
@@ -39,18 +40,18 @@ impl WideComb {
 
     /// `base`·B + `own`·(this point).
     pub fn double_base_mul_vartime(&self, base: &Scalar, own: &Scalar) -> Point {
-        with_lanes!(|backend| self.double_base_mul_on(backend, base, own))
+        with_chain!(|chain| self.double_base_mul_on(chain, base, own))
     }
 
-    pub(crate) fn double_base_mul_on<B: Backend>(
+    pub(crate) fn double_base_mul_on(
         &self,
-        backend: B,
+        chain: impl Chain,
         base: &Scalar,
         own: &Scalar,
     ) -> Point {
         match BASE_WIDE_COMB {
-            Some(base_comb) => sum_vartime(backend, [(base_comb, base), (self, own)]),
-            None => sum_vartime(backend, [(self, own)]).add(&mul_base(base)),
+            Some(base_comb) => sum_vartime(chain, [(base_comb, base), (self, own)]),
+            None => sum_vartime(chain, [(self, own)]).add(&mul_base(base)),
         }
     }
 
@@ -84,30 +85,22 @@ impl WideComb {
     }
 }
 
-fn sum_vartime<B: Backend, const N: usize>(
-    backend: B,
-    products: [(&WideComb, &Scalar); N],
-) -> Point {
+fn sum_vartime<C: Chain, const N: usize>(chain: C, products: [(&WideComb, &Scalar); N]) -> Point {
     let all_signs = products.map(|(comb, scalar)| comb.signs_vartime(scalar));
-    let odd = outline!(backend, {
-        let mut sum = Completed::identity(backend);
+    let odd = outline!(chain, {
+        let mut sum = chain.start(&Point::IDENTITY);
         for pass in (0..8).rev() {
-            for (i, ((comb, _), signs)) in products.iter().zip(&all_signs).enumerate() {
-                for (group, signs) in signs[pass].chunks_exact(B::LANES).enumerate() {
-                    let negative = signs.iter().rfold(0, |bits, s| bits << 1 | u32::from(!s >> 7));
-                    let entry = |lane| comb.entry_vartime(group * B::LANES + lane, signs[lane]);
-                    let addend = Niels::load_vartime(backend, entry, negative);
-                    match (pass, i, group) {
-                        (7, 0, 0) => sum = Completed::from_niels(&addend),
-                        _ => sum.add_niels(&addend),
-                    }
+            for ((comb, _), signs) in products.iter().zip(&all_signs) {
+                for (row, &signs) in signs[pass].iter().enumerate() {
+                    let entry = comb.entry_vartime(row, signs);
+                    chain.add_entry_vartime(&mut sum, entry, (!signs >> 7).into());
                 }
             }
             if pass > 0 {
-                sum.double();
+                chain.double(&mut sum);
             }
         }
-        sum.total()
+        chain.finish(&sum)
     });
     let even = products.iter().filter(|(_, scalar)| scalar.0.0[0] & 1 == 0);
     even.fold(odd, |sum, (comb, _)| sum.add(&comb.opposite))
