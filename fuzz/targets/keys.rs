@@ -15,13 +15,16 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     else {
         return;
     };
-    let raw = key.encode(Raw).unwrap();
     for format in
         [Pkcs8Pem, Pkcs8V2Der, SpkiPem, OpenSshPrivate, OpenSshPublic, Jwk, JwkSet, Hex, Base64]
     {
         // Not every format holds every kind of key, or every name.
         let Ok(written) = key.encode_named(format, name.as_deref().unwrap_or("")) else { continue };
         let again = Parser::new().bare(key.kind()).parse(&written).unwrap().key;
-        assert_eq!((again.kind(), again.encode(Raw).unwrap()), (key.kind(), raw.clone()));
+        // A public format takes the public half of a secret key.
+        let expected =
+            if matches!(format, SpkiPem | OpenSshPublic) { key.public() } else { key.clone() };
+        assert_eq!(again.kind(), expected.kind());
+        assert_eq!(again.encode(Raw).unwrap(), expected.encode(Raw).unwrap());
     }
 });
