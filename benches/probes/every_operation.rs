@@ -30,6 +30,7 @@ fn signatures(key: &SigningKey, message: &[u8], rules: Rules) -> Result {
     let signature = key.sign(message);
     public.verify_with(rules, message, &signature)?;
     PreparedKey::new(&public).verify_with(rules, message, &signature)?;
+    assert_eq!(key.sign_many(&[message; 5]), [signature; 5]);
     public.verify_combined(&key.sign_combined(message))?;
     public.verify_ctx(message, b"context", &key.sign_ctx(message, b"context")?)?;
     public.verify_prehashed(&[1; 64], b"", &key.sign_prehashed(&[1; 64], b"")?)?;

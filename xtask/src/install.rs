@@ -1,11 +1,24 @@
 //! Installing what a job needs, or naming it where that is not possible.
 
 use std::env;
+use std::io::Read;
 use std::path::Path;
-use std::process::Command;
+use std::process::{ChildStdin, Command, Stdio};
 
 use crate::shell::{Checked, cargo, command};
 use crate::{Result, toolchain};
+
+/// Waits until no other job is installing. They then wait until the result is dropped.
+fn turn() -> Result<Option<ChildStdin>> {
+    if !on_path("flock") {
+        return Ok(None);
+    }
+    let mut holder = command("flock");
+    holder.arg(env::temp_dir().join("saltflat-install.lock")).args(["-c", "echo; cat"]);
+    let mut holder = holder.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    holder.stdout.take().ok_or("flock has no output")?.read_exact(&mut [0])?;
+    Ok(holder.stdin.take())
+}
 
 fn on_path(program: &str) -> bool {
     let path = env::var_os("PATH").unwrap_or_default();
@@ -25,6 +38,7 @@ pub fn package(package: &str) -> Result {
     if !on_path("apt-get") || command("id").arg("-u").read()?.trim() != "0" {
         return Err(format!("on Debian, install {package}").into());
     }
+    let _turn = turn()?;
     command("apt-get").args(["update", "-qq"]).run()?;
     command("apt-get")
         .args(["install", "-qq", "-y", "--no-install-recommends", package])
@@ -37,6 +51,7 @@ pub fn rust_target(target: &str) -> Result {
     if has_target(target)? {
         return Ok(());
     }
+    let _turn = turn()?;
     // Once the private toolchain is in use, what rustup adds to the original does not reach it.
     if command("rustup").args(["target", "add", target]).run().is_err() || !has_target(target)? {
         toolchain::add_target(target)?;
@@ -55,6 +70,7 @@ pub fn rust_component(subcommand: &str, component: &str) -> Result {
     if version.status.success() {
         return Ok(());
     }
+    let _turn = turn()?;
     command("rustup").args(["component", "add", component]).run()
 }
 

@@ -4,6 +4,7 @@
 mod arm_models;
 mod backends;
 mod bench;
+mod charts;
 mod clients;
 mod cross;
 mod ct;
@@ -48,6 +49,7 @@ enum Run {
 
 const JOBS: &[Job] = &[
     bench::JOB,
+    charts::JOB,
     lint::JOB,
     backends::JOB,
     features::JOB,

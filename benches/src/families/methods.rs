@@ -6,8 +6,8 @@ use super::Family;
 use crate::inputs::{Signed, items, signatures, window};
 use crate::row::Row;
 
-const SIZES: [usize; 17] =
-    [2, 3, 4, 8, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384];
+const SIZES: [usize; 16] =
+    [2, 3, 4, 8, 16, 32, 64, 96, 128, 256, 512, 1024, 2048, 4096, 8192, 16384];
 
 pub const FAMILY: Family =
     Family { name: "methods", by_default: false, rows: || SIZES.map(row).into() };
@@ -19,9 +19,9 @@ fn row(size: usize) -> Row {
         move |call| verifier.verify(&items(inputs(call))).is_ok()
     };
     let one_by_one = move |call| inputs(call).iter().all(Signed::verify);
-    Row::new(format!("{size} signatures"), size, by(Method::Auto))
+    let row = Row::new(format!("{size} signatures"), size, by(Method::Auto))
         .peer("Straus", by(Method::Straus))
         .peer("Pippenger", by(Method::Pippenger))
-        .peer("Bos–Coster", by(Method::BosCoster))
-        .peer("one by one", one_by_one)
+        .peer("Bos–Coster", by(Method::BosCoster));
+    if size <= 8 { row.peer("one by one", one_by_one) } else { row }
 }

@@ -1,0 +1,121 @@
+//! The two charts in `docs`: the table of docs/performance.md as bars, and the batch methods as lines.
+
+use std::fmt::Write;
+use std::fs;
+
+use crate::backends::force;
+use crate::shell::{Checked, downstream_cargo, root};
+use crate::{Job, Result, Run};
+
+pub const JOB: Job = Job {
+    name: "charts",
+    summary: "draw the published ratios, or time the batch methods and draw those: ratios|methods",
+    run: Run::WithArgs(|args| match args {
+        [name] if name == "ratios" => ratios(),
+        [name] if name == "methods" => methods(),
+        _ => Err("expected ratios or methods".into()),
+    }),
+};
+
+const HEADLINES: [&str; 11] = [
+    "Key from seed",
+    "Sign",
+    "Sign 64 at once",
+    "Verify, from bytes",
+    "Verify, prepared key",
+    "Batch of 64",
+    "Batch of 1,024",
+    "X25519",
+    "16 X25519 at once",
+    "Secretbox, 64 B",
+    "Secretbox, 64 KiB",
+];
+const METHODS: [(&str, &str); 3] =
+    [("Bos–Coster", "#c2410c"), ("Straus", "#15803d"), ("Pippenger", "#1d4ed8")];
+
+/// The cells of each line that the benchmark prints for a row.
+fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
+    let cells =
+        table.lines().map(|line| line.split('|').skip(1).map(str::trim).collect::<Vec<_>>());
+    cells.filter(|cells| cells.len() == 8 && cells[1].parse::<f64>().is_ok())
+}
+
+struct Svg(String);
+
+impl Svg {
+    fn new(width: u32, height: u32) -> Self {
+        Self(format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' width='{width}' \
+             font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' fill='#fff'/>\n"
+        ))
+    }
+
+    fn text(&mut self, (x, y): (f64, f64), anchor: &str, colour: &str, text: &str) -> Result {
+        Ok(writeln!(
+            self.0,
+            "<text x='{x:.0}' y='{y:.0}' text-anchor='{anchor}' fill='{colour}'>{text}</text>"
+        )?)
+    }
+
+    fn line(&mut self, points: &[(f64, f64)], colour: &str, width: u32) -> Result {
+        let points: Vec<_> = points.iter().map(|(x, y)| format!("{x:.0},{y:.0}")).collect();
+        let points = points.join(" ");
+        Ok(writeln!(
+            self.0,
+            "<polyline points='{points}' fill='none' stroke='{colour}' stroke-width='{width}'/>"
+        )?)
+    }
+
+    fn save(self, name: &str) -> Result {
+        Ok(fs::write(root().join("docs").join(name), self.0 + "</svg>\n")?)
+    }
+}
+
+fn ratios() -> Result {
+    let page = fs::read_to_string(root().join("docs/performance.md"))?;
+    let (mut svg, x) = (Svg::new(760, 330), |ratio: f64| 170.0 + 95.0 * ratio);
+    svg.text((x(0.0), 20.0), "start", "#111", "The fastest peer's time over saltflat's")?;
+    for (i, name) in HEADLINES.into_iter().enumerate() {
+        let row = rows(&page).find(|row| row[0] == name).ok_or(format!("no row {name:?}"))?;
+        let (y, end) = (45.0 + 24.0 * i as f64, x(row[4].parse()?));
+        svg.text((x(0.0) - 8.0, y + 5.0), "end", "#111", name)?;
+        svg.line(&[(x(0.0), y), (end, y)], "#1d4ed8", 16)?;
+        let peer = row[2].split(',').next().unwrap_or_default();
+        svg.text((end + 6.0, y + 5.0), "start", "#444", &format!("{}× {peer}", row[4]))?;
+    }
+    svg.line(&[(x(1.0), 32.0), (x(1.0), 302.0)], "#c2410c", 2)?;
+    svg.text((x(1.0), 318.0), "middle", "#c2410c", "equal speed")?;
+    svg.save("ratios.svg")
+}
+
+fn methods() -> Result {
+    let mut svg = Svg::new(880, 360);
+    let y = |micros: f64| 310.0 - 6.5 * micros;
+    for (left, backend) in [(50.0, "avx2"), (480.0, "u64")] {
+        let mut bench = downstream_cargo("run --release --no-default-features -- --runs 1 methods");
+        force(&mut bench, backend);
+        let table = bench.read()?;
+        println!("{table}");
+        let x = |size: f64| left + 30.0 * (size.log2() - 2.0);
+        svg.text((x(4.0), 20.0), "start", "#111", &format!("µs for each signature, on {backend}"))?;
+        for micros in [0.0, 10.0, 20.0, 30.0, 40.0] {
+            svg.line(&[(x(4.0), y(micros)), (x(16384.0), y(micros))], "#ddd", 1)?;
+            svg.text((x(4.0) - 6.0, y(micros) + 4.0), "end", "#444", &micros.to_string())?;
+        }
+        for size in [4.0, 16.0, 64.0, 256.0, 1024.0, 4096.0, 16384.0] {
+            svg.text((x(size), 328.0), "middle", "#444", &size.to_string())?;
+        }
+        svg.text((x(256.0), 350.0), "middle", "#444", "signatures in the batch")?;
+        for (i, (method, colour)) in METHODS.into_iter().enumerate() {
+            let point = |row: Vec<&str>| {
+                let size: f64 = row[0].split(' ').next()?.parse().ok()?;
+                let listed = row[6].split(", ").find_map(|cell| cell.strip_prefix(method));
+                let micros = if row[2] == method { row[3] } else { listed? };
+                (size >= 4.0).then_some((x(size), y(micros.trim().parse().ok()?)))
+            };
+            svg.line(&rows(&table).filter_map(point).collect::<Vec<_>>(), colour, 2)?;
+            svg.text((x(16384.0), 68.0 + 17.0 * i as f64), "end", colour, method)?;
+        }
+    }
+    svg.save("methods.svg")
+}
