@@ -115,7 +115,7 @@ impl Verifier {
     }
 
     /// Equal chunks, since a small last one would be slow, and a like number for each thread.
-    fn chunk_size(&self, items: usize) -> usize {
+    pub(crate) fn chunk_size(&self, items: usize) -> usize {
         let chunks = items.div_ceil(MAX_ITEMS).max(1);
         #[cfg(feature = "rayon")]
         let chunks = if self.parallel {

@@ -80,6 +80,37 @@ fn a_search_keeps_to_its_budget() {
     assert!(summed(&sums) <= 64, "{sums:?}");
 }
 
+#[test]
+fn stretches_grow_while_they_pass_and_are_halved_when_they_fail() {
+    let valid = records(1024, 1);
+    let searches: [(&[usize], &[usize]); 4] = [
+        (&[5], &[32, 16, 8]),
+        (&[90], &[32, 64, 32, 16, 8]),
+        (&[5, 70], &[32, 16, 8, 32, 64]),
+        (&[1000], &[32, 64, 128, 256, 272, 136, 68, 34, 17, 8, 4]),
+    ];
+    for (forged, stretches) in searches {
+        let mut records = valid.clone();
+        forged.iter().for_each(|&i| records[i][32] ^= 1);
+        let (rejected, sums) = trace(Method::Auto, &records);
+        // Each sum has one term more than it has items: their key.
+        let items: Vec<_> = sums[1..].iter().map(|sum| sum.0 - 1).collect();
+        assert_eq!((&rejected[..], &items[..]), (forged, stretches));
+    }
+}
+
+#[test]
+#[cfg(feature = "alloc")]
+fn chunks_are_equal_and_as_large_as_they_may_be() {
+    let counts = [0, 1, 100, 4096, 4097, 12_000];
+    assert_eq!(counts.map(|n| Verifier::new().chunk_size(n)), [1, 1, 100, 4096, 2049, 4000]);
+    #[cfg(feature = "rayon")]
+    rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap().install(|| {
+        let sizes = [0, 15, 16, 100, 12_000].map(|n| Verifier::new().parallel().chunk_size(n));
+        assert_eq!(sizes, [1, 15, 8, 50, 3000]);
+    });
+}
+
 fn randomizers(options: Verifier, records: &[Record]) -> Vec<u128> {
     let (items, mut entries) = (items(records), vec![Entry::BLANK; records.len()]);
     Chunk::new(Policy::of(options.rules), &items, &mut entries, &mut |_, _| ());

@@ -287,3 +287,14 @@ fn signing_many_reads_each_message_once() {
     }
     assert_eq!(key().sign_many(&[Fickle(std::cell::Cell::new(b"first"))]), [key().sign(b"first")]);
 }
+
+#[test]
+fn public_keys_compare_and_hash_as_their_bytes() {
+    use std::hash::{BuildHasher, RandomState};
+
+    let [a, b] = [1, 2].map(|n| SigningKey::from_bytes(&[n; 32]).verifying_key());
+    let (same, hasher) = (VerifyingKey::from_bytes(a.as_bytes()).unwrap(), RandomState::new());
+    assert!(a == same && a != b);
+    assert_eq!(a.partial_cmp(&b), Some(a.as_bytes().cmp(b.as_bytes())));
+    assert_eq!(hasher.hash_one(a), hasher.hash_one(a.as_bytes()));
+}
