@@ -12,7 +12,7 @@ use crate::{
     comb::mul_base_on,
     digits::{Digit, SlidingDigits},
     encoding::{decode, decode_lanes},
-    equation::{Cofactor, Equation, check_lanes_vartime},
+    equation::{Cofactor, Equation, check_each_vartime, check_lanes_vartime},
     euclid::{invert_vartime, ratio_vartime},
     multiscalar::{
         Method, Term,
@@ -169,6 +169,10 @@ proptest! {
             let expected: Vec<_> = expected.collect();
             let alone: Vec<_> = equations.iter().map(|e| e.holds_vartime(cofactor)).collect();
             prop_assert_eq!(&alone, &expected);
+            for count in [1, MAX_LANES] {
+                let together = check_each_vartime(&equations[..count], cofactor);
+                prop_assert_eq!(&together[..count], &expected[..count]);
+            }
             with_each_backend!(|backend| {
                 let (mut verdicts, count) = ([false; MAX_LANES], lanes(backend));
                 check_lanes_vartime(backend, &equations[..count], cofactor, &mut verdicts);

@@ -45,8 +45,28 @@ pub fn mul_add(a: Word, b: Word, c: Word, d: Word) -> (Word, Word) {
 /// The low word of a + b + carry, and the carry out.
 #[inline(always)]
 pub fn add_carry(a: Word, b: Word, carry: Word) -> (Word, Word) {
+    if cfg!(short_mul) {
+        return add_by_bits(a, b, carry);
+    }
     let sum = Double::from(a) + Double::from(b) + Double::from(carry);
     (sum as Word, (sum >> Word::BITS) as Word)
+}
+
+/// The carry from the top bits, since a Cortex-M0 can only read the carry flag with a branch.
+#[inline(always)]
+fn add_by_bits(a: Word, b: Word, carry: Word) -> (Word, Word) {
+    let sum = crate::ct::barrier(a.wrapping_add(b).wrapping_add(carry));
+    (sum, crate::ct::barrier((a & b | (a | b) & !sum) >> (Word::BITS - 1)))
+}
+
+#[test]
+fn the_top_bits_give_the_carry() {
+    let edges = [0, 1, Word::MAX >> 1, !(Word::MAX >> 1), Word::MAX - 1, Word::MAX];
+    for (a, b, carry) in (0..72).map(|n| (edges[n % 6], edges[n / 6 % 6], n as Word / 36)) {
+        let (sum, out) = add_by_bits(a, b, carry);
+        let whole = Double::from(a) + Double::from(b) + Double::from(carry);
+        assert_eq!(Double::from(out) << Word::BITS | Double::from(sum), whole);
+    }
 }
 
 #[test]

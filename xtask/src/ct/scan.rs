@@ -68,7 +68,7 @@ impl Code {
         let callee = text.split_once('<').map_or("", |(_, callee)| callee);
         let slow = starts(&DIVISIONS)
             || (self.long_products_leak && starts(&LONG_PRODUCTS))
-            || is_helper(callee);
+            || (is_helper(callee) && !is_helper(function));
         // Where it is not inlined, `zip` divides a slice's length to count its chunks.
         let slow = slow && !function.contains("core::iter::adapters::zip::");
         slow.then(|| format!("`{text}` in {function}"))
