@@ -86,7 +86,7 @@ fn stretches_grow_while_they_pass_and_are_halved_when_they_fail() {
     let searches: [(&[usize], &[usize]); 4] = [
         (&[5], &[32, 16, 8]),
         (&[90], &[32, 64, 32, 16, 8]),
-        (&[5, 70], &[32, 16, 8, 32, 64]),
+        (&[5, 70], &[32, 16, 8, 32, 64, 32, 16, 8]),
         (&[1000], &[32, 64, 128, 256, 272, 136, 68, 34, 17, 8, 4]),
     ];
     for (forged, stretches) in searches {

@@ -69,8 +69,9 @@ impl Code {
         let slow = starts(&DIVISIONS)
             || (self.long_products_leak && starts(&LONG_PRODUCTS))
             || (is_helper(callee) && !is_helper(function));
-        // Where it is not inlined, `zip` divides a slice's length to count its chunks.
-        let slow = slow && !function.contains("core::iter::adapters::zip::");
+        // These work on lengths: `zip` counts chunks, and a vector's size is a checked product.
+        let excused = ["core::iter::adapters::zip::", "alloc::raw_vec::"];
+        let slow = slow && !excused.iter().any(|module| function.contains(module));
         slow.then(|| format!("`{text}` in {function}"))
     }
 

@@ -66,7 +66,7 @@ pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
     use crate::{chain::with_chain, encoding::lane_count};
 
     // The measured crossovers are in docs/performance.md.
-    let few = terms.len() < if lane_count() > 1 { 48 } else { 160 };
+    let few = terms.len() < with_quad!(|_quad| 80, if lane_count() > 1 { 48 } else { 128 });
     match method {
         Method::BosCoster => sum_in_place_vartime(base, terms),
         Method::Straus => with_chain!(|chain| {
