@@ -89,8 +89,10 @@ fn lehmer_steps(large: &mut Row, small: &mut Row, bits: u32) -> bool {
     let (mut a, mut b) = (large.r.word_at(shift as i32), small.r.word_at(shift as i32));
     let (mut for_a, mut for_b): ([Word; 2], [Word; 2]) = ([1, 0], [0, 1]);
     let mut steps = 0;
-    while let Some(quotient) = a.checked_div(b).filter(|q| b >= floor && a - q * b >= floor) {
-        (a, b) = (b, a - quotient * b);
+    // One division gives both the quotient and the remainder.
+    while let Some(rest) = a.checked_rem(b).filter(|&rest| b >= floor && rest >= floor) {
+        let quotient = a / b;
+        (a, b) = (b, rest);
         (for_a, for_b) = (for_b, [for_a[0] + quotient * for_b[0], for_a[1] + quotient * for_b[1]]);
         steps += 1;
     }

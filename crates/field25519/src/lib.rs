@@ -50,6 +50,8 @@ pub mod internal {
     pub use crate::backend::{
         Backend, LaneBits, MAX_FACTOR_MAGNITUDE, MAX_LANES, MAX_MAGNITUDE, Paired,
     };
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
+    pub use crate::backends::adx::Adx;
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     pub use crate::backends::avx2::{Avx2, in_order};
     #[cfg(kernel = "avx512")]

@@ -3,12 +3,13 @@
 //!
 //! Opening cannot do that: it must check the tag before it writes any plaintext.
 
-use saltflat_field25519::internal::{Avx2, outline, scrubbed, unroll, wipe};
+use saltflat_field25519::internal::{Adx, Avx2, outline, scrubbed, unroll, wipe};
 
 use crate::{
     Poly1305, Tag,
     kernels::widest,
     keystream::{Keystream, xor},
+    poly1305::mulx::Mulx,
     rounds::{Block, State, Words, input, step, xor_blocks},
 };
 
@@ -19,18 +20,19 @@ const LAG: usize = GROUP - 32;
 
 /// Encrypts `buffer`, unless it is too short to gain or the CPU has other instructions.
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Tag> {
-    let w = Avx2::detect().filter(|_| buffer.len() > LAG && widest().is_none())?;
-    Some(scrubbed::<3584, _>(|| seal(w, key, nonce, buffer)))
+    let adx = Adx::detect().filter(|_| buffer.len() > LAG && widest().is_none())?;
+    let w = Avx2::detect()?;
+    Some(scrubbed::<3584, _>(|| seal(w, adx, key, nonce, buffer)))
 }
 
-fn seal(w: Avx2, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
+fn seal(w: Avx2, adx: Adx, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
     let keystream = Keystream::extended(key, nonce);
     let mut stream = [[0; 64]; 8];
     xor_blocks(w, &keystream.state, 20, 0, &mut stream);
     let mut mac = Poly1305::new(&stream[0].as_chunks().0[0]);
     let rest = outline!(w, {
         xor(buffer, &stream.as_flattened()[32..]);
-        let (mut rest, mut first) = (buffer, 8);
+        let (mut rest, mut first, mut mulx) = (buffer, 8, Mulx::new(adx, &mac.accumulator));
         // `rest` starts with ciphertext that Poly1305 has yet to read, and goes on with plaintext.
         while let Some((behind, ahead)) = rest.split_first_chunk_mut::<LAG>() {
             let whole = ahead.len() > GROUP;
@@ -41,16 +43,19 @@ fn seal(w: Avx2, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
                     &mut stream
                 }
             };
-            group(w, &keystream.state, first, blocks, &mut mac, behind);
+            group(w, &keystream.state, first, blocks, &mut mulx, behind);
             rest = &mut rest[LAG..];
             if !whole {
                 xor(rest, stream.as_flattened());
                 break;
             }
             let (next, later) = rest.split_at_mut(32);
-            mac.accumulator.absorb(next.as_chunks().0, 1);
+            for block in next.as_chunks().0 {
+                mulx.absorb(block);
+            }
             (rest, first) = (later, first + 8);
         }
+        mulx.finish(&mut mac.accumulator);
         rest
     });
     wipe(stream.as_flattened_mut());
@@ -65,11 +70,11 @@ fn group(
     state: &State,
     first: u64,
     blocks: &mut [Block],
-    mac: &mut Poly1305,
+    mac: &mut Mulx,
     behind: &[u8; LAG],
 ) {
     let input = input(w, state, first);
-    let (mut x, mut h) = (input, mac.accumulator.h);
+    let mut x = input;
     let thirds = behind.as_chunks().0.as_chunks::<3>().0;
     // With two rounds unrolled, what does not depend on the counter is computed only once.
     unroll!(part in [0, 1] {
@@ -77,12 +82,11 @@ fn group(
             unroll!(number in [0, 1, 2, 3, 4, 5, 6, 7] {
                 step(w, &mut x, number);
                 if number.is_multiple_of(3) {
-                    h = mac.accumulator.next(&h, &three[number / 3], 1);
+                    mac.absorb(&three[number / 3]);
                 }
             });
         }
     });
-    mac.accumulator.h = h;
     for i in 0..16 {
         x[i] = w.add(x[i], input[i]);
     }

@@ -34,7 +34,7 @@ extern crate alloc;
 #[cfg(feature = "aead_0_6")]
 mod aead_traits;
 mod error;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
 mod interleaved_avx2;
 saltflat_field25519::if_avx512! {
     mod interleaved_avx512;

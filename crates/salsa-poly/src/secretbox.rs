@@ -94,7 +94,7 @@ pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
             return tag;
         }
     }
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
     if let Some(tag) = crate::interleaved_avx2::encrypt(key, nonce, buffer) {
         return tag;
     }

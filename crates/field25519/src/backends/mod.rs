@@ -31,7 +31,7 @@ macro_rules! lane_operations {
 
 #[cfg(kernel = "a64")]
 pub mod a64;
-#[cfg(kernel = "avx2")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
 pub mod adx;
 #[cfg(any(kernel = "neon", kernel = "neon_v7"))]
 pub mod arm_cpu;

@@ -1,6 +1,8 @@
 //! The Poly1305 one-time authenticator.
 
 pub mod lanes;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
+pub mod mulx;
 #[cfg(kernel = "neon_v7")]
 mod neon_v7;
 mod radix26;

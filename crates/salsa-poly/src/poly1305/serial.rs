@@ -97,10 +97,11 @@ impl Accumulator {
         product.fold()
     }
 
-    /// The value after h and one more block, which has `top` above its 128 bits.
+    /// The clamped r.
+    #[allow(dead_code, reason = "only some targets have a kernel that takes it")]
     #[inline(always)]
-    pub fn next(&self, h: &Residue, block: &[u8; 16], top: u32) -> Residue {
-        self.times_r(&h.add(&Residue::new(u128::from_le_bytes(*block), top)))
+    pub fn r(&self) -> u128 {
+        Residue { low: self.r, top: 0 }.parts().0
     }
 
     /// Reads whole blocks, each with `top` above its 128 bits.
@@ -108,7 +109,7 @@ impl Accumulator {
     pub fn absorb(&mut self, blocks: &[[u8; 16]], top: u32) {
         let mut h = self.h;
         for block in blocks {
-            h = self.next(&h, block, top);
+            h = self.times_r(&h.add(&Residue::new(u128::from_le_bytes(*block), top)));
         }
         self.h = h;
     }
