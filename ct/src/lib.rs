@@ -59,9 +59,9 @@ pub fn trace(operation: Operation, secrets: &[[u8; 32]], prepare: fn(&mut Secret
         buffer.as_chunks_mut().0.fill(*secret);
         prepare(&mut buffer);
         arena::rewound(|| {
-        trace_begin();
-        black_box(operation)(&buffer);
-        trace_end();
+            trace_begin();
+            black_box(operation)(&buffer);
+            trace_end();
         });
     }
 }
