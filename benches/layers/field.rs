@@ -3,7 +3,7 @@
 use criterion::Throughput;
 use saltflat_benches::inputs::bytes;
 use saltflat_field25519::internal::{
-    Backend, Fe, Packed, Portable, invert_batch, tuned_lanes, tuned_serial,
+    Backend, Fe, Packed, Portable, invert_batch, tuned_lanes, tuned_serial, with_ifma,
 };
 
 use crate::{Group, bench};
@@ -20,6 +20,8 @@ pub fn benches(group: &mut Group<'_>) {
     if let Some(backend) = tuned_lanes() {
         on(group, "lanes", backend, &values);
     }
+    with_ifma!(ifma_four if true, |backend| on(group, "ifma 4", backend, &values), ());
+    with_ifma!(ifma_eight if true, |backend| on(group, "ifma 8", backend, &values), ());
     group.throughput(Throughput::Elements(1));
     bench(group, "invert", &values, Packed::invert);
     group.throughput(Throughput::Elements(values.len() as u64));

@@ -6,7 +6,7 @@ use std::array::from_fn;
 use arbitrary::Arbitrary;
 use saltflat::edwards::Scalar;
 use saltflat_field25519::internal::{
-    Backend, Fe, Packed, Radix25, Scalar32, with_each_backend, with_quad,
+    Backend, Fe, Packed, Radix25, Scalar32, with_each_backend,
 };
 use testkit::model::{self, BigUint, int, p};
 
@@ -40,7 +40,7 @@ fn modelled(step: Step, a: &BigUint, b: &BigUint) -> BigUint {
 }
 
 fn run<B: Backend>(backend: B, start: &[[Packed; 4]; 2], steps: &[Step], expected: &[BigUint; 4]) {
-    let [mut a, mut b] = start.each_ref().map(|lanes| Fe::load(backend, |lane| &lanes[lane]));
+    let [mut a, mut b] = start.each_ref().map(|lanes| Fe::load(backend, |lane| &lanes[lane % 4]));
     for step in steps {
         let result = match *step {
             Step::Add => (&a + &b).carry(),
@@ -52,7 +52,7 @@ fn run<B: Backend>(backend: B, start: &[[Packed; 4]; 2], steps: &[Step], expecte
         };
         (a, b) = (b, result);
     }
-    b.store(|lane, value| assert_eq!(number(&value), expected[lane]));
+    b.store(|lane, value| assert_eq!(number(&value), expected[lane % 4]));
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -94,7 +94,13 @@ libfuzzer_sys::fuzz_target!(|input: ([[[u8; 32]; 4]; 2], Vec<Step>)| {
     });
     with_each_backend!(|backend| run(backend, &start, &steps, &expected));
     run(Radix25(Scalar32), &start, &steps, &expected);
-    with_quad!(|quad| run_across(quad, &start, &steps, &expected), ());
+    #[cfg(target_arch = "x86_64")]
+    {
+        use saltflat_field25519::internal::{tuned_quad, with_ifma};
+
+        with_ifma!(ifma_four if true, |quad| run_across(quad, &start, &steps, &expected), ());
+        tuned_quad().into_iter().for_each(|quad| run_across(quad, &start, &steps, &expected));
+    }
 
     let x = &start[0][0];
     assert_eq!(number(&x.invert()) * number(x) % p(), int((number(x) != int(0)).into()));

@@ -107,7 +107,7 @@ impl<Q: Quad> Chain for Across<Q> {
             let hggh =
                 &low.permute([0, 0, 2, 2]) + &low.permute([1, 1, 3, 3]).negate([0, 1, 1, 0], 1);
             let high = &squares.only([0, 0, 1, 1]) + &squares.only([0, 0, 1, 0]);
-            let hgfe = (&hggh.negate([0, 0, 1, 1], 3) + &high).carry();
+            let hgfe = (&hggh.negate([0, 0, 1, 1], 3) + &high).as_factor();
             *sum = &hgfe.permute([0, 3, 2, 3]) * &hgfe.permute([1, 2, 1, 0]);
         });
     }

@@ -2,7 +2,7 @@
 //! loaded stands for any element, and an overflow that any input could cause is a panic.
 
 use saltflat_field25519::internal::{Backend, Fe, Four, MAX_LANES, Packed};
-use testkit::bounds::{RADIX_25, RADIX_51, Ranges};
+use testkit::bounds::{IFMA_51, RADIX_25, RADIX_51, Ranges};
 
 use crate::{
     Scalar,
@@ -62,6 +62,7 @@ fn no_formula_can_overflow_ten_limbs() {
 #[test]
 fn no_formula_can_overflow_five_limbs() {
     every_algorithm(RADIX_51);
+    every_algorithm(IFMA_51);
 }
 
 #[test]

@@ -8,8 +8,8 @@ use zeroize::Zeroizing;
 
 use crate::{
     digits::Digit,
-    encoding::lane_count,
     formulas::{Completed, NIELS_IDENTITY, Niels, NielsEntry},
+    lanes::{filled_lanes, lane_count},
     multiples::{digit_width, passes},
     point::Point,
     scalar::Scalar,
@@ -28,25 +28,29 @@ impl<const ROWS: usize, const ENTRIES: usize> Comb<ROWS, ENTRIES> {
     const WIDTH: u32 = digit_width(ENTRIES);
     const PASSES: u32 = passes(ROWS, ENTRIES);
 
-    /// With one scalar, fills the lanes of `sum` with points that total its multiple of the comb's
-    /// point. With [`MAX_LANES`] of them, each lane gets the multiple of its own.
+    /// Gives each lane of `sum` its own scalar's multiple of the comb's point. If they are to
+    /// `SHARE` the first scalar, they get points that total its multiple.
     #[inline(always)]
-    fn accumulate<B: Backend, const N: usize>(
+    fn accumulate<B: Backend, const SHARE: bool>(
         &self,
         backend: B,
         sum: &mut Option<Completed<B>>,
-        scalars: &[Scalar; N],
+        scalars: &[Scalar],
     ) {
         outline!(backend, {
-            let share = if N == 1 { B::LANES } else { 1 };
+            let share = if SHARE { B::LANES } else { 1 };
             for pass in (0..Self::PASSES).rev() {
                 for first in (0..ROWS.div_ceil(share)).map(|step| step * share) {
                     let (mut entries, mut negative) = ([NIELS_IDENTITY; MAX_LANES], 0);
                     for (lane, entry) in entries[..B::LANES].iter_mut().enumerate() {
-                        let (row, scalar) = (first + lane % share, &scalars[lane % N].0);
+                        let row = first + lane % share;
                         let position = (row as u32 * Self::PASSES + pass) * Self::WIDTH;
-                        let Some(row) = self.0.get(row) else { break };
-                        let digit = Digit::booth(scalar, position, Self::WIDTH);
+                        let (Some(row), Some(scalar)) =
+                            (self.0.get(row), scalars.get(lane / share))
+                        else {
+                            break;
+                        };
+                        let digit = Digit::booth(&scalar.0, position, Self::WIDTH);
                         negative |= digit.negative << lane;
                         *entry = backend.scan(&NIELS_IDENTITY, row, digit.size);
                     }
@@ -67,8 +71,9 @@ impl<const ROWS: usize, const ENTRIES: usize> Comb<ROWS, ENTRIES> {
 /// `scalar`·B, in constant time.
 pub fn mul_base(scalar: &Scalar) -> Point {
     // Every lane repeats the doublings, so lanes pay only with enough rows.
-    if lane_count() > 1 && BASE_COMB.0.len() >= 4 * lane_count() {
-        with_lanes!(|backend| mul_base_on(backend, scalar))
+    // Eight would save less than it costs to total them.
+    if lane_count(4) > 1 && BASE_COMB.0.len() >= 4 * lane_count(4) {
+        with_lanes!(4, |backend| mul_base_on(backend, scalar))
     } else {
         with_serial!(|backend| mul_base_on(backend, scalar))
     }
@@ -76,7 +81,7 @@ pub fn mul_base(scalar: &Scalar) -> Point {
 
 pub fn mul_base_on<B: Backend>(backend: B, scalar: &Scalar) -> Point {
     let mut sum = None;
-    BASE_COMB.accumulate(backend, &mut sum, core::array::from_ref(scalar));
+    BASE_COMB.accumulate::<B, true>(backend, &mut sum, core::slice::from_ref(scalar));
     sum.as_ref().map_or(Point::IDENTITY, Completed::total)
 }
 
@@ -87,18 +92,20 @@ pub const MANY: usize = 32;
 /// each lane, and share an inversion.
 pub fn encode_base_multiples(scalars: &[Scalar; MANY], count: usize) -> [[u8; 32]; MANY] {
     let mut points = [Point::IDENTITY; MANY];
-    // Idle lanes cost as much as busy ones.
-    let in_lanes = if lane_count() > 1 { count - count % MAX_LANES } else { 0 };
-    let groups = points[..in_lanes].chunks_mut(MAX_LANES).zip(scalars.as_chunks::<MAX_LANES>().0);
-    for (points, scalars) in groups {
-        with_lanes!(|backend| {
-            let mut sum = None;
-            BASE_COMB.accumulate(backend, &mut sum, scalars);
-            sum.iter().for_each(|sum| sum.store(points));
-        });
-    }
-    for (point, scalar) in points[in_lanes..count].iter_mut().zip(&scalars[in_lanes..]) {
-        *point = mul_base(scalar);
+    let mut done = 0;
+    while done < count {
+        let (points, scalars) = (&mut points[done..count], &scalars[done..count]);
+        done += if let Some(lanes) = filled_lanes(scalars.len()) {
+            with_lanes!(lanes, |backend| {
+                let mut sum = None;
+                BASE_COMB.accumulate::<_, false>(backend, &mut sum, scalars);
+                sum.iter().for_each(|sum| sum.store(points));
+            });
+            lanes
+        } else {
+            points[0] = mul_base(&scalars[0]);
+            1
+        };
     }
     let (mut inverses, mut encodings) = (Zeroizing::new([Packed::ZERO; MANY]), [[0; 32]; MANY]);
     invert_batch(&mut inverses[..count], |i| &points[i].z);

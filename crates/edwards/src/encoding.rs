@@ -10,6 +10,7 @@ use saltflat_field25519::{
 use crate::{
     euclid::invert_vartime,
     formulas::small_order_lanes,
+    lanes::lane_count,
     point::{Affine, Point},
 };
 
@@ -72,7 +73,7 @@ pub fn decode_many<'a, S: ?Sized>(
             (group[count], encodings[count]) = (job, bytes);
             count += 1;
         }
-        if count == lane_count() || (count > 0 && job + 1 == jobs) {
+        if count == lane_count(MAX_LANES) || (count > 0 && job + 1 == jobs) {
             for (&job, decoded) in group[..count].iter().zip(decode_group(&encodings, count)) {
                 decoded.into_iter().for_each(|decoded| sink(state, job, decoded));
             }
@@ -81,19 +82,11 @@ pub fn decode_many<'a, S: ?Sized>(
     }
 }
 
-/// How many lanes `with_lanes!` gives.
-pub fn lane_count() -> usize {
-    fn of<B: Backend>(_: B) -> usize {
-        B::LANES
-    }
-    with_lanes!(|backend| of(backend))
-}
-
 fn decode_group(bytes: &[&[u8; 32]; MAX_LANES], count: usize) -> [Option<Decoded>; MAX_LANES] {
     if count == 1 {
         return [decode(bytes[0]); MAX_LANES];
     }
-    with_lanes!(|backend| decode_lanes(backend, bytes))
+    with_lanes!(count, |backend| decode_lanes(backend, bytes))
 }
 
 pub fn decode_lanes<B: Backend>(

@@ -10,9 +10,9 @@ use saltflat_field25519::internal::{Backend, MAX_LANES, outline, with_lanes};
 use crate::{
     chain::with_chain,
     digits::Digit,
-    encoding::lane_count,
     euclid::ratio_vartime,
     formulas::{CACHED_IDENTITY, Cached, Completed, Extended, Niels},
+    lanes::filled_lanes,
     multiples::digit_width,
     multiscalar::straus::{self, Strand},
     point::{Affine, Point},
@@ -95,16 +95,19 @@ impl Equation<'_> {
 /// Says of each equation whether it holds, given at most [`MAX_LANES`] of them.
 pub fn check_each_vartime(equations: &[Equation<'_>], cofactor: Cofactor) -> [bool; MAX_LANES] {
     let mut verdicts = [false; MAX_LANES];
-    let lanes = lane_count();
-    for (equations, verdicts) in equations.chunks(lanes).zip(verdicts.chunks_mut(lanes)) {
-        // Idle lanes cost as much as busy ones. In WebAssembly a chain fills both lanes by itself.
-        if MAX_LANES > 1 && !cfg!(target_family = "wasm") && lanes > 1 && equations.len() == lanes {
-            with_lanes!(|backend| check_lanes_vartime(backend, equations, cofactor, verdicts));
-        } else {
-            for (equation, verdict) in equations.iter().zip(verdicts) {
-                *verdict = equation.holds_vartime(cofactor);
-            }
+    let mut done = 0;
+    // In WebAssembly a chain fills both lanes by itself.
+    if MAX_LANES > 1 && !cfg!(target_family = "wasm") {
+        while let Some(lanes) = filled_lanes(equations.len() - done) {
+            let (equations, verdicts) = (&equations[done..][..lanes], &mut verdicts[done..]);
+            with_lanes!(lanes, |backend| check_lanes_vartime(
+                backend, equations, cofactor, verdicts
+            ));
+            done += lanes;
         }
+    }
+    for (equation, verdict) in equations.iter().zip(&mut verdicts).skip(done) {
+        *verdict = equation.holds_vartime(cofactor);
     }
     verdicts
 }

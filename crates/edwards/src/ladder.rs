@@ -6,7 +6,7 @@ use saltflat_field25519::internal::{
 };
 use zeroize::Zeroizing;
 
-use crate::encoding::lane_count;
+use crate::lanes::lane_count;
 
 /// Clears the three low bits and the top one, and sets bit 254 (RFC 7748, section 5).
 pub fn clamp(scalar: &[u8; 32]) -> Zeroizing<[u8; 32]> {
@@ -35,8 +35,7 @@ pub fn ladder(scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
 /// RFC 7748's function on each scalar and point. The slices have one length.
 pub fn ladder_many(scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32]]) {
     /// The ladders that share an inversion.
-    const BLOCK: usize = 4 * MAX_LANES;
-    let lanes = lane_count();
+    const BLOCK: usize = if MAX_LANES > 4 { 16 } else { 4 * MAX_LANES };
     for ((scalars, points), out) in
         scalars.chunks(BLOCK).zip(points.chunks(BLOCK)).zip(out.chunks_mut(BLOCK))
     {
@@ -46,9 +45,10 @@ pub fn ladder_many(scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32
         while done < out.len() {
             let rest = (&scalars[done..], &points[done..]);
             let sink = (&mut xs[done..], &mut zs[done..]);
+            let (jobs, lanes) = (rest.0.len(), lane_count(rest.0.len()));
             // Idle lanes cost as much as busy ones.
-            done += if lanes > 1 && 2 * rest.0.len() > lanes {
-                with_lanes!(|backend| climb_group(backend, rest, sink))
+            done += if lanes > 1 && 2 * jobs > lanes {
+                with_lanes!(jobs, |backend| climb_group(backend, rest, sink))
             } else {
                 with_serial!(|backend| climb_group(backend, rest, sink))
             };

@@ -81,6 +81,7 @@ mod formulas;
 mod ladder;
 #[allow(dead_code, reason = "only some targets have such lanes")]
 mod ladder_across;
+mod lanes;
 mod montgomery;
 mod multiples;
 mod multiscalar;

@@ -169,7 +169,7 @@ proptest! {
             let expected: Vec<_> = expected.collect();
             let alone: Vec<_> = equations.iter().map(|e| e.holds_vartime(cofactor)).collect();
             prop_assert_eq!(&alone, &expected);
-            for count in [1, MAX_LANES] {
+            for count in [1, MAX_LANES.div_ceil(2), MAX_LANES.max(2) - 1, MAX_LANES] {
                 let together = check_each_vartime(&equations[..count], cofactor);
                 prop_assert_eq!(&together[..count], &expected[..count]);
             }

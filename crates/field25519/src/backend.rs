@@ -6,7 +6,9 @@ use crate::packed::Packed;
 pub type LaneBits = u32;
 
 /// The most lanes that any backend of this build has, for sizing scratch arrays.
-pub const MAX_LANES: usize = if cfg!(kernel = "avx2") {
+pub const MAX_LANES: usize = if cfg!(kernel = "avx512") {
+    8
+} else if cfg!(kernel = "avx2") {
     4
 } else if cfg!(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128")) {
     2
@@ -26,7 +28,8 @@ pub const MAX_FACTOR_MAGNITUDE: u8 = 3;
 /// # Limb bounds
 ///
 /// Sums are not carried. An element has *magnitude* m when each limb is at most m·(1 + 2^−7) times
-/// its radix. (The saturated layouts tell only two apart: below 2^255 + 2^240 for 1, else any.)
+/// its radix, or with IFMA times 2^59. (The saturated layouts tell only two apart: below
+/// 2^255 + 2^240 for 1, else any.)
 ///
 /// | Operation | Takes | Gives |
 /// | --- | --- | --- |

@@ -9,6 +9,8 @@ use core::fmt;
 use crate::backends::ifma::ifma_lanes;
 #[cfg(kernel = "avx2")]
 use crate::backends::{adx::Adx, avx2::Avx2, radix25::Radix25};
+#[cfg(kernel = "avx512")]
+use crate::backends::{avx512::Avx512, avx512_half::Half, ifma51::Ifma51};
 #[cfg(kernel = "neon")]
 use crate::backends::{neon::Neon, radix25::Radix25};
 #[cfg(kernel = "simd128")]
@@ -39,7 +41,7 @@ pub fn tuned_serial() -> Option<impl crate::backend::Backend> {
     None::<Portable>
 }
 
-/// A backend with several lanes, if the CPU runs one.
+/// A backend with several lanes and no IFMA, if the CPU runs one.
 #[inline]
 pub fn tuned_lanes() -> Option<impl crate::backend::Backend> {
     #[cfg(kernel = "avx2")]
@@ -109,13 +111,55 @@ pub fn tuned_quad() -> Option<impl crate::four::Quad> {
     Some(Simd128)
 }
 
-/// Evaluates `|quad| body` with [`tuned_quad`], or without them, `otherwise`.
+/// The field on eight IFMA lanes, if the CPU has them.
+#[cfg(kernel = "avx512")]
+#[inline]
+pub fn ifma_eight() -> Option<Ifma51<Avx512>> {
+    Avx512::detect().map(Ifma51)
+}
+
+/// The field on four IFMA lanes, which are also a `Quad`, if the CPU has them.
+#[cfg(kernel = "avx512")]
+#[inline]
+pub fn ifma_four() -> Option<Ifma51<Half>> {
+    Avx512::detect().map(|token| Ifma51(Half(token)))
+}
+
+/// Evaluates `|backend| body` with `ifma_eight` or `ifma_four`, or without it, `otherwise`.
+#[cfg(kernel = "avx512")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_ifma {
+    ($lanes:ident if $wanted:expr, |$backend:ident| $body:expr, $otherwise:expr) => {
+        match $crate::internal::$lanes() {
+            Some($backend) if $wanted => $body,
+            _ => $otherwise,
+        }
+    };
+}
+
+/// Evaluates `otherwise`: this build has no IFMA.
+#[cfg(not(kernel = "avx512"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_ifma {
+    ($lanes:ident if $wanted:expr, |$backend:ident| $body:expr, $otherwise:expr) => {{
+        let _ = $wanted;
+        $otherwise
+    }};
+}
+
+/// Evaluates `|quad| body` with IFMA or [`tuned_quad`], or without them, `otherwise`.
 #[cfg(any(kernel = "avx2", kernel = "simd128"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_quad {
     (|$quad:ident| $body:expr, $otherwise:expr) => {
-        if let Some($quad) = $crate::internal::tuned_quad() { $body } else { $otherwise }
+        $crate::with_ifma!(
+            ifma_four if true,
+            |$quad| $body,
+            if let Some($quad) = $crate::internal::tuned_quad() { $body } else { $otherwise }
+        )
     };
 }
 
@@ -143,17 +187,26 @@ macro_rules! with_serial {
     };
 }
 
-/// Evaluates `|backend| body` with the backend that does most work at once. It may have one lane.
+/// Evaluates `|backend| body` with the backend that does most work at once. It may have one lane,
+/// and has more than four only if there is work for `jobs` of them.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_lanes {
-    (|$backend:ident| $body:expr) => {
-        if let Some($backend) = $crate::internal::tuned_lanes() {
-            $body
-        } else {
-            let $backend = $crate::internal::Portable::default();
-            $body
-        }
+    ($jobs:expr, |$backend:ident| $body:expr) => {
+        $crate::with_ifma!(
+            ifma_eight if $jobs > 4,
+            |$backend| $body,
+            $crate::with_ifma!(
+                ifma_four if true,
+                |$backend| $body,
+                if let Some($backend) = $crate::internal::tuned_lanes() {
+                    $body
+                } else {
+                    let $backend = $crate::internal::Portable::default();
+                    $body
+                }
+            )
+        )
     };
 }
 
@@ -162,6 +215,8 @@ macro_rules! with_lanes {
 #[macro_export]
 macro_rules! with_each_backend {
     (|$backend:ident| $body:expr) => {{
+        $crate::with_ifma!(ifma_eight if true, |$backend| $body, ());
+        $crate::with_ifma!(ifma_four if true, |$backend| $body, ());
         if let Some($backend) = $crate::internal::tuned_lanes() {
             $body
         }
@@ -186,7 +241,7 @@ macro_rules! with_each_backend {
 /// | `umaal` | 32-bit limbs on the UMAAL instruction of ARMv7-A and Cortex-M4, M7 and M33 |
 /// | `avx2` | Four AVX2 lanes, and `u64` for serial work |
 /// | `avx2+adx` | The same, with MULX and ADX for serial work |
-/// | `avx2+adx+avx512` | The same, with AVX-512 for Salsa20 and Poly1305 |
+/// | `avx2+adx+avx512` | The same, with four or eight AVX-512 IFMA lanes in place of AVX2's |
 /// | `a64+neon` | AArch64's integer multiplier, with NEON for table scans and boxes |
 /// | `neon+a64` | The same, and two NEON lanes, on cores whose integer multiplier is slow |
 /// | `neon` | NEON throughout, when forced on AArch64 |

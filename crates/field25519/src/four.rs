@@ -13,6 +13,8 @@ use crate::{
 /// Arithmetic on four elements that can trade places, all in constant time and under the bounds on
 /// [`Backend`](crate::backend::Backend). A value proves that the CPU has the instructions.
 pub trait Quad: Copy {
+    /// The bound on a factor, which some layouts can raise.
+    const MAX_FACTOR_MAGNITUDE: u8 = MAX_FACTOR_MAGNITUDE;
     /// The limbs of four elements.
     type Limbs: Copy;
 
@@ -35,8 +37,8 @@ pub trait Quad: Copy {
     fn blend(self, lanes: LaneBits, picked: &Self::Limbs, otherwise: &Self::Limbs) -> Self::Limbs;
     /// `picked` if the secret `bit` is 1, `otherwise` if it is 0.
     fn select(self, bit: u32, picked: &Self::Limbs, otherwise: &Self::Limbs) -> Self::Limbs;
-    /// `multiple`·p − a in the given lanes, and a in the rest.
-    fn negate(self, a: &Self::Limbs, lanes: LaneBits, multiple: u8) -> Self::Limbs;
+    /// −a in the given lanes, at a `magnitude` that is more than theirs, and a in the rest.
+    fn negate(self, a: &Self::Limbs, lanes: LaneBits, magnitude: u8) -> Self::Limbs;
     /// a + b.
     fn add(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
     /// The same values at magnitude 1.
@@ -154,10 +156,16 @@ impl<Q: Quad> Four<Q> {
         Self::new(self.quad, self.quad.carry(&self.limbs), |_| 1)
     }
 
+    /// The same values, carried unless they can be a factor as they are.
+    #[inline(always)]
+    pub fn as_factor(&self) -> Self {
+        if Q::MAX_FACTOR_MAGNITUDE == MAX_MAGNITUDE { *self } else { self.carry() }
+    }
+
     /// The four squares.
     #[inline(always)]
     pub fn square(&self) -> Self {
-        Self::new(self.quad, self.quad.square(self.within([1; 4], MAX_FACTOR_MAGNITUDE)), |_| 1)
+        Self::new(self.quad, self.quad.square(self.within([1; 4], Q::MAX_FACTOR_MAGNITUDE)), |_| 1)
     }
 }
 
@@ -176,7 +184,7 @@ impl<Q: Quad> Mul for &Four<Q> {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Four<Q> {
-        let limbs = self.quad.mul(&self.limbs, other.within([1; 4], MAX_FACTOR_MAGNITUDE));
+        let limbs = self.quad.mul(&self.limbs, other.within([1; 4], Q::MAX_FACTOR_MAGNITUDE));
         Four::new(self.quad, limbs, |_| 1)
     }
 }

@@ -57,6 +57,7 @@ pub mod internal {
     #[cfg(kernel = "avx512")]
     pub use crate::backends::avx512::Avx512;
     pub use crate::backends::ifma::{Ifma, IfmaModel, ifma_lanes};
+    pub use crate::backends::ifma51::Ifma51;
     pub use crate::backends::karatsuba::columns as karatsuba_columns;
     #[cfg(kernel = "neon")]
     pub use crate::backends::neon::Neon;
@@ -73,6 +74,8 @@ pub mod internal {
     #[cfg(any(kernel = "avx2", kernel = "simd128"))]
     pub use crate::dispatch::tuned_quad;
     pub use crate::dispatch::{Portable, integer_lanes, tuned_lanes, tuned_serial};
+    #[cfg(kernel = "avx512")]
+    pub use crate::dispatch::{ifma_eight, ifma_four};
     pub use crate::element::Fe;
     pub use crate::error::sized;
     #[cfg(any(os_random, js_random))]
@@ -85,6 +88,6 @@ pub mod internal {
     pub use crate::word::{Word, add_carry, mul_add, mul_wide};
     pub use crate::{
         lane_operations, outline, public_bytes, secret_constructors, share, try_from_slice, unroll,
-        with_each_backend, with_lanes, with_pair, with_quad, with_serial,
+        with_each_backend, with_ifma, with_lanes, with_pair, with_quad, with_serial,
     };
 }

@@ -11,6 +11,8 @@ use testkit::{
 use crate::{
     backend::{Backend, MAX_FACTOR_MAGNITUDE, MAX_LANES, MAX_MAGNITUDE},
     backends::{
+        ifma::Ifma,
+        ifma51::Ifma51,
         radix25::{Lanes, Radix25},
         radix51::Radix51,
     },
@@ -75,6 +77,26 @@ impl<L: Lanes> Layout for Radix25<L> {
     }
 }
 
+impl<I: Ifma> Layout for Ifma51<I> {
+    fn build(self, lanes: &[Picks], magnitude: u8) -> (Self::Limbs, Vec<BigUint>) {
+        let limb = |lane: usize, i: usize| limb(lanes[lane][i], 59, magnitude);
+        let limbs = core::array::from_fn(|i| {
+            let rows: Vec<_> = (0..I::COUNT).map(|lane| Packed([limb(lane, i), 0, 0, 0])).collect();
+            self.0.load(|lane| &rows[lane])[0]
+        });
+        let value = |lane| (0..5).map(|i| int(limb(lane, i)) << (51 * i)).sum();
+        (limbs, (0..I::COUNT).map(value).collect())
+    }
+
+    fn within(self, limbs: &Self::Limbs, magnitude: u8) -> bool {
+        let mut within = true;
+        for &limb in limbs {
+            self.0.store([limb; 4], |_, row| within &= row.0[0] <= bound(59, magnitude));
+        }
+        within
+    }
+}
+
 /// A layout of 256 full bits, which `$wrap` makes from four words and `$words` gives back.
 #[cfg(any(kernel = "a64", kernel = "avx2", kernel = "umaal"))]
 macro_rules! saturated_layout {
@@ -134,6 +156,10 @@ macro_rules! with_each_layout {
         $body;
         let $backend = Radix25($crate::backends::scalar32::Scalar32);
         $body;
+        let $backend = $crate::backends::ifma51::Ifma51($crate::backends::ifma::IfmaModel);
+        $body;
+        $crate::with_ifma!(ifma_four if true, |$backend| $body, ());
+        $crate::with_ifma!(ifma_eight if true, |$backend| $body, ());
         #[cfg(kernel = "umaal")]
         {
             let $backend = crate::backends::umaal::Umaal;

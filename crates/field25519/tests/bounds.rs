@@ -8,17 +8,22 @@ use std::array::from_fn;
 use saltflat_field25519::internal::{
     Backend, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, Packed, karatsuba_columns,
 };
-use testkit::bounds::{RADIX_25, RADIX_51, Range, Ranges, bound};
+use testkit::bounds::{IFMA_51, RADIX_25, RADIX_51, Range, Ranges, bound};
 
-/// Every element of this magnitude, in 5 or 10 limbs.
-fn all<const N: usize>(magnitude: u8) -> [Range; N] {
-    from_fn(|i| Range::up_to(bound(if N == 5 { 51 } else { 26 - i % 2 }, magnitude)))
+/// Every element of this magnitude, given the widths of its even and odd limbs.
+fn all<const N: usize>(widths: [usize; 2], magnitude: u8) -> [Range; N] {
+    from_fn(|i| Range::up_to(bound(widths[i % 2], magnitude)))
 }
 
-fn prove<const N: usize>(backend: impl Backend<Limbs = [Range; N]>) {
-    let (loose, factor) = (all(MAX_MAGNITUDE), all(MAX_FACTOR_MAGNITUDE));
+fn prove<const N: usize>(
+    backend: impl Backend<Limbs = [Range; N]>,
+    widths: [usize; 2],
+    factor: u8,
+) {
+    let all = |magnitude| all::<N>(widths, magnitude);
+    let (loose, factor) = (all(MAX_MAGNITUDE), all(factor));
     let within = |limbs: [Range; N], magnitude| {
-        assert!(limbs.iter().zip(all::<N>(magnitude)).all(|(limb, all)| limb.high <= all.high));
+        assert!(limbs.iter().zip(all(magnitude)).all(|(limb, all)| limb.high <= all.high));
     };
     within(backend.load(|_| &Packed::ZERO), 1);
     within(backend.mul(&loose, &factor), 1);
@@ -34,14 +39,24 @@ fn prove<const N: usize>(backend: impl Backend<Limbs = [Range; N]>) {
 
 #[test]
 fn no_input_within_the_bounds_overflows_or_leaves_them() {
-    prove(RADIX_25);
-    prove(RADIX_51);
+    prove(RADIX_25, [26, 25], MAX_FACTOR_MAGNITUDE);
+    prove(RADIX_51, [51, 51], MAX_FACTOR_MAGNITUDE);
+    prove(IFMA_51, [59, 59], MAX_MAGNITUDE);
+}
+
+/// The one step that IFMA's `Quad` adds.
+#[test]
+fn no_negation_overflows_the_ifma_limbs() {
+    for magnitude in 1..=MAX_MAGNITUDE {
+        let negated = IFMA_51.negated(&all([59, 59], magnitude - 1), magnitude);
+        assert!(negated.iter().all(|limb| limb.high <= bound(59, magnitude).into()));
+    }
 }
 
 /// Its columns are the usual ones modulo 2^64, which fit, so only its factors remain to be checked.
 #[test]
 fn karatsuba_overflows_no_factor() {
-    let (a, b) = (all(MAX_MAGNITUDE), all(MAX_FACTOR_MAGNITUDE));
+    let (a, b) = (all([26, 25], MAX_MAGNITUDE), all([26, 25], MAX_FACTOR_MAGNITUDE));
     let columns = karatsuba_columns(Ranges::WRAPPING, &a, &b, |minuend, _| minuend);
     assert!(columns.iter().all(|column| column.high >> 56 != 0));
 }
@@ -49,11 +64,11 @@ fn karatsuba_overflows_no_factor() {
 #[test]
 #[should_panic(expected = "a value can overflow")]
 fn a_factor_past_its_bound_is_caught_in_ten_limbs() {
-    RADIX_25.square(&all(MAX_FACTOR_MAGNITUDE + 1));
+    RADIX_25.square(&all([26, 25], MAX_FACTOR_MAGNITUDE + 1));
 }
 
 #[test]
 #[should_panic(expected = "a value can overflow")]
 fn a_factor_past_its_bound_is_caught_in_five_limbs() {
-    RADIX_51.square(&all(16));
+    RADIX_51.square(&all([51, 51], 16));
 }

@@ -103,7 +103,7 @@ fn signing() {
     assert_clean(signer, |key| keep(&SigningKey::from_bytes(key.as_bytes())));
     assert_clean(signer, |key| keep(&key.sign(b"")));
     assert_clean(signer, |key| keep(&key.sign_ctx(b"", b"context")));
-    assert_clean(signer, |key| keep(&key.sign_many(&[b""; 5])));
+    assert_clean(signer, |key| keep(&key.sign_many(&[b""; 13])));
     assert_clean(signer, |key| keep(&key.to_x25519()));
 }
 
@@ -112,11 +112,15 @@ fn key_exchange() {
     assert_clean(exchanger, |secret| keep(&secret.public_key()));
     assert_clean(exchanger, |secret| keep(&secret.diffie_hellman(&PEER)));
     assert_clean(exchanger, |secret| keep(&SalsaBox::new(&PEER, secret)));
-    let many = |seed: &_| (Box::new([[*seed; 5], [[9; 32]; 5], [[0; 32]; 5]]), exchanger(seed).1);
-    assert_clean(many, |arrays| {
-        let [scalars, points, out] = &mut **arrays;
-        x25519_many(scalars, points, out).unwrap();
-    });
+    let many =
+        |seed: &_| (Box::new([[*seed; 11], [[9; 32]; 11], [[0; 32]; 11]]), exchanger(seed).1);
+    // A last group of one takes the serial ladder.
+    for count in [9, 11] {
+        assert_clean(many, |arrays| {
+            let [scalars, points, out] = arrays.each_mut().map(|array| &mut array[..count]);
+            x25519_many(scalars, points, out).unwrap();
+        });
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
 
 pub use lanes::Ranges;
-use saltflat_field25519::internal::{Limb, Packed, Radix25, Radix51};
+use saltflat_field25519::internal::{Ifma51, Limb, Packed, Radix25, Radix51};
 
 /// The largest that each word of a stored element can be.
 pub const LARGEST: Packed = Packed([u64::MAX, u64::MAX, u64::MAX, (1 << 63) + (1 << 48) - 1]);
@@ -17,6 +17,8 @@ pub const LARGEST: Packed = Packed([u64::MAX, u64::MAX, u64::MAX, (1 << 63) + (1
 pub const RADIX_25: Radix25<Ranges> = Radix25(Ranges::ANY_ELEMENT);
 /// The same in radix 2^51.
 pub const RADIX_51: Radix51<Range> = Radix51(PhantomData);
+/// The same with a 52-bit multiplier.
+pub const IFMA_51: Ifma51<Ranges> = Ifma51(Ranges::ANY_ELEMENT);
 
 /// The largest limb of this width and magnitude.
 pub fn bound(width: usize, magnitude: u8) -> u64 {

@@ -63,10 +63,10 @@ pub fn sum_in_place_vartime(base: &Scalar, terms: &mut [Term]) -> Point {
 pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
     use saltflat_field25519::internal::with_quad;
 
-    use crate::{chain::with_chain, encoding::lane_count};
+    use crate::{chain::with_chain, lanes::lane_count};
 
     // The measured crossovers are in docs/performance.md.
-    let few = terms.len() < with_quad!(|_quad| 80, if lane_count() > 1 { 48 } else { 128 });
+    let few = terms.len() < with_quad!(|_quad| 80, if lane_count(4) > 1 { 48 } else { 128 });
     match method {
         Method::BosCoster => sum_in_place_vartime(base, terms),
         Method::Straus => with_chain!(|chain| {
@@ -79,7 +79,7 @@ pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
         Method::Pippenger => pippenger::with_base(base, terms, |terms| {
             with_quad!(
                 |quad| pippenger::sum_vartime::<pippenger::across::AcrossLanes<_>>(quad, terms),
-                saltflat_field25519::with_lanes!(|backend| pippenger::sum_vartime::<
+                saltflat_field25519::with_lanes!(4, |backend| pippenger::sum_vartime::<
                     pippenger::in_lanes::InLanes<_>,
                 >(backend, terms))
             )

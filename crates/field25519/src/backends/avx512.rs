@@ -5,12 +5,13 @@ use core::arch::{asm, x86_64::*};
 use super::{
     avx2::{Avx2, packed, vector},
     ifma::Ifma,
+    radix25::Lanes,
 };
 use crate::{backend::LaneBits, packed::Packed};
 
 /// Proof that the CPU has AVX-512 F, VL and IFMA, and all that came before them.
 #[derive(Clone, Copy, Debug)]
-pub struct Avx512(Avx2);
+pub struct Avx512(pub(super) Avx2);
 
 impl Avx512 {
     /// The token, if this CPU earns it.
@@ -90,6 +91,16 @@ impl Ifma for Avx512 {
         });
     }
 
+    #[inline(always)]
+    fn scan<const N: usize>(
+        self,
+        first: &[Packed; N],
+        rest: &[[Packed; N]],
+        index: u32,
+    ) -> [Packed; N] {
+        self.0.scan(first, rest, index)
+    }
+
     lane_operations! {
         unsafe:
         fn splat(value: u64) -> V = _mm512_set1_epi64(value as i64);
@@ -99,6 +110,7 @@ impl Ifma for Avx512 {
         fn shr(a: V, count: u32) -> V = _mm512_srlv_epi64(a, _mm512_set1_epi64(count.into()));
         fn low_bits(a: V, count: u32) -> V =
             _mm512_and_si512(a, _mm512_set1_epi64((1 << count) - 1));
+        fn settled(a: V) -> V = opaque(a);
         fn mul_add_low(sum: V, a: V, b: V) -> V = _mm512_madd52lo_epu64(sum, a, b);
         fn mul_add_high(sum: V, a: V, b: V) -> V = _mm512_madd52hi_epu64(sum, a, b);
         fn mask(bits: LaneBits) -> V = {

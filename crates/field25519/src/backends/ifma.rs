@@ -16,6 +16,17 @@ pub trait Ifma: Copy {
     /// The inverse of `load`.
     fn store(self, words: [Self::Vector; 4], lane: impl FnMut(usize, Packed));
 
+    /// See [`Backend::scan`](crate::backend::Backend::scan).
+    #[inline(always)]
+    fn scan<const N: usize>(
+        self,
+        first: &[Packed; N],
+        rest: &[[Packed; N]],
+        index: u32,
+    ) -> [Packed; N] {
+        Packed::scan(first, rest, index)
+    }
+
     /// `value` in every lane.
     fn splat(self, value: u64) -> Self::Vector;
     /// a + b.
@@ -28,6 +39,16 @@ pub trait Ifma: Copy {
     fn shr(self, a: Self::Vector, count: u32) -> Self::Vector;
     /// The lowest `count` bits of a.
     fn low_bits(self, a: Self::Vector, count: u32) -> Self::Vector;
+    /// `a`, hidden from a compiler that would merge the steps around it into a slow product.
+    #[inline(always)]
+    fn settled(self, a: Self::Vector) -> Self::Vector {
+        a
+    }
+    /// 19·a, as 16 + 2 + 1.
+    #[inline(always)]
+    fn times_19(self, a: Self::Vector) -> Self::Vector {
+        self.add(self.settled(self.shl(a, 4)), self.add(self.settled(self.add(a, a)), a))
+    }
     /// sum + (a·b mod 2^52), for a and b below 2^52.
     fn mul_add_low(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// sum + ⌊a·b / 2^52⌋, for a and b below 2^52.

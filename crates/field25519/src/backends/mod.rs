@@ -42,7 +42,11 @@ mod avx2_quad;
 #[cfg(kernel = "avx512")]
 #[clippy::msrv = "1.89"]
 pub mod avx512;
+#[cfg(kernel = "avx512")]
+#[clippy::msrv = "1.89"]
+pub mod avx512_half;
 pub mod ifma;
+pub mod ifma51;
 pub mod karatsuba;
 #[cfg(kernel = "neon")]
 pub mod neon;

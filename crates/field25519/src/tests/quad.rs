@@ -52,6 +52,7 @@ proptest! {
         bit in 0..2u32,
     ) {
         let values: std::vec::Vec<_> = bytes.iter().map(Packed::from_bytes).collect();
+        crate::with_ifma!(ifma_four if true, |quad| check(quad, &values, order, lanes, bit), ());
         if let Some(quad) = tuned_quad() {
             check(quad, &values, order, lanes, bit);
         }
