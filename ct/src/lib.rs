@@ -16,14 +16,14 @@ pub use planted::PLANTED;
 /// The start of a stretch that the QEMU plugin traces.
 #[unsafe(no_mangle)]
 #[inline(never)]
-extern "C" fn trace_begin() {
+pub extern "C" fn trace_begin() {
     black_box(1);
 }
 
 /// Its end.
 #[unsafe(no_mangle)]
 #[inline(never)]
-extern "C" fn trace_end() {
+pub extern "C" fn trace_end() {
     black_box(2);
 }
 

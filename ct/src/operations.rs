@@ -16,8 +16,12 @@ pub const LENGTH: usize = 1760;
 pub type Secret = [u8; LENGTH];
 pub type Operation = fn(&Secret);
 
-/// Enough to fill any lanes, and one more.
-const MANY: usize = if cfg!(target_os = "none") { 2 } else { 5 };
+/// Enough to fill each set of lanes, and one more.
+const MANY: &[usize] = match () {
+    () if cfg!(target_os = "none") => &[2],
+    () if cfg!(feature = "stepped") => &[9, 4],
+    () => &[5],
+};
 const PEER: PublicKey = PublicKey::from_bytes(&[9; 32]);
 const MESSAGE_LENGTHS: [usize; 5] = [7, 64, 300, 990, LENGTH];
 
@@ -34,7 +38,8 @@ pub const OPERATIONS: &[(&str, Operation)] = &[
         keep(SigningKey::from_bytes(start(secret)).sign(&secret[..200]));
     }),
     ("signing many messages", |secret| {
-        keep(SigningKey::from_bytes(start(secret)).sign_many(&secret.as_chunks::<20>().0[..MANY]));
+        let (key, messages) = (SigningKey::from_bytes(start(secret)), secret.as_chunks::<20>().0);
+        MANY.iter().for_each(|&count| keep(key.sign_many(&messages[..count])));
     }),
     ("signing by Ed25519ctx and Ed25519ph", |secret| {
         let key = SigningKey::from_bytes(start(secret));
@@ -64,9 +69,11 @@ pub const OPERATIONS: &[(&str, Operation)] = &[
         keep((secret.public_key(), secret.diffie_hellman(&PEER).unwrap()));
     }),
     ("several X25519 at once", |secret| {
-        let (inputs, mut out) = (&secret.as_chunks().0[..MANY], [[0; 32]; MANY]);
-        x25519_many(inputs, inputs, &mut out).unwrap();
-        keep(out);
+        for &count in MANY {
+            let (inputs, mut out) = (&secret.as_chunks().0[..count], [[0; 32]; MANY[0]]);
+            x25519_many(inputs, inputs, &mut out[..count]).unwrap();
+            keep(out);
+        }
     }),
     ("scalars and points", |secret| {
         let (a, b) = (

@@ -4,10 +4,11 @@ mod scan;
 mod traces;
 mod valgrind;
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
-use crate::backends::{force, has_avx2};
+use crate::backends::{force, has_avx2, has_avx512};
 use crate::emulated::{AARCH64, ARMV7, Target};
 use crate::firmware::{BINUTILS, Board, M0, M3, M4};
 use crate::shell::{Checked, cargo, command, on_x86_64_linux, root, target_dir};
@@ -15,7 +16,7 @@ use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
     name: "ct",
-    summary: "check constant time: [--full] [x86|aarch64|armv7|cortex-m|wasm|timing]...",
+    summary: "check constant time: [--full] [x86|avx512|aarch64|armv7|cortex-m|wasm|timing]...",
     run: Run::WithArgs(run),
 };
 
@@ -28,8 +29,9 @@ const PROFILES: [Profile; 6] =
 
 /// Each check, and how many of the profiles it gets without `--full`.
 type Check = (&'static str, fn(Profile) -> Result, usize);
-const CHECKS: [Check; 6] = [
+const CHECKS: [Check; 7] = [
     ("x86", x86, 1),
+    ("avx512", avx512, 1),
     ("aarch64", aarch64, 1),
     ("armv7", armv7, 1),
     ("cortex-m", cortex_m, 2),
@@ -129,6 +131,21 @@ fn x86(profile: Profile) -> Result {
         }
     }
     Ok(())
+}
+
+fn avx512(profile: Profile) -> Result {
+    if !on_x86_64_linux() || !has_avx512() {
+        eprintln!("skipped single-stepping: this CPU does not have AVX-512 IFMA");
+        return Ok(());
+    }
+    install::program("objdump", "binutils")?;
+    let folder = build(profile, "avx512", "--bin stepped --features tables,stepped", |cargo| {
+        _ = cargo.env("RUSTFLAGS", "-Ctarget-feature=+crt-static")
+    })?;
+    let (probe, listing) = (folder.join("release/stepped"), folder.join("listing"));
+    let code = scan::Code::read("objdump", &probe)?;
+    fs::write(&listing, code.address_registers())?;
+    traces::check(command(probe).arg(listing), &code, "avx2+adx+avx512")
 }
 
 fn aarch64(profile: Profile) -> Result {

@@ -26,6 +26,12 @@ const STEERING: [&str; 9] = [
     "vscatter",
 ];
 
+/// The registers of x86-64, in the order that Linux gives them to a signal handler.
+const GREGS: [&str; 16] = [
+    "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "rdi", "rsi", "rbp", "rbx", "rdx", "rax",
+    "rcx", "rsp",
+];
+
 /// A program's disassembly.
 pub struct Code {
     /// Each function's name, by its address.
@@ -75,12 +81,26 @@ impl Code {
         slow.then(|| format!("`{text}` in {function}"))
     }
 
-    /// Neither Valgrind nor QEMU runs AVX-512. In the functions that use it, no vector may steer
-    /// anything, and nothing may divide.
+    /// What the single-stepping probe must know of each instruction.
+    pub fn address_registers(&self) -> String {
+        let line = |(address, text): (&u64, &String)| {
+            let code = text.split(['#', '<']).next().unwrap_or_default();
+            let touches = !code.starts_with("lea") && !code.contains("nop");
+            let operands = code.split(['(', ')']).skip(1).step_by(2).filter(|_| touches);
+            let names = operands.flat_map(|operand| operand.split([',', '%']));
+            let numbers = names.filter_map(|name| GREGS.iter().position(|known| *known == name));
+            numbers.fold(address.to_string(), |line, number| format!("{line} {number}")) + "\n"
+        };
+        self.instructions.iter().map(line).collect()
+    }
+
+    /// This needs no CPU with AVX-512. In the functions that use it, no vector may steer anything,
+    /// and nothing may divide.
     pub fn check_avx512(&self) -> Result {
         let start =
             |&address| self.functions.range(..=address).next_back().map(|(start, _)| *start);
-        let wide = self.instructions.iter().filter(|(_, text)| text.contains("%zmm"));
+        let is_avx512 = |text: &str| text.contains("%zmm") || text.starts_with("vpmadd52");
+        let wide = self.instructions.iter().filter(|(_, text)| is_avx512(text));
         let kernels: BTreeSet<_> = wide.map(|(address, _)| start(address)).collect();
         let mut found = BTreeSet::new();
         for (address, text) in

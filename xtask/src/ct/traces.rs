@@ -1,4 +1,4 @@
-//! Under QEMU, every secret must lead through the same instructions and the same addresses. Then
+//! Under QEMU or in single steps, every secret must lead through the same instructions and the same addresses. Then
 //! those instructions are all that can ever run, and the scan looks at each.
 
 use std::path::Path;
