@@ -22,7 +22,8 @@ fn run() -> Result {
     downstream_cargo(clippy).run()?;
     install::rust_target(BOARD)?;
     let on_board = format!("--bin board --features board,keys --target {BOARD}");
-    for (folder, selection) in [("ct", "--features keys,stepped"), ("ct", &on_board), ("fuzz", "")] {
+    for (folder, selection) in [("ct", "--features keys,stepped"), ("ct", &on_board), ("fuzz", "")]
+    {
         let folder = root().join(folder);
         cargo("fmt --check").current_dir(&folder).run()?;
         let mut clippy = cargo(&format!("clippy --locked {selection} -- -D warnings"));

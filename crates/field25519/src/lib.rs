@@ -56,6 +56,8 @@ pub mod internal {
     pub use crate::backends::avx2::{Avx2, in_order};
     #[cfg(kernel = "avx512")]
     pub use crate::backends::avx512::Avx512;
+    #[cfg(kernel = "avx512")]
+    pub use crate::backends::avx512_half::Half;
     pub use crate::backends::ifma::{Ifma, IfmaModel, ifma_lanes};
     pub use crate::backends::ifma51::Ifma51;
     pub use crate::backends::karatsuba::columns as karatsuba_columns;

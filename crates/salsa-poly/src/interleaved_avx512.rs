@@ -1,16 +1,16 @@
 //! Sealing a secretbox of a packet's size or more on AVX-512, where fixed costs weigh most.
 //!
-//! Poly1305's set-up runs between Salsa20's rounds. Opening cannot do that: it must check the tag
+//! Poly1305 runs between Salsa20's rounds. Opening cannot do that: it must check the tag
 //! before it writes any plaintext.
 
-use saltflat_field25519::internal::{Avx512, outline, wipe};
+use saltflat_field25519::internal::{self, Avx512, Half, outline, scrubbed, wipe};
 
 use crate::{
     Poly1305, Tag,
     keystream::{Keystream, xor},
     poly1305::{
         lanes::{Powers, Shares},
-        radix44::Radix44,
+        radix44::{EIGHT_LANES_FROM, Radix44},
     },
     rounds::{Block, State, Words, input, permute},
     secretbox::scrubbed_wide,
@@ -20,20 +20,25 @@ type Vectors = [<Avx512 as Words>::Vector; 16];
 
 /// The bytes of key stream in a group, of which the first has 32 fewer for the message.
 const GROUP: usize = 1024;
-const MAC_GROUP: usize = Shares::<Radix44<Avx512>>::GROUP;
 
 /// Encrypts `buffer`, unless it is too short to gain or the CPU lacks the instructions.
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Tag> {
     let w = Avx512::detect().filter(|_| buffer.len() > GROUP - 32)?;
-    Some(scrubbed_wide(|| {
+    let short = buffer.len() <= 2 * GROUP - 32;
+    let work = || {
         let keystream = Keystream::extended(key, nonce);
-        outline!(w, seal(w, &keystream, buffer))
-    }))
+        if buffer.len() < EIGHT_LANES_FROM {
+            outline!(w, seal(w, Half(w), &keystream, buffer))
+        } else {
+            outline!(w, seal(w, w, &keystream, buffer))
+        }
+    };
+    Some(if short { scrubbed_wide(work) } else { scrubbed::<{ 10 << 10 }, _>(work) })
 }
 
 #[inline(always)]
-fn seal(w: Avx512, keystream: &Keystream, buffer: &mut [u8]) -> Tag {
-    let state = &keystream.state;
+fn seal<L: internal::Ifma>(w: Avx512, lanes: L, keystream: &Keystream, buffer: &mut [u8]) -> Tag {
+    let (state, mac_group) = (&keystream.state, Shares::<Radix44<L>>::GROUP);
     // The first group holds the Poly1305 key.
     let mut stream = [[0; 64]; 16];
     w.xor_into(
@@ -59,8 +64,8 @@ fn seal(w: Avx512, keystream: &Keystream, buffer: &mut [u8]) -> Tag {
         1,
         #[inline(always)]
         |x| {
-            for lane in (0..8).rev() {
-                permute(w, x, 2);
+            for lane in (0..L::COUNT).rev() {
+                permute(w, x, 16 / L::COUNT as u32);
                 powers.extend(lane, &mac.accumulator);
             }
             permute(w, x, 4);
@@ -68,16 +73,33 @@ fn seal(w: Avx512, keystream: &Keystream, buffer: &mut [u8]) -> Tag {
     );
     apply(w, &second, &mut buffer[GROUP - 32..], &mut stream);
 
-    if let Some(rest) = buffer.get_mut(2 * GROUP - 32..) {
-        keystream.xor(32, rest);
+    // From here on Poly1305 follows two groups behind, on the ports that the rounds leave idle.
+    let (mut shares, mut number) = (Shares::new(Radix44(lanes), &powers, &mac.accumulator), 2);
+    while let Some(window) = buffer.get_mut((number - 2) * GROUP..(number + 1) * GROUP - 32) {
+        let (earlier, current) = window.split_at_mut(2 * GROUP - 32);
+        let x = group(
+            w,
+            state,
+            number,
+            #[inline(always)]
+            |x| {
+                permute(w, x, 2);
+                for ciphertext in earlier[..GROUP].chunks_exact(mac_group) {
+                    shares.absorb(ciphertext);
+                    permute(w, x, (16 * mac_group / GROUP) as u32);
+                }
+                permute(w, x, 2);
+            },
+        );
+        w.xor_into(&x, current.as_chunks_mut().0);
+        number += 1;
+    }
+    if let Some(rest) = buffer.get_mut(number * GROUP - 32..) {
+        keystream.xor(16 * number as u64, rest);
     }
 
-    let (groups, rest) = buffer.split_at(buffer.len() / MAC_GROUP * MAC_GROUP);
-    Shares::new(Radix44(w), &powers, &mac.accumulator).finish(
-        &powers,
-        &mut mac.accumulator,
-        groups,
-    );
+    let (groups, rest) = buffer.split_at(buffer.len() / mac_group * mac_group);
+    shares.finish(&powers, &mut mac.accumulator, &groups[(number - 2) * GROUP..]);
     wipe(stream.as_flattened_mut());
     if !rest.is_empty() {
         mac.update(rest);

@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 
 use crate::{
     kernels::{self, Kernel, MAX_BLOCKS, Portable},
-    rounds::{State, permute},
+    rounds::State,
 };
 
 /// The input of every block, but for its number. It wipes itself when dropped.
@@ -65,7 +65,7 @@ impl Keystream {
     fn permuted(key: &[u8; 32], input: &[u8]) -> Self {
         let mut x = Self::new(key, &[0; 8], 20);
         place(&mut x.state, [6, 7, 8, 9], input);
-        permute(Portable, &mut x.state, 20);
+        kernels::permute_one(&mut x.state);
         x
     }
 

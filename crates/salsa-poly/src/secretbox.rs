@@ -83,7 +83,7 @@ impl Session<'_> {
 #[inline(always)]
 pub fn scrubbed_wide<T>(work: impl FnOnce() -> T) -> T {
     match kernels::widest() {
-        Some(_) => scrubbed::<{ 10 << 10 }, _>(work),
+        Some(_) => scrubbed::<{ 7 << 10 }, _>(work),
         None => scrubbed::<{ if cfg!(target_arch = "x86_64") { 4352 } else { STACK } }, _>(work),
     }
 }

@@ -25,7 +25,7 @@ const NONCE: &[u8; 24] = &[5; 24];
 fn dead_stack(work: &mut dyn FnMut()) -> Vec<u8> {
     #[inline(never)]
     fn paint() {
-        black_box(&[0xa5u8; DEPTH + 16384]);
+        black_box(&mut [0xa5u8; DEPTH + 16384]);
     }
 
     /// Runs it low enough that reading the stack does not overwrite it.
@@ -125,7 +125,7 @@ fn key_exchange() {
 
 #[test]
 fn boxes() {
-    for length in [5, 96, 300, 480, 700, 990, 3000] {
+    for length in [5, 96, 300, 480, 700, 990, 2000, 3000, 5000] {
         let boxed = |key: &_| {
             let (secretbox, mut buffer) = (Box::new(SecretBox::new(key)), vec![0; length]);
             let tag = secretbox.encrypt_in_place_detached(NONCE, &mut buffer);

@@ -2,6 +2,8 @@
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod diagonals;
 #[cfg(kernel = "neon")]
 mod neon;
 #[cfg(kernel = "neon_v7")]
@@ -16,7 +18,7 @@ mod simd128;
 
 pub use portable::Portable;
 
-use crate::rounds::{Block, State, Words, xor_blocks};
+use crate::rounds::{Block, State, Words, permute, xor_blocks};
 
 /// A way to make several blocks at once: any [`Words`], or a kernel that is not written in Rust.
 pub trait Kernel: Copy {
@@ -80,7 +82,7 @@ pub fn tuned() -> Option<impl Kernel> {
 #[inline]
 pub fn pair() -> Option<impl Kernel> {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    return saltflat_field25519::internal::Avx2::detect().map(avx2::Diagonals);
+    return saltflat_field25519::internal::Avx2::detect().map(diagonals::Diagonals);
     #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
     None::<Portable>
 }
@@ -104,4 +106,14 @@ pub fn outline<R>(f: impl FnOnce() -> R) -> R {
         Some(kernel) => kernel.outline(f),
         None => f(),
     }
+}
+
+/// Twenty rounds on one block. Vectors beat the integer unit only if they can rotate.
+#[inline(always)]
+pub fn permute_one(state: &mut State) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    if let Some(avx2) = widest().and(saltflat_field25519::internal::Avx2::detect()) {
+        return diagonals::Diagonals(avx2).permute(state);
+    }
+    permute(Portable, state, 20);
 }

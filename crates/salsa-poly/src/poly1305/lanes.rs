@@ -129,7 +129,7 @@ impl<L: Layout> Shares<L> {
 
     /// Reads one group.
     #[inline(always)]
-    fn absorb(&mut self, group: &[u8]) {
+    pub fn absorb(&mut self, group: &[u8]) {
         let mut rows = [Packed::ZERO; MAX_LANES];
         for (row, bytes) in rows.iter_mut().zip(group.as_chunks::<32>().0) {
             for (word, bytes) in row.0.iter_mut().zip(bytes.as_chunks().0) {

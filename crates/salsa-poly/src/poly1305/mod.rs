@@ -98,6 +98,11 @@ impl Poly1305 {
             self.waiting = 0;
         }
         let (mut blocks, rest) = part.as_chunks();
+        saltflat_field25519::with_ifma!(
+            ifma_four if (512..radix44::EIGHT_LANES_FROM).contains(&part.len()),
+            |four| blocks = lanes::absorb(radix44::Radix44(four.0), &mut self.accumulator, blocks),
+            ()
+        );
         if let Some(lanes) = ifma_lanes() {
             blocks = lanes::absorb(radix44::Radix44(lanes), &mut self.accumulator, blocks);
         } else if let Some(lanes) = integer_lanes() {

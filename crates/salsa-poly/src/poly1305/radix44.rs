@@ -4,6 +4,10 @@ use saltflat_field25519::internal::{Ifma, Packed, unroll};
 
 use super::{lanes::Layout, serial::Residue};
 
+/// Shorter messages take four lanes. Eight need twice the powers of r, and their products lower the
+/// clock of some Intel CPUs by an eighth.
+pub const EIGHT_LANES_FROM: usize = 3 << 10;
+
 /// The layout over the lanes `L`.
 #[derive(Clone, Copy)]
 pub struct Radix44<L>(pub L);
@@ -40,7 +44,7 @@ impl<L: Ifma> Layout for Radix44<L> {
         tops: impl Fn(usize) -> &'a Packed,
     ) -> [Self::Limbs; 2] {
         // The lanes' order does not matter, and in this one eight lanes load whole vectors.
-        let order = |lane: usize| lane % 4 * 2 + lane / 4;
+        let order = |lane: usize| if L::COUNT == 8 { lane % 4 * 2 + lane / 4 } else { lane };
         let words = self.0.load(|lane| pairs(order(lane)));
         let tops = self.0.load(|lane| tops(order(lane)));
         [self.split(words[0], words[1], tops[0]), self.split(words[2], words[3], tops[1])]
