@@ -14,7 +14,7 @@ const USAGE: &str = "\
 usage: cargo xtask bench [--runs N] [--list] [FILTER]...
 
 Times the rows whose FAMILY/NAME contains any FILTER, in either case.
-The slow families `methods` and `paper` run only when a FILTER starts with that name.
+The families `methods`, `paper` and `ifma` run only when a FILTER starts with that name.
   --runs N  report the median of N runs (default 5)
   --list    name the rows without timing them";
 

@@ -73,7 +73,7 @@ impl Svg {
 
 fn ratios() -> Result {
     let page = fs::read_to_string(root().join("docs/performance.md"))?;
-    let (mut svg, x) = (Svg::new(760, 330), |ratio: f64| 170.0 + 95.0 * ratio);
+    let (mut svg, x) = (Svg::new(760, 330), |ratio: f64| 170.0 + 75.0 * ratio);
     svg.text((x(0.0), 20.0), "start", "#111", "The fastest peer's time over saltflat's")?;
     for (i, name) in HEADLINES.into_iter().enumerate() {
         let row = rows(&page).find(|row| row[0] == name).ok_or(format!("no row {name:?}"))?;
@@ -89,9 +89,9 @@ fn ratios() -> Result {
 }
 
 fn methods() -> Result {
-    let mut svg = Svg::new(880, 360);
+    let mut svg = Svg::new(1310, 360);
     let y = |micros: f64| 310.0 - 6.5 * micros;
-    for (left, backend) in [(50.0, "avx2"), (480.0, "u64")] {
+    for (left, backend) in [(50.0, "avx512"), (480.0, "avx2"), (910.0, "u64")] {
         let mut bench = downstream_cargo("run --release --no-default-features -- --runs 1 methods");
         force(&mut bench, backend);
         let table = bench.read()?;

@@ -6,6 +6,8 @@ mod batch;
 mod ecdsa;
 #[cfg(feature = "curve25519-peers")]
 mod ed25519;
+#[cfg(target_feature = "avx512ifma")]
+mod ifma;
 mod methods;
 #[cfg(feature = "nacl-peers")]
 mod nacl;
@@ -35,6 +37,8 @@ pub const FAMILIES: &[Family] = &[
     nacl::FAMILY,
     #[cfg(feature = "ecdsa-peers")]
     ecdsa::FAMILY,
+    #[cfg(target_feature = "avx512ifma")]
+    ifma::FAMILY,
     methods::FAMILY,
     #[cfg(feature = "ecdsa-peers")]
     ecdsa::paper::FAMILY,
