@@ -3,8 +3,8 @@
 use std::env;
 use std::process::Command;
 
-use crate::shell::{Checked, LIBRARIES, cargo, target_dir};
-use crate::{Job, Result, Run, ecdsa, install};
+use crate::shell::{ARITHMETIC, Checked, LIBRARIES, cargo, target_dir};
+use crate::{Job, Result, Run, install};
 
 const BACKENDS: [&str; 3] = ["u32", "u64", "avx2"];
 
@@ -22,10 +22,13 @@ fn run(wanted: &[String]) -> Result {
     }
     install::libsodium()?;
     // The same selection as each backend's own tests, so that nothing is built twice.
-    let tests = format!("test {}", ecdsa::all_other_features(LIBRARIES)?);
+    let tests = format!("test {LIBRARIES} --exclude saltflat-keys {ARITHMETIC}");
     if wanted.is_empty() {
         eprintln!("the default backend, against libsodium");
         cargo(&format!("test {LIBSODIUM}")).run()?;
+        // Its frames are largest, and without debug assertions less of the stack is cleared.
+        let optimised = format!("test --package saltflat {ARITHMETIC} --profile emulated");
+        cargo(&optimised).args(["--test", "dead_stack"]).run()?;
     }
     for backend in BACKENDS {
         if !wanted.is_empty() && !wanted.iter().any(|name| name == backend) {
@@ -36,10 +39,8 @@ fn run(wanted: &[String]) -> Result {
             continue;
         }
         eprintln!("backend {backend}");
-        forced(backend, "test --package xtask --test forced_backend -- --ignored")
-            .env("SALTFLAT_EXPECTED_BACKEND", backend)
-            .run()?;
-        forced(backend, &tests).run()?;
+        let name = if backend == "avx2" && has_adx() { "avx2+adx" } else { backend };
+        forced(backend, &tests).arg("--tests").env("SALTFLAT_EXPECTED_NAME", name).run()?;
         forced(backend, &format!("{tests} {LIBSODIUM}")).run()?;
     }
     Ok(())
@@ -61,16 +62,24 @@ pub fn force(cargo: &mut Command, backend: &str) {
     cargo.env("CARGO_TARGET_DIR", target_dir().join(backend));
 }
 
+/// Whether this CPU is an x86-64 with all of these features.
+macro_rules! has {
+    ($($feature:tt),+) => {{
+        #[cfg(target_arch = "x86_64")]
+        return $(is_x86_feature_detected!($feature))&&+;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }};
+}
+
 pub fn has_avx2() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx2");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
+    has!("avx2")
+}
+
+fn has_adx() -> bool {
+    has!("adx", "bmi2")
 }
 
 pub fn has_avx512() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx512vl") && is_x86_feature_detected!("avx512ifma");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
+    has!("avx512vl", "avx512ifma")
 }

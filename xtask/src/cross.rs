@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::backends::force;
 use crate::emulated::{AARCH64, ARMV7, POWERPC64, Target};
-use crate::shell::{Checked, LIBRARIES, cargo};
+use crate::shell::{ARITHMETIC, Checked, LIBRARIES, cargo};
 use crate::{Job, Result, Run};
 
 pub const JOB: Job = Job {
@@ -54,8 +54,10 @@ fn run(args: &[String]) -> Result {
     if let Some(other) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(format!("no build {other:?}; there are {}", names.join(", ")).into());
     }
-    let (packages, targets) = if quick.is_empty() { (LIBRARIES, "") } else { (QUICK, "--tests") };
-    let tests = crate::ecdsa::all_other_features(packages)?;
+    let tests = match quick[..] {
+        [] => crate::ecdsa::all_other_features(LIBRARIES)?,
+        _ => format!("{QUICK} {ARITHMETIC},saltflat/armv7-neon --tests"),
+    };
     for build in &BUILDS {
         if !wanted.is_empty() && !wanted.iter().any(|name| *name == build.name) {
             continue;
@@ -63,7 +65,7 @@ fn run(args: &[String]) -> Result {
         build.target.install()?;
         for (cpu, backend) in build.cpus {
             eprintln!("{} on {cpu}: backend {backend}", build.name);
-            let mut test = build.cargo(cpu, &format!("test {tests} {targets} --profile emulated"));
+            let mut test = build.cargo(cpu, &format!("test {tests} --profile emulated"));
             test.env("SALTFLAT_EXPECTED_NAME", backend).run()?;
         }
     }

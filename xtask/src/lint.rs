@@ -19,7 +19,8 @@ fn run() -> Result {
     downstream_cargo("fmt --check").run()?;
     let clippy = "clippy --locked --workspace --all-targets --all-features -- -D warnings";
     cargo(clippy).run()?;
-    downstream_cargo(clippy).run()?;
+    // Nothing is linked, so any folder will do in place of building libsodium.
+    downstream_cargo(clippy).env("SODIUM_LIB_DIR", root()).run()?;
     install::rust_target(BOARD)?;
     let on_board = format!("--bin board --features board,keys --target {BOARD}");
     for (folder, selection) in [("ct", "--features keys,stepped"), ("ct", &on_board), ("fuzz", "")]

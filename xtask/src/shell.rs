@@ -11,6 +11,10 @@ use crate::{Result, toolchain};
 pub const LIBRARIES: &str =
     "--workspace --exclude saltflat-ecdsa-batch --exclude saltflat-cli --exclude xtask";
 
+/// The facade's features that reach a backend. The others are slow to build once for each.
+pub const ARITHMETIC: &str = "--no-default-features --features \
+    saltflat/std,saltflat/tables,saltflat/batch,saltflat/nacl,saltflat/getrandom,saltflat/hazmat";
+
 pub fn root() -> &'static Path {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
     xtask.parent().expect("xtask is inside the workspace")

@@ -1,4 +1,4 @@
-//! Shows `cargo xtask cross` that each emulated CPU gets the backend meant for it.
+//! Shows `cargo xtask backends` and `cross` that the backend under test is the one they meant.
 
 #[test]
 fn the_backend_is_the_expected_one() {
