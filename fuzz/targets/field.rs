@@ -5,9 +5,7 @@ use std::array::from_fn;
 
 use arbitrary::Arbitrary;
 use saltflat::edwards::Scalar;
-use saltflat_field25519::internal::{
-    Backend, Fe, Packed, Radix25, Scalar32, with_each_backend,
-};
+use saltflat_field25519::internal::{Backend, Fe, Packed, Radix25, Scalar32, with_each_backend};
 use testkit::model::{self, BigUint, int, p};
 
 /// Each changes the first of two elements, and then they trade places.
