@@ -90,17 +90,23 @@ fn ratios() -> Result {
 
 fn methods() -> Result {
     let mut svg = Svg::new(1310, 360);
-    let y = |micros: f64| 310.0 - 6.5 * micros;
+    // Only the methods of one size take turns, so only their ratios are free of the machine's drift.
+    let y = |ratio: f64| 385.0 - 85.0 * ratio;
     for (left, backend) in [(50.0, "avx512"), (480.0, "avx2"), (910.0, "u64")] {
         let mut bench = downstream_cargo("run --release --no-default-features -- --runs 1 methods");
         force(&mut bench, backend);
         let table = bench.read()?;
         println!("{table}");
         let x = |size: f64| left + 30.0 * (size.log2() - 2.0);
-        svg.text((x(4.0), 20.0), "start", "#111", &format!("µs for each signature, on {backend}"))?;
-        for micros in [0.0, 10.0, 20.0, 30.0, 40.0] {
-            svg.line(&[(x(4.0), y(micros)), (x(16384.0), y(micros))], "#ddd", 1)?;
-            svg.text((x(4.0) - 6.0, y(micros) + 4.0), "end", "#444", &micros.to_string())?;
+        svg.text(
+            (x(4.0), 20.0),
+            "start",
+            "#111",
+            &format!("Time over the fastest method's, on {backend}"),
+        )?;
+        for ratio in [1.0, 2.0, 3.0, 4.0] {
+            svg.line(&[(x(4.0), y(ratio)), (x(16384.0), y(ratio))], "#ddd", 1)?;
+            svg.text((x(4.0) - 6.0, y(ratio) + 4.0), "end", "#444", &ratio.to_string())?;
         }
         for size in [4.0, 16.0, 64.0, 256.0, 1024.0, 4096.0, 16384.0] {
             svg.text((x(size), 328.0), "middle", "#444", &size.to_string())?;
@@ -111,10 +117,11 @@ fn methods() -> Result {
                 let size: f64 = row[0].split(' ').next()?.parse().ok()?;
                 let listed = row[6].split(", ").find_map(|cell| cell.strip_prefix(method));
                 let micros = if row[2] == method { row[3] } else { listed? };
-                (size >= 4.0).then_some((x(size), y(micros.trim().parse().ok()?)))
+                let ratio = micros.trim().parse::<f64>().ok()? / row[3].parse::<f64>().ok()?;
+                (size >= 4.0).then_some((x(size), y(ratio)))
             };
             svg.line(&rows(&table).filter_map(point).collect::<Vec<_>>(), colour, 2)?;
-            svg.text((x(16384.0), 68.0 + 17.0 * i as f64), "end", colour, method)?;
+            svg.text((x(256.0), 68.0 + 17.0 * i as f64), "middle", colour, method)?;
         }
     }
     svg.save("methods.svg")
