@@ -29,13 +29,13 @@ impl<const ROWS: usize, const ENTRIES: usize> Comb<ROWS, ENTRIES> {
     const PASSES: u32 = passes(ROWS, ENTRIES);
 
     /// Gives each lane of `sum` its own scalar's multiple of the comb's point. If they are to
-    /// `SHARE` the first scalar, they get points that total its multiple.
+    /// `SHARE` one scalar, they get points that total its multiple.
     #[inline(always)]
-    fn accumulate<B: Backend, const SHARE: bool>(
+    fn accumulate<'a, B: Backend, const SHARE: bool>(
         &self,
         backend: B,
         sum: &mut Option<Completed<B>>,
-        scalars: &[Scalar],
+        scalar: impl Fn(usize) -> &'a Scalar,
     ) {
         outline!(backend, {
             let share = if SHARE { B::LANES } else { 1 };
@@ -45,12 +45,8 @@ impl<const ROWS: usize, const ENTRIES: usize> Comb<ROWS, ENTRIES> {
                     for (lane, entry) in entries[..B::LANES].iter_mut().enumerate() {
                         let row = first + lane % share;
                         let position = (row as u32 * Self::PASSES + pass) * Self::WIDTH;
-                        let (Some(row), Some(scalar)) =
-                            (self.0.get(row), scalars.get(lane / share))
-                        else {
-                            break;
-                        };
-                        let digit = Digit::booth(&scalar.0, position, Self::WIDTH);
+                        let Some(row) = self.0.get(row) else { break };
+                        let digit = Digit::booth(&scalar(lane).0, position, Self::WIDTH);
                         negative |= digit.negative << lane;
                         *entry = backend.scan(&NIELS_IDENTITY, row, digit.size);
                     }
@@ -81,7 +77,7 @@ pub fn mul_base(scalar: &Scalar) -> Point {
 
 pub fn mul_base_on<B: Backend>(backend: B, scalar: &Scalar) -> Point {
     let mut sum = None;
-    BASE_COMB.accumulate::<B, true>(backend, &mut sum, core::slice::from_ref(scalar));
+    BASE_COMB.accumulate::<B, true>(backend, &mut sum, |_| scalar);
     sum.as_ref().map_or(Point::IDENTITY, Completed::total)
 }
 
@@ -98,7 +94,7 @@ pub fn encode_base_multiples(scalars: &[Scalar; MANY], count: usize) -> [[u8; 32
         done += if let Some(lanes) = filled_lanes(scalars.len()) {
             with_lanes!(lanes, |backend| {
                 let mut sum = None;
-                BASE_COMB.accumulate::<_, false>(backend, &mut sum, scalars);
+                BASE_COMB.accumulate::<_, false>(backend, &mut sum, |lane| &scalars[lane]);
                 sum.iter().for_each(|sum| sum.store(points));
             });
             lanes
