@@ -66,7 +66,7 @@ pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
     use crate::{chain::with_chain, lanes::lane_count};
 
     // The measured crossovers are in docs/performance.md.
-    let few = terms.len() < with_quad!(|_quad| 80, if lane_count(4) > 1 { 48 } else { 128 });
+    let few = terms.len() < with_quad!(|_quad| 112, if lane_count(4) > 1 { 48 } else { 128 });
     match method {
         Method::BosCoster => sum_in_place_vartime(base, terms),
         Method::Straus => with_chain!(|chain| {
