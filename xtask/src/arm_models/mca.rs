@@ -46,6 +46,8 @@ impl Code {
             let opcode = match *self.0.get(address).ok_or("the trace leaves the program")? {
                 bl if bl >> 26 == 0b100101 => bl & !(1 << 31),
                 blr if blr & 0xffff_fc1f == 0xd63f_0000 => blr & !(1 << 21),
+                // The V2's model lacks the allocator's SWP, which counts as a load instead.
+                swp if swp & 0x3f20_fc00 == 0x3820_8000 => 0xf940_0000 | swp & 0x3ff,
                 other => other,
             };
             let [a, b, c, d] = opcode.to_le_bytes();
