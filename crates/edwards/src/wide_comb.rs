@@ -18,7 +18,7 @@ use crate::{
     tables::BASE_WIDE_COMB,
 };
 
-/// A point's table of 48 KiB, as [`multiples::wide_comb`] lays it out.
+/// A point's table of 48 KiB, as `multiples::wide_comb` lays it out.
 #[derive(Clone, Debug)]
 #[repr(align(32))]
 pub struct WideComb {

@@ -33,7 +33,7 @@ pub trait Limb:
     fn load(value: &Packed) -> [Self; 4];
     /// The element with these words.
     fn store(words: [Self; 4]) -> Packed;
-    /// See [`ct::select`].
+    /// `picked` under a mask of ones, `otherwise` under a mask of zeros.
     fn select(mask: u64, picked: &[Self; 5], otherwise: &[Self; 5]) -> [Self; 5];
     /// The whole product.
     fn wide(self, other: Self) -> Self::Wide;
