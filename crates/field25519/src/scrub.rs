@@ -34,16 +34,14 @@ struct Scrub<const BYTES: usize>;
 impl<const BYTES: usize> Drop for Scrub<BYTES> {
     #[inline(never)]
     fn drop(&mut self) {
-        const TIMES: usize = if cfg!(debug_assertions) { 2 } else { 1 };
-        // A helper that is not inlined aligns its frame, below ours, by pushing whatever RAX holds.
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the assembly is empty.
-        unsafe {
-            core::arch::asm!("", in("rax") 0u64, options(nomem, nostack, preserves_flags));
+        // Left as calls, the helpers of the loop below would save registers under the cleared frame.
+        if cfg!(debug_assertions) {
+            let frame = [[0u8; BYTES]; 2];
+            return zeroize::optimization_barrier(&frame);
         }
-        let mut frame = [[MaybeUninit::<u8>::uninit(); BYTES]; TIMES];
+        let mut frame = [MaybeUninit::<u8>::uninit(); BYTES];
         // From 2 KiB up, glibc switches to an instruction that is slow to start.
-        for part in frame.as_flattened_mut().chunks_mut(1792) {
+        for part in frame.chunks_mut(1792) {
             part.fill(MaybeUninit::new(0));
             zeroize::optimization_barrier(part);
         }
