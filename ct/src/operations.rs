@@ -11,7 +11,7 @@ use saltflat::{
 };
 
 /// Long enough for every kernel to have whole groups and a remainder.
-pub const LENGTH: usize = 1760;
+pub const LENGTH: usize = if cfg!(feature = "stepped") { 4320 } else { 1760 };
 /// Keys come from its start, and messages are secret too.
 pub type Secret = [u8; LENGTH];
 pub type Operation = fn(&Secret);
@@ -23,7 +23,8 @@ const MANY: &[usize] = match () {
     () => &[5],
 };
 const PEER: PublicKey = PublicKey::from_bytes(&[9; 32]);
-const MESSAGE_LENGTHS: [usize; 5] = [7, 64, 300, 990, LENGTH];
+const MESSAGE_LENGTHS: &[usize] =
+    if LENGTH > 1760 { &[7, 64, 300, 990, 1760, LENGTH] } else { &[7, 64, 300, 990, LENGTH] };
 
 fn start<const N: usize>(secret: &Secret) -> &[u8; N] {
     secret.first_chunk().unwrap()
@@ -87,7 +88,7 @@ pub const OPERATIONS: &[(&str, Operation)] = &[
     }),
     ("Salsa20", |secret| {
         let (key, mut buffer) = (start(secret), *secret);
-        for length in MESSAGE_LENGTHS {
+        for &length in MESSAGE_LENGTHS {
             Salsa20::new(key, &[0; 8]).apply_keystream(&mut buffer[..length]).unwrap();
             Salsa8::new(key, &[0; 8]).apply_keystream(&mut buffer[..length]).unwrap();
             XSalsa20::new(key, &[0; 24]).apply_keystream(&mut buffer[..length]).unwrap();
@@ -96,7 +97,7 @@ pub const OPERATIONS: &[(&str, Operation)] = &[
         keep(buffer);
     }),
     ("Poly1305 and tag comparison", |secret| {
-        for length in MESSAGE_LENGTHS {
+        for &length in MESSAGE_LENGTHS {
             keep(
                 Poly1305::compute(start(secret), &secret[..length])
                     == Tag::from_bytes(start(secret)),
@@ -105,7 +106,7 @@ pub const OPERATIONS: &[(&str, Operation)] = &[
     }),
     ("secretbox", |secret| {
         let (secretbox, mut buffer) = (SecretBox::new(start(secret)), *secret);
-        for length in MESSAGE_LENGTHS {
+        for &length in MESSAGE_LENGTHS {
             let buffer = &mut buffer[..length];
             let tag = secretbox.encrypt_in_place_detached(&[0; 24], buffer);
             secretbox.decrypt_in_place_detached(&[1; 24], buffer, &tag).unwrap_err();
