@@ -1,12 +1,13 @@
 //! Turns the target and `--cfg saltflat_backend` into the settings that the source tests:
-//! `word32` (no 64×64-bit products), `short_mul` (no 32×32→64-bit product in constant time) and
-//! `kernel = "…"` (which tuned kernels are compiled).
+//! `word32` (no 64×64-bit products), `short_mul` (no 32×32→64-bit product in constant time),
+//! `large_frames` (not optimised for speed) and `kernel = "…"` (which tuned kernels are compiled).
 
 use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!(r#"cargo::rustc-check-cfg=cfg(word32, short_mul, armv8m)"#);
+    println!(r#"cargo::rustc-check-cfg=cfg(word32, short_mul, armv8m, large_frames)"#);
+    println!("cargo::rustc-check-cfg=cfg(saltflat_test_other_tuning)");
     println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("avx2", "avx512", "umaal"))"#);
     println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("a64", "neon", "neon_v7", "simd128"))"#);
 
@@ -40,6 +41,9 @@ fn main() {
         }
     };
     choose_generator(cfg);
+    if !env::var("OPT_LEVEL").is_ok_and(|level| level == "2" || level == "3") {
+        println!("cargo::rustc-cfg=large_frames");
+    }
     if word32 {
         println!("cargo::rustc-cfg=word32");
     }
