@@ -8,6 +8,9 @@ use crate::{Job, Result, Run, install};
 
 const BACKENDS: [&str; 3] = ["u32", "u64", "avx2"];
 
+/// Makes a CPU with AVX-512 take the box kernels that it would not choose: Zen 5's, or the others'.
+pub const OTHER_TUNING: &str = "--cfg saltflat_test_other_tuning";
+
 const LIBSODIUM: &str = "--test libsodium -- --ignored";
 
 pub const JOB: Job = Job {
@@ -26,9 +29,11 @@ fn run(wanted: &[String]) -> Result {
     if wanted.is_empty() {
         eprintln!("the default backend, against libsodium");
         cargo(&format!("test {LIBSODIUM}")).run()?;
-        // Its frames are largest, and without debug assertions less of the stack is cleared.
-        let optimised = format!("test --package saltflat {ARITHMETIC} --profile emulated");
-        cargo(&optimised).args(["--test", "dead_stack"]).run()?;
+        // Its frames are largest. Level 3 clears least of the stack, and level z uses most.
+        for level in ["3", "z"] {
+            dead_stack().env("CARGO_PROFILE_EMULATED_OPT_LEVEL", level).run()?;
+        }
+        other_tuning()?;
     }
     for backend in BACKENDS {
         if !wanted.is_empty() && !wanted.iter().any(|name| name == backend) {
@@ -46,6 +51,24 @@ fn run(wanted: &[String]) -> Result {
     Ok(())
 }
 
+fn dead_stack() -> Command {
+    cargo(&format!("test --package saltflat {ARITHMETIC} --profile emulated --test dead_stack"))
+}
+
+fn other_tuning() -> Result {
+    if !has_avx512() {
+        eprintln!("skipped the other AVX-512 tuning: this CPU does not have IFMA");
+        return Ok(());
+    }
+    eprintln!("the other AVX-512 tuning");
+    let boxes = cargo("test --package saltflat-salsa-poly --tests -- --include-ignored");
+    for mut tests in [boxes, dead_stack()] {
+        add_flag(&mut tests, OTHER_TUNING, "other-tuning");
+        tests.run()?;
+    }
+    Ok(())
+}
+
 /// Cargo with these arguments, building only this backend.
 fn forced(backend: &str, args: &str) -> Command {
     let mut cargo = cargo(args);
@@ -55,11 +78,14 @@ fn forced(backend: &str, args: &str) -> Command {
 
 /// Makes a cargo command build only this backend, in a folder of its own.
 pub fn force(cargo: &mut Command, backend: &str) {
+    add_flag(cargo, &format!("--cfg saltflat_backend=\"{backend}\""), backend);
+}
+
+fn add_flag(cargo: &mut Command, flag: &str, folder: &str) {
     for variable in ["RUSTFLAGS", "RUSTDOCFLAGS"] {
-        let flags = env::var(variable).unwrap_or_default();
-        cargo.env(variable, format!("{flags} --cfg saltflat_backend=\"{backend}\""));
+        cargo.env(variable, format!("{} {flag}", env::var(variable).unwrap_or_default()));
     }
-    cargo.env("CARGO_TARGET_DIR", target_dir().join(backend));
+    cargo.env("CARGO_TARGET_DIR", target_dir().join(folder));
 }
 
 /// Whether this CPU is an x86-64 with all of these features.

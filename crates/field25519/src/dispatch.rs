@@ -10,7 +10,11 @@ use crate::backends::ifma::ifma_lanes;
 #[cfg(kernel = "avx2")]
 use crate::backends::{adx::Adx, avx2::Avx2, radix25::Radix25};
 #[cfg(kernel = "avx512")]
-use crate::backends::{avx512::Avx512, avx512_half::Half, ifma51::Ifma51};
+use crate::backends::{
+    avx512::{Avx512, is_zen_5},
+    avx512_half::Half,
+    ifma51::Ifma51,
+};
 #[cfg(kernel = "neon")]
 use crate::backends::{neon::Neon, radix25::Radix25};
 #[cfg(kernel = "simd128")]
@@ -123,6 +127,16 @@ pub fn ifma_eight() -> Option<Ifma51<Avx512>> {
 #[inline]
 pub fn ifma_four() -> Option<Ifma51<Half>> {
     Avx512::detect().map(|token| Ifma51(Half(token)))
+}
+
+/// Whether the CPU has AVX-512 in which an addition takes two cycles. Only speed depends on this.
+#[inline]
+pub fn has_long_latency() -> bool {
+    // The project's checks turn the answer round, to run both tunings on one CPU.
+    #[cfg(kernel = "avx512")]
+    return Avx512::detect().is_some_and(|cpu| is_zen_5(cpu) != cfg!(saltflat_test_other_tuning));
+    #[cfg(not(kernel = "avx512"))]
+    false
 }
 
 /// Evaluates `|backend| body` with `ifma_eight` or `ifma_four`, or without it, `otherwise`.

@@ -75,7 +75,9 @@ pub mod internal {
     pub use crate::dispatch::tuned_pair;
     #[cfg(any(kernel = "avx2", kernel = "simd128"))]
     pub use crate::dispatch::tuned_quad;
-    pub use crate::dispatch::{Portable, integer_lanes, tuned_lanes, tuned_serial};
+    pub use crate::dispatch::{
+        Portable, has_long_latency, integer_lanes, tuned_lanes, tuned_serial,
+    };
     #[cfg(kernel = "avx512")]
     pub use crate::dispatch::{ifma_eight, ifma_four};
     pub use crate::element::Fe;

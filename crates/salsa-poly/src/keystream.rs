@@ -2,7 +2,7 @@
 //!
 //! Positions are taken modulo 16 so that firmware links no panic.
 
-use saltflat_field25519::internal::{outline, wipe};
+use saltflat_field25519::internal::{has_long_latency, outline, wipe};
 use zeroize::Zeroizing;
 
 use crate::{
@@ -41,9 +41,10 @@ pub fn place<const N: usize>(state: &mut State, positions: [usize; N], bytes: &[
 /// HSalsa20, which derives the subkey of XSalsa20 and the shared key of a box.
 #[doc(alias = "crypto_core_hsalsa20")]
 pub fn hsalsa20(key: &[u8; 32], input: &[u8; 16]) -> Zeroizing<[u8; 32]> {
-    let x = Keystream::permuted(key, input);
+    let mut x = Keystream::new(&[0; 32], &[0; 8], 20);
+    x.derive_key(key, input);
     let mut out = Zeroizing::new([0; 32]);
-    for (bytes, position) in out.as_chunks_mut().0.iter_mut().zip(SUBKEY) {
+    for (bytes, position) in out.as_chunks_mut().0.iter_mut().zip(KEY) {
         *bytes = x.state[position % 16].to_le_bytes();
     }
     out
@@ -60,28 +61,38 @@ impl Keystream {
         stream
     }
 
-    /// HSalsa20's whole state.
+    /// XSalsa20: the nonce's first 16 bytes go into a subkey.
     #[inline]
-    fn permuted(key: &[u8; 32], input: &[u8]) -> Self {
-        let mut x = Self::new(key, &[0; 8], 20);
-        place(&mut x.state, [6, 7, 8, 9], input);
-        kernels::permute_one(&mut x.state);
-        x
+    pub fn extended(key: &[u8; 32], nonce: &[u8; 24]) -> Self {
+        let mut stream = Self::new(&[0; 32], &nonce.as_chunks().0[2], 20);
+        stream.derive_key(key, nonce.first_chunk().expect("16 of 24 bytes"));
+        stream
     }
 
-    /// XSalsa20: the nonce's first 16 bytes go into a subkey.
-    pub fn extended(key: &[u8; 32], nonce: &[u8; 24]) -> Self {
-        let x = Self::permuted(key, &nonce[..16]);
-        let mut stream = Self::new(&[0; 32], &nonce.as_chunks().0[2], 20);
+    /// Takes the result of HSalsa20 as its key. Each word goes straight to its place, since a wide
+    /// copy would wait for the narrow stores before it.
+    #[inline(never)]
+    fn derive_key(&mut self, key: &[u8; 32], input: &[u8; 16]) {
+        let nonce = [self.state[6], self.state[7], 0, 0];
+        place(&mut self.state, KEY, key);
+        place(&mut self.state, [6, 7, 8, 9], input);
+        let x = kernels::permute_one(&mut self.state);
+        place(&mut self.state, DIAGONAL, CONSTANT);
+        self.state[6..10].copy_from_slice(&nonce);
         for (to, from) in KEY.into_iter().zip(SUBKEY) {
-            stream.state[to % 16] = x.state[from % 16];
+            self.state[to % 16] = x[from % 16];
         }
-        stream
     }
 
     /// XORs the stream into `data`, from the start of block number `first`.
     pub fn xor(&self, first: u64, data: &mut [u8]) {
         let mut rest = (first, data);
+        saltflat_field25519::if_avx512! {
+            if let Some(double) = kernels::Double::for_length(rest.1.len()) {
+                let (block, later) = rest.1.split_first_chunk_mut().expect("more than a group");
+                rest = double.xor(&self.state, self.rounds, first, block, later);
+            }
+        }
         if let Some(words) = kernels::widest() {
             rest = self.xor_with(words, group_bytes(kernels::tuned()), rest);
         }
@@ -99,10 +110,10 @@ impl Keystream {
     #[inline]
     pub fn round_up(length: usize) -> usize {
         let [tuned, widest] = [group_bytes(kernels::tuned()), group_bytes(kernels::widest())];
-        [64, group_bytes(kernels::pair()), tuned]
+        [64, group_bytes(kernels::pair()), tuned, widest]
             .into_iter()
             .find(|&group| group >= length)
-            .unwrap_or(tuned.max(widest))
+            .unwrap_or(if has_long_latency() { 2 * widest } else { tuned.max(widest) })
     }
 
     /// Does whole groups with these lanes, and a last part unless it has at most `leave` bytes, which

@@ -35,9 +35,9 @@ extern crate alloc;
 mod aead_traits;
 mod error;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
-mod interleaved_avx2;
+mod seal_avx2;
 saltflat_field25519::if_avx512! {
-    mod interleaved_avx512;
+    mod seal_avx512;
 }
 mod kernels;
 mod keystream;

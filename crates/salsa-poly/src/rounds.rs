@@ -43,9 +43,15 @@ pub fn permute<W: Words>(w: W, x: &mut [W::Vector; 16], rounds: u32) {
 #[inline(always)]
 pub fn step<W: Words>(w: W, x: &mut [W::Vector; 16], number: usize) {
     unroll!(quarter in [0, 1, 2, 3] {
-        let [to, a, b] = positions(number, quarter);
-        x[to] = w.xor_rotated(x[to], w.add(x[a], x[b]), ROTATIONS[number % 4]);
+        update(w, x, number, quarter);
     });
+}
+
+/// One quarter-round's part in a step.
+#[inline(always)]
+pub fn update<W: Words>(w: W, x: &mut [W::Vector; 16], step: usize, quarter: usize) {
+    let [to, a, b] = positions(step, quarter);
+    x[to] = w.xor_rotated(x[to], w.add(x[a], x[b]), ROTATIONS[step % 4]);
 }
 
 /// How far each step of a round rotates.
@@ -69,7 +75,8 @@ pub fn input<W: Words>(w: W, state: &State, first: u64) -> [W::Vector; 16] {
     }
     let (low, high) = (first as u32, (first >> 32) as u32);
     input[8] = w.lanes(|lane| low.wrapping_add(lane));
-    input[9] = w.lanes(|lane| high.wrapping_add((low.wrapping_add(lane) < low).into()));
+    // Adding a small number carries just when it clears the top bit.
+    input[9] = w.lanes(|lane| high.wrapping_add((low & !low.wrapping_add(lane)) >> 31));
     input
 }
 

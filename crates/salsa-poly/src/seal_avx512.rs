@@ -1,19 +1,19 @@
 //! Sealing a secretbox of a packet's size or more on AVX-512, where fixed costs weigh most.
 //!
-//! Poly1305 runs between Salsa20's rounds. Opening cannot do that: it must check the tag
-//! before it writes any plaintext.
+//! Poly1305 runs between Salsa20's rounds, unless the CPU gains more from a second group there.
+//! Opening cannot do either as cheaply: it must check the tag before it writes any plaintext.
 
 use saltflat_field25519::internal::{self, Avx512, Half, outline, scrubbed, wipe};
 
 use crate::{
     Poly1305, Tag,
+    kernels::Double,
     keystream::{Keystream, xor},
     poly1305::{
-        lanes::{Powers, Shares},
-        radix44::{EIGHT_LANES_FROM, Radix44},
+        lanes::{Powers, SERIAL_LANES, Shares},
+        radix44::{Radix44, eight_lanes_from},
     },
     rounds::{Block, State, Words, input, permute},
-    secretbox::scrubbed_wide,
 };
 
 type Vectors = [<Avx512 as Words>::Vector; 16];
@@ -24,20 +24,35 @@ const GROUP: usize = 1024;
 /// Encrypts `buffer`, unless it is too short to gain or the CPU lacks the instructions.
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Tag> {
     let w = Avx512::detect().filter(|_| buffer.len() > GROUP - 32)?;
+    if let Some(double) = Double::for_length(buffer.len() + 32) {
+        return Some(scrubbed::<3840, _>(|| in_turn(double, key, nonce, buffer)));
+    }
     let short = buffer.len() <= 2 * GROUP - 32;
     let work = || {
         let keystream = Keystream::extended(key, nonce);
-        if buffer.len() < EIGHT_LANES_FROM {
-            outline!(w, seal(w, Half(w), &keystream, buffer))
+        if buffer.len() < eight_lanes_from() {
+            outline!(w, interleaved(w, Half(w), &keystream, buffer))
         } else {
-            outline!(w, seal(w, w, &keystream, buffer))
+            outline!(w, interleaved(w, w, &keystream, buffer))
         }
     };
-    Some(if short { scrubbed_wide(work) } else { scrubbed::<{ 10 << 10 }, _>(work) })
+    Some(if short { scrubbed::<5120, _>(work) } else { scrubbed::<7680, _>(work) })
+}
+
+fn in_turn(double: Double, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
+    let (keystream, mut first) = (Keystream::extended(key, nonce), [0; 64]);
+    let (next, rest) = double.xor(&keystream.state, 20, 0, &mut first, &mut buffer[32..]);
+    if !rest.is_empty() {
+        keystream.xor(next, rest);
+    }
+    xor_start(buffer, &first);
+    let tag = Poly1305::compute(&first.as_chunks().0[0], buffer);
+    wipe(&mut first);
+    tag
 }
 
 #[inline(always)]
-fn seal<L: internal::Ifma>(w: Avx512, lanes: L, keystream: &Keystream, buffer: &mut [u8]) -> Tag {
+fn interleaved<L: internal::Ifma>(w: Avx512, lanes: L, keystream: &Keystream, buffer: &mut [u8]) -> Tag {
     let (state, mac_group) = (&keystream.state, Shares::<Radix44<L>>::GROUP);
     // The first group holds the Poly1305 key.
     let mut stream = [[0; 64]; 16];
@@ -52,8 +67,7 @@ fn seal<L: internal::Ifma>(w: Avx512, lanes: L, keystream: &Keystream, buffer: &
         &mut stream,
     );
     let mut mac = Poly1305::new(&stream[0].as_chunks().0[0]);
-    let start: &mut [u8; 32] = &mut buffer.as_chunks_mut().0[0];
-    *start = core::array::from_fn(|i| start[i] ^ stream[0][32 + i]);
+    xor_start(buffer, &stream[0]);
     xor_blocks(&mut buffer[32..GROUP - 32], &stream[1..]);
 
     // The powers of r are a long chain on the integer unit, which the second group hides.
@@ -64,8 +78,8 @@ fn seal<L: internal::Ifma>(w: Avx512, lanes: L, keystream: &Keystream, buffer: &
         1,
         #[inline(always)]
         |x| {
-            for lane in (0..L::COUNT).rev() {
-                permute(w, x, 16 / L::COUNT as u32);
+            for lane in (0..SERIAL_LANES).rev() {
+                permute(w, x, 4);
                 powers.extend(lane, &mac.accumulator);
             }
             permute(w, x, 4);
@@ -117,6 +131,13 @@ fn group(w: Avx512, state: &State, number: usize, rounds: impl FnOnce(&mut Vecto
         x[i] = w.add(x[i], input[i]);
     }
     x
+}
+
+/// Encrypts the message's first 32 bytes, with what the Poly1305 key leaves of block 0.
+#[inline(always)]
+fn xor_start(buffer: &mut [u8], first: &Block) {
+    let start: &mut [u8; 32] = &mut buffer.as_chunks_mut().0[0];
+    *start = core::array::from_fn(|i| start[i] ^ first[32 + i]);
 }
 
 /// XORs a group into the start of `data`, through `scratch` if `data` is shorter.

@@ -1,13 +1,13 @@
 //! XSalsa20-Poly1305. The stream's first 32 bytes are the Poly1305 key, and the rest encrypt.
 
 use saltflat_field25519::internal::{
-    bytes_equal, reveal, scrubbed, secret_constructors, try_from_slice, wipe,
+    bytes_equal, outline, reveal, scrubbed, secret_constructors, try_from_slice, wipe,
 };
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{
     Error, Poly1305, Tag,
-    kernels::{self, MAX_BLOCKS},
+    kernels::{self, Kernel, MAX_BLOCKS},
     keystream::{Keystream, xor},
 };
 
@@ -34,12 +34,26 @@ impl Session<'_> {
             // For so little, clearing a deep stack would take a tenth of the time.
             return scrubbed::<1280, _>(|| Self::within::<128, T>(key, nonce, length, work));
         }
-        scrubbed_wide(|| {
-            kernels::outline(
-                #[inline(always)]
-                || Self::within::<{ 64 * MAX_BLOCKS }, T>(key, nonce, length, work),
-            )
-        })
+        saltflat_field25519::if_avx512! {
+            if let Some(double) = kernels::Double::for_length(length.saturating_add(32)) {
+                const ROOM: usize = kernels::Double::BYTES;
+                return scrubbed::<6400, _>(|| {
+                    outline!(double, Self::within::<ROOM, T>(key, nonce, length, work))
+                });
+            }
+        }
+        const ROOM: usize = 64 * MAX_BLOCKS;
+        match kernels::widest() {
+            // The wide instructions also speed up the plain loops over bytes.
+            Some(w) => scrubbed::<4608, _>(|| {
+                outline!(w, Self::within::<ROOM, T>(key, nonce, length, work))
+            }),
+            None => {
+                scrubbed::<{ if cfg!(target_arch = "x86_64") { 4352 } else { STACK } }, _>(|| {
+                    Self::within::<ROOM, T>(key, nonce, length, work)
+                })
+            }
+        }
     }
 
     /// The same, with at most `ROOM` bytes made at the start.
@@ -50,7 +64,8 @@ impl Session<'_> {
         length: usize,
         work: impl FnOnce(&Session<'_>) -> T,
     ) -> T {
-        let (keystream, mut room) = (&Keystream::extended(key, nonce), [0; ROOM]);
+        let keystream = &Keystream::extended(key, nonce);
+        let mut room = [0; ROOM];
         let head = &mut room[..Keystream::round_up(length.saturating_add(32)).clamp(64, ROOM)];
         keystream.xor(0, head);
         let result = work(&Session { keystream, head });
@@ -79,23 +94,14 @@ impl Session<'_> {
     }
 }
 
-/// Runs `work`, and clears as much stack as this CPU's widest kernels use.
-#[inline(always)]
-pub fn scrubbed_wide<T>(work: impl FnOnce() -> T) -> T {
-    match kernels::widest() {
-        Some(_) => scrubbed::<{ 7 << 10 }, _>(work),
-        None => scrubbed::<{ if cfg!(target_arch = "x86_64") { 4352 } else { STACK } }, _>(work),
-    }
-}
-
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
     saltflat_field25519::if_avx512! {
-        if let Some(tag) = crate::interleaved_avx512::encrypt(key, nonce, buffer) {
+        if let Some(tag) = crate::seal_avx512::encrypt(key, nonce, buffer) {
             return tag;
         }
     }
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
-    if let Some(tag) = crate::interleaved_avx2::encrypt(key, nonce, buffer) {
+    if let Some(tag) = crate::seal_avx2::encrypt(key, nonce, buffer) {
         return tag;
     }
     Session::with(

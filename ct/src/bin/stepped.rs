@@ -1,8 +1,9 @@
 //! The probe for AVX-512, which neither Valgrind nor QEMU can run. It single-steps itself on the
 //! real CPU, and prints what the QEMU plugin would.
 //!
-//! Its argument names a file with a line for each instruction of this statically linked program: the
-//! address, then the numbers in `gregs` of the registers that make up the addresses that it touches.
+//! Its first argument names a file with a line for each instruction of this statically linked
+//! program: the address, then the numbers in `gregs` of the registers that make up the addresses that
+//! it touches. Any others select operations, by the start of their names.
 
 use std::{
     ffi::c_void,
@@ -75,7 +76,13 @@ fn main() {
     }
 
     println!("{}", saltflat::backend());
-    for &(name, operation) in OPERATIONS.iter().chain(PLANTED) {
+    let only: Vec<_> = std::env::args().skip(2).collect();
+    let wanted = |name: &str, start: &String| name.starts_with(start);
+    assert!(only.iter().all(|start| OPERATIONS.iter().any(|(name, _)| wanted(name, start))));
+    let selected = OPERATIONS
+        .iter()
+        .filter(|(name, _)| only.is_empty() || only.iter().any(|start| wanted(name, start)));
+    for &(name, operation) in selected.chain(PLANTED) {
         println!("{name}");
         // A step takes microseconds.
         trace(operation, &secrets()[..3], start_stepping);

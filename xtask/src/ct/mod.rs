@@ -8,7 +8,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
-use crate::backends::{force, has_avx2, has_avx512};
+use crate::backends::{OTHER_TUNING, force, has_avx2, has_avx512};
 use crate::emulated::{AARCH64, ARMV7, Target};
 use crate::firmware::{BINUTILS, Board, M0, M3, M4};
 use crate::shell::{Checked, cargo, command, on_x86_64_linux, root, target_dir};
@@ -139,13 +139,18 @@ fn avx512(profile: Profile) -> Result {
         return Ok(());
     }
     install::program("objdump", "binutils")?;
-    let folder = build(profile, "avx512", "--bin stepped --features tables,stepped", |cargo| {
-        _ = cargo.env("RUSTFLAGS", "-Ctarget-feature=+crt-static")
-    })?;
-    let (probe, listing) = (folder.join("release/stepped"), folder.join("listing"));
-    let code = scan::Code::read("objdump", &probe)?;
-    fs::write(&listing, code.address_registers())?;
-    traces::check(command(probe).arg(listing), &code, "avx2+adx+avx512")
+    // Only the boxes and their parts have two tunings.
+    for (tuning, only) in [("", &[][..]), (OTHER_TUNING, &["Salsa20", "Poly1305", "secretbox"])] {
+        let folder =
+            build(profile, "avx512", "--bin stepped --features tables,stepped", |cargo| {
+                _ = cargo.env("RUSTFLAGS", format!("-Ctarget-feature=+crt-static {tuning}"))
+            })?;
+        let (probe, listing) = (folder.join("release/stepped"), folder.join("listing"));
+        let code = scan::Code::read("objdump", &probe)?;
+        fs::write(&listing, code.address_registers())?;
+        traces::check(command(probe).arg(listing).args(only), &code, "avx2+adx+avx512")?;
+    }
+    Ok(())
 }
 
 fn aarch64(profile: Profile) -> Result {

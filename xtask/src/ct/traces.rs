@@ -1,5 +1,5 @@
-//! Under QEMU or in single steps, every secret must lead through the same instructions and the same addresses. Then
-//! those instructions are all that can ever run, and the scan looks at each.
+//! Under QEMU or in single steps, every secret must lead through the same instructions and the
+//! same addresses. Then those instructions are all that can ever run, and the scan looks at each.
 
 use std::path::Path;
 use std::process::Command;

@@ -16,19 +16,6 @@ fn capabilities() -> c_ulong {
     0
 }
 
-/// Evaluates a condition on first use and remembers it.
-macro_rules! cached {
-    ($condition:expr) => {{
-        use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
-        static ANSWER: AtomicU8 = AtomicU8::new(0);
-        if ANSWER.load(Relaxed) == 0 {
-            // The first answer stands, even if another thread has asked another kind of core.
-            let _ = ANSWER.compare_exchange(0, 1 + u8::from($condition), Relaxed, Relaxed);
-        }
-        ANSWER.load(Relaxed) == 2
-    }};
-}
-
 /// Whether the CPU has NEON.
 #[cfg(target_arch = "arm")]
 #[inline]

@@ -22,6 +22,20 @@ impl Avx512 {
     }
 }
 
+/// Whether this is AMD's family 26, which CPUID gives as 15 + 11.
+#[inline]
+pub fn is_zen_5(_: Avx512) -> bool {
+    #[cold]
+    #[allow(unused_unsafe, reason = "later compilers call CPUID safe")]
+    fn ask() -> bool {
+        // SAFETY: every x86-64 has these two leaves.
+        let [vendor, version] = unsafe { [__cpuid(0).ebx, __cpuid(1).eax] };
+        vendor.to_le_bytes() == *b"Auth" && (version >> 8 & 0xf, version >> 20 & 0xff) == (15, 11)
+    }
+    // An SGX enclave may not ask.
+    !cfg!(target_env = "sgx") && cached!(ask())
+}
+
 type V = __m512i;
 
 /// [`ct::barrier`](crate::ct::barrier) for a vector register.

@@ -29,6 +29,20 @@ macro_rules! lane_operations {
     };
 }
 
+/// Evaluates a condition on first use and remembers it.
+#[cfg(any(kernel = "avx512", kernel = "neon", kernel = "neon_v7"))]
+macro_rules! cached {
+    ($condition:expr) => {{
+        use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+        static ANSWER: AtomicU8 = AtomicU8::new(0);
+        if ANSWER.load(Relaxed) == 0 {
+            // The first answer stands, even if another thread has asked another kind of core.
+            let _ = ANSWER.compare_exchange(0, 1 + u8::from($condition), Relaxed, Relaxed);
+        }
+        ANSWER.load(Relaxed) == 2
+    }};
+}
+
 #[cfg(kernel = "a64")]
 pub mod a64;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]

@@ -29,20 +29,34 @@ impl Words for Avx512 {
 
     #[inline(always)]
     fn xor_into(self, x: &[V; 16], blocks: &mut [Block]) {
-        let (x, blocks) = (x.as_chunks().0, &mut blocks[..16]);
-        // SAFETY: `self` exists, so the CPU has AVX-512. Each pointer is to a whole block, and the
-        // loads and stores need no alignment.
-        unsafe {
-            let [a, b, c, d] = [words(x[0]), words(x[1]), words(x[2]), words(x[3])];
-            unroll!(i in [0, 1, 2, 3] {
-                let streams = quarters([a[i], b[i], c[i], d[i]]);
-                unroll!(j in [0, 1, 2, 3] {
-                    let bytes = blocks[4 * j + i].as_mut_ptr().cast::<V>();
-                    bytes.write_unaligned(_mm512_xor_si512(bytes.read_unaligned(), streams[j]));
-                });
-            });
-        }
+        let (streams, blocks) = (transpose(self, x), &mut blocks[..16]);
+        unroll!(i in [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15] {
+            xor_block(self, &mut blocks[i], streams[i]);
+        });
     }
+}
+
+#[inline(always)]
+pub fn xor_block(_: Avx512, block: &mut Block, stream: V) {
+    let bytes = block.as_mut_ptr().cast::<V>();
+    // SAFETY: the token exists, so the CPU has AVX-512. The pointer is to a whole block, and the
+    // load and the store need no alignment.
+    unsafe { bytes.write_unaligned(_mm512_xor_si512(bytes.read_unaligned(), stream)) }
+}
+
+/// Turns a vector for each word into one for each block.
+#[inline(always)]
+pub fn transpose(_: Avx512, x: &[V; 16]) -> [V; 16] {
+    let (mut blocks, x) = (*x, x.as_chunks().0);
+    // SAFETY: the token exists, so the CPU has AVX-512.
+    unsafe {
+        let [a, b, c, d] = [words(x[0]), words(x[1]), words(x[2]), words(x[3])];
+        unroll!(i in [0, 1, 2, 3] {
+            [blocks[i], blocks[4 + i], blocks[8 + i], blocks[12 + i]] =
+                quarters([a[i], b[i], c[i], d[i]]);
+        });
+    }
+    blocks
 }
 
 /// Transposes the 4×4 words in each quarter of the vectors.

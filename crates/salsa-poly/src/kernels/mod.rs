@@ -11,6 +11,9 @@ mod neon_v7;
 saltflat_field25519::if_avx512! {
     #[clippy::msrv = "1.89"]
     mod avx512;
+    #[clippy::msrv = "1.89"]
+    mod avx512_double;
+    pub use avx512_double::Double;
 }
 mod portable;
 #[cfg(kernel = "simd128")]
@@ -99,21 +102,19 @@ pub fn widest() -> Option<impl Kernel> {
     kernel
 }
 
-/// Runs `f` with the widest instructions enabled, which speeds up its plain loops over bytes.
+/// Twenty rounds on one block, whose place it may use. Vectors beat the integer unit only if they
+/// can rotate, and in one cycle.
 #[inline(always)]
-pub fn outline<R>(f: impl FnOnce() -> R) -> R {
-    match widest() {
-        Some(kernel) => kernel.outline(f),
-        None => f(),
-    }
-}
-
-/// Twenty rounds on one block. Vectors beat the integer unit only if they can rotate.
-#[inline(always)]
-pub fn permute_one(state: &mut State) {
+pub fn permute_one(state: &mut State) -> State {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    if let Some(avx2) = widest().and(saltflat_field25519::internal::Avx2::detect()) {
-        return diagonals::Diagonals(avx2).permute(state);
+    {
+        use saltflat_field25519::internal::{Avx2, has_long_latency};
+        if let Some(avx2) = widest().filter(|_| !has_long_latency()).and(Avx2::detect()) {
+            diagonals::Diagonals(avx2).permute(state);
+            return *state;
+        }
     }
-    permute(Portable, state, 20);
+    let mut x = *state;
+    permute(Portable, &mut x, 20);
+    x
 }

@@ -10,6 +10,8 @@ use super::serial::{Accumulator, Residue};
 
 /// The most lanes that any layout has.
 const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 8 } else { 2 };
+/// The most lanes whose powers of r come from the integer unit, where each waits for the last.
+pub const SERIAL_LANES: usize = if MAX_LANES < 4 { MAX_LANES } else { 4 };
 
 /// Arithmetic modulo 2^130 − 5 in some number of lanes.
 pub trait Layout: Copy {
@@ -57,7 +59,7 @@ pub fn absorb<'a, L: Layout>(
     let (groups, rest) = blocks.split_at(blocks.len() - blocks.len() % (2 * L::COUNT));
     outline!(v, {
         let mut powers = Powers::new();
-        for lane in (0..L::COUNT).rev() {
+        for lane in (0..L::COUNT.min(SERIAL_LANES)).rev() {
             powers.extend(lane, state);
         }
         Shares::new(v, &powers, state).finish(&powers, state, groups.as_flattened());
@@ -72,16 +74,23 @@ fn pack(a: &Residue, b: &Residue) -> [Packed; 2] {
     [Packed::new(b, a), Packed([a_top.into(), b_top.into(), 0, 0])]
 }
 
-/// The powers of r for each lane's two places in a group.
+/// a·b in each lane, ready to multiply by.
+#[inline(always)]
+pub fn product<L: Layout>(v: L, a: &L::Limbs, b: &L::Limbs) -> L::Factor {
+    let [zero, _] = v.load(|_| &Packed::ZERO, |_| &Packed::ZERO);
+    v.factor(&v.step(&zero, &[*a, zero], &[v.factor(b), v.factor(&zero)]))
+}
+
+/// The powers of r for each lane's two places in a group, or in its last eight places.
 pub struct Powers {
-    lanes: [[Packed; 2]; MAX_LANES],
+    lanes: [[Packed; 2]; SERIAL_LANES],
     highest: Residue,
 }
 
 impl Powers {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { lanes: [[Packed::ZERO; 2]; MAX_LANES], highest: Residue::new(1, 0) }
+        Self { lanes: [[Packed::ZERO; 2]; SERIAL_LANES], highest: Residue::new(1, 0) }
     }
 
     /// Computes one lane's. The last lane goes first.
@@ -95,9 +104,16 @@ impl Powers {
     /// With a `stride` of 1 each lane gets its own, and with 0 the first lane's.
     #[inline(always)]
     fn factors<L: Layout>(&self, v: L, stride: usize) -> [L::Factor; 2] {
-        let pair = |lane: usize| &self.lanes[lane * stride];
+        let pair = |lane: usize| &self.lanes[lane * stride % SERIAL_LANES];
         let [x, y] = v.load(|lane| &pair(lane)[0], |lane| &pair(lane)[1]);
-        [v.factor(&x), v.factor(&y)]
+        if L::COUNT <= SERIAL_LANES {
+            return [v.factor(&x), v.factor(&y)];
+        }
+        // Of eight lanes, the first four need the powers of the last four times r^8.
+        let one = &[Packed([1, 0, 0, 0]), Packed::ZERO];
+        let scale = |lane: usize| if lane * stride < SERIAL_LANES { &self.lanes[0] } else { one };
+        let [scale, _] = v.load(|lane| &scale(lane)[0], |lane| &scale(lane)[1]);
+        [product(v, &x, &scale), product(v, &y, &scale)]
     }
 }
 

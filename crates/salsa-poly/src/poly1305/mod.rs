@@ -99,7 +99,7 @@ impl Poly1305 {
         }
         let (mut blocks, rest) = part.as_chunks();
         saltflat_field25519::with_ifma!(
-            ifma_four if (512..radix44::EIGHT_LANES_FROM).contains(&part.len()),
+            ifma_four if part.len() >= 512 && part.len() < radix44::eight_lanes_from(),
             |four| blocks = lanes::absorb(radix44::Radix44(four.0), &mut self.accumulator, blocks),
             ()
         );

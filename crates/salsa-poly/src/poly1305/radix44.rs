@@ -1,12 +1,15 @@
 //! Limbs of 44, 44 and 42 bits, for lanes with a 52×52-bit multiplier.
 
-use saltflat_field25519::internal::{Ifma, Packed, unroll};
+use saltflat_field25519::internal::{Ifma, Packed, has_long_latency, unroll};
 
 use super::{lanes::Layout, serial::Residue};
 
-/// Shorter messages take four lanes. Eight need twice the powers of r, and their products lower the
-/// clock of some Intel CPUs by an eighth.
-pub const EIGHT_LANES_FROM: usize = 3 << 10;
+/// Shorter messages take four lanes. Eight take longer to start, and their products lower the clock
+/// of some Intel CPUs by an eighth.
+#[inline]
+pub fn eight_lanes_from() -> usize {
+    if has_long_latency() { 1 << 10 } else { 3 << 10 }
+}
 
 /// The layout over the lanes `L`.
 #[derive(Clone, Copy)]
@@ -59,8 +62,8 @@ impl<L: Ifma> Layout for Radix44<L> {
         [*limbs, wrapped]
     }
 
-    /// The limbs of h + a are below 2^45.1, 2^45.1 and 2^43, and a factor's below 2^44, 2^44 and
-    /// 2^42.4. So the top column's high half is below 2^38.5, and 5·2^10 times it fits 52 bits. No
+    /// The limbs of h + a are below 2^45.1, 2^45.1 and 2^43, and a factor's below 2^44.1, 2^44.1
+    /// and 2^42.4. So the top column's high half is below 2^38.5, and 5·2^10 times it fits 52 bits. No
     /// column passes 2^56, and one round of carries leaves each limb within 2^16 of its width.
     #[inline(always)]
     fn step(

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use proptest::{collection::vec, prelude::*};
-use saltflat_field25519::internal::{IfmaModel, Packed, integer_lanes};
+use saltflat_field25519::internal::{IfmaModel, Packed, ifma_lanes, integer_lanes};
 use testkit::{
     bounds::{Range, Ranges},
     model::{from_bytes, int, to_bytes},
@@ -59,6 +59,9 @@ proptest! {
         let expected = model(key, message);
         prop_assert_eq!(Poly1305::compute(key, message).to_bytes(), expected);
         prop_assert_eq!(tag_with(Radix44(IfmaModel), key, message), expected);
+        if let Some(lanes) = ifma_lanes() {
+            prop_assert_eq!(tag_with(Radix44(lanes), key, message), expected);
+        }
         if let Some(lanes) = integer_lanes() {
             prop_assert_eq!(tag_with(Radix26(lanes), key, message), expected);
         }
@@ -73,11 +76,15 @@ proptest! {
 }
 
 /// Runs a layout on ranges: any blocks, under any powers of r, until the range of h stops growing.
-fn prove<const N: usize>(layout: impl Layout<Limbs = [Range; N]>, largest_top: u64) {
+fn prove<const N: usize, L: Layout<Limbs = [Range; N]>>(
+    layout: L,
+    largest_top: u64,
+    prepare: impl Fn(&L::Limbs) -> L::Factor,
+) {
     let any = |top| layout.load(|_| &Packed([u64::MAX; 4]), |_| top);
     let (block_tops, residue_tops) = (Packed([1; 4]), Packed([largest_top; 4]));
     let (blocks, [mut h, _]) = (any(&block_tops), any(&residue_tops));
-    let factors = any(&residue_tops).map(|power| layout.factor(&power));
+    let factors = any(&residue_tops).map(|power| prepare(&power));
     for _ in 0..10 {
         let next = layout.step(&h, &blocks, &factors);
         if next.iter().zip(&h).all(|(next, h)| next.high <= h.high) {
@@ -91,12 +98,15 @@ fn prove<const N: usize>(layout: impl Layout<Limbs = [Range; N]>, largest_top: u
 
 #[test]
 fn no_message_can_overflow_the_limbs() {
-    prove(Radix26(Ranges::UPPER_BOUNDS), 4);
-    prove(Radix44(Ranges::UPPER_BOUNDS), 4);
+    let (narrow, wide) = (Radix26(Ranges::UPPER_BOUNDS), Radix44(Ranges::UPPER_BOUNDS));
+    prove(narrow, 4, |power| narrow.factor(power));
+    prove(wide, 4, |power| wide.factor(power));
+    prove(wide, 4, |power| lanes::product(wide, power, power));
 }
 
 #[test]
 #[should_panic(expected = "a value can overflow")]
 fn a_power_past_its_bound_is_caught() {
-    prove(Radix26(Ranges::UPPER_BOUNDS), 64);
+    let layout = Radix26(Ranges::UPPER_BOUNDS);
+    prove(layout, 64, |power| layout.factor(power));
 }
