@@ -16,6 +16,10 @@ fn run() -> Result {
     install::rust_component("clippy", "clippy")?;
     install::openssl_headers()?;
     cargo("fmt --all --check").run()?;
+    // rustfmt does not find modules that are declared inside a macro.
+    let hidden = ["seal_avx512", "kernels/avx512", "kernels/avx512_double"];
+    let hidden = hidden.map(|module| root().join(format!("crates/salsa-poly/src/{module}.rs")));
+    cargo("fmt --package saltflat-salsa-poly --check --").args(hidden).run()?;
     downstream_cargo("fmt --check").run()?;
     let clippy = "clippy --locked --workspace --all-targets --all-features -- -D warnings";
     cargo(clippy).run()?;

@@ -41,8 +41,9 @@ pub fn place<const N: usize>(state: &mut State, positions: [usize; N], bytes: &[
 /// HSalsa20, which derives the subkey of XSalsa20 and the shared key of a box.
 #[doc(alias = "crypto_core_hsalsa20")]
 pub fn hsalsa20(key: &[u8; 32], input: &[u8; 16]) -> Zeroizing<[u8; 32]> {
-    let mut x = Keystream::new(&[0; 32], &[0; 8], 20);
-    x.derive_key(key, input);
+    let mut nonce = [0; 24];
+    nonce[..16].copy_from_slice(input);
+    let x = Keystream::extended(key, &nonce);
     let mut out = Zeroizing::new([0; 32]);
     for (bytes, position) in out.as_chunks_mut().0.iter_mut().zip(KEY) {
         *bytes = x.state[position % 16].to_le_bytes();
@@ -52,7 +53,7 @@ pub fn hsalsa20(key: &[u8; 32], input: &[u8; 16]) -> Zeroizing<[u8; 32]> {
 
 impl Keystream {
     /// Salsa20, with this many rounds.
-    #[inline]
+    #[inline(always)]
     pub fn new(key: &[u8; 32], nonce: &[u8; 8], rounds: u32) -> Self {
         let mut stream = Self { state: [0; 16], rounds };
         place(&mut stream.state, DIAGONAL, CONSTANT);
@@ -62,26 +63,20 @@ impl Keystream {
     }
 
     /// XSalsa20: the nonce's first 16 bytes go into a subkey.
-    #[inline]
     pub fn extended(key: &[u8; 32], nonce: &[u8; 24]) -> Self {
-        let mut stream = Self::new(&[0; 32], &nonce.as_chunks().0[2], 20);
-        stream.derive_key(key, nonce.first_chunk().expect("16 of 24 bytes"));
-        stream
-    }
-
-    /// Takes the result of HSalsa20 as its key. Each word goes straight to its place, since a wide
-    /// copy would wait for the narrow stores before it.
-    #[inline(never)]
-    fn derive_key(&mut self, key: &[u8; 32], input: &[u8; 16]) {
-        let nonce = [self.state[6], self.state[7], 0, 0];
-        place(&mut self.state, KEY, key);
-        place(&mut self.state, [6, 7, 8, 9], input);
-        let x = kernels::permute_one(&mut self.state);
-        place(&mut self.state, DIAGONAL, CONSTANT);
-        self.state[6..10].copy_from_slice(&nonce);
-        for (to, from) in KEY.into_iter().zip(SUBKEY) {
-            self.state[to % 16] = x[from % 16];
-        }
+        kernels::with_one_block(
+            #[inline(always)]
+            |kernel| {
+                let mut x = Self::new(key, &[0; 8], 20);
+                place(&mut x.state, [6, 7, 8, 9], nonce);
+                kernel.permute(&mut x.state);
+                let mut stream = Self::new(&[0; 32], &nonce.as_chunks().0[2], 20);
+                for (to, from) in KEY.into_iter().zip(SUBKEY) {
+                    stream.state[to % 16] = x.state[from % 16];
+                }
+                stream
+            },
+        )
     }
 
     /// XORs the stream into `data`, from the start of block number `first`.

@@ -1,7 +1,7 @@
 //! Sealing a secretbox of a packet's size or more on AVX-512, where fixed costs weigh most.
 //!
-//! Poly1305 runs between Salsa20's rounds, unless the CPU gains more from a second group there.
-//! Opening cannot do either as cheaply: it must check the tag before it writes any plaintext.
+//! Poly1305 runs between Salsa20's rounds, or after them where a second group fills that time.
+//! Opening can do neither: it must check the tag before it writes any plaintext.
 
 use saltflat_field25519::internal::{self, Avx512, Half, outline, scrubbed, wipe};
 
@@ -52,7 +52,12 @@ fn in_turn(double: Double, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) 
 }
 
 #[inline(always)]
-fn interleaved<L: internal::Ifma>(w: Avx512, lanes: L, keystream: &Keystream, buffer: &mut [u8]) -> Tag {
+fn interleaved<L: internal::Ifma>(
+    w: Avx512,
+    lanes: L,
+    keystream: &Keystream,
+    buffer: &mut [u8],
+) -> Tag {
     let (state, mac_group) = (&keystream.state, Shares::<Radix44<L>>::GROUP);
     // The first group holds the Poly1305 key.
     let mut stream = [[0; 64]; 16];

@@ -59,20 +59,20 @@ impl Diagonals {
         }
     }
 
-    /// Twenty rounds on one block.
+    /// Twenty rounds on one block, for a caller that has AVX-512's rotation.
     #[inline(always)]
     pub fn permute(self, state: &mut State) {
         // SAFETY: `self` exists, so the CPU has AVX2. A row is four words, of any bits.
-        self.enter(#[inline(always)] |rotates| unsafe {
+        unsafe {
             let mut rows = [self.0.splat(0); 4];
             unroll!(row in [0, 1, 2, 3] {
                 rows[row] = _mm256_zextsi128_si256(_mm_loadu_si128(state[4 * row..].as_ptr().cast()));
             });
-            let rows = self.permute_rows(rows, 20, rotates);
+            let rows = self.permute_rows(rows, 20, true);
             unroll!(row in [0, 1, 2, 3] {
                 _mm_storeu_si128(state[4 * row..].as_mut_ptr().cast(), _mm256_castsi256_si128(rows[row]));
             });
-        });
+        }
     }
 }
 

@@ -102,19 +102,36 @@ pub fn widest() -> Option<impl Kernel> {
     kernel
 }
 
-/// Twenty rounds on one block, whose place it may use. Vectors beat the integer unit only if they
-/// can rotate, and in one cycle.
-#[inline(always)]
-pub fn permute_one(state: &mut State) -> State {
+/// Where a single block's rounds run.
+#[derive(Clone, Copy)]
+pub enum OneBlock {
+    Integers,
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    {
-        use saltflat_field25519::internal::{Avx2, has_long_latency};
-        if let Some(avx2) = widest().filter(|_| !has_long_latency()).and(Avx2::detect()) {
-            diagonals::Diagonals(avx2).permute(state);
-            return *state;
+    Vectors(diagonals::Diagonals),
+}
+
+impl OneBlock {
+    /// Twenty rounds.
+    #[inline(always)]
+    pub fn permute(self, state: &mut State) {
+        match self {
+            Self::Integers => permute(Portable, state, 20),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Self::Vectors(kernel) => kernel.permute(state),
         }
     }
-    let mut x = *state;
-    permute(Portable, &mut x, 20);
-    x
+}
+
+/// Runs `f` with the kernel's instructions enabled, so that the block can stay in registers.
+#[inline(always)]
+pub fn with_one_block<R>(f: impl FnOnce(OneBlock) -> R) -> R {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    {
+        use saltflat_field25519::internal::{Avx2, has_long_latency, outline};
+        // Vectors beat the integer unit only if they can rotate, and in one cycle.
+        if let Some((w, avx2)) = widest().filter(|_| !has_long_latency()).zip(Avx2::detect()) {
+            return outline!(w, f(OneBlock::Vectors(diagonals::Diagonals(avx2))));
+        }
+    }
+    f(OneBlock::Integers)
 }
