@@ -60,7 +60,7 @@ fn seal(w: Avx2, adx: Adx, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) 
     });
     wipe(stream.as_flattened_mut());
     mac.update(rest);
-    mac.finalize()
+    mac.finish()
 }
 
 /// XORs the group from block `first` on into `blocks`, while `mac` reads `behind`.

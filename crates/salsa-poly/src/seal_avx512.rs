@@ -123,7 +123,7 @@ fn interleaved<L: internal::Ifma>(
     if !rest.is_empty() {
         mac.update(rest);
     }
-    mac.finalize()
+    mac.finish()
 }
 
 /// The words of group `number`, given the twenty `rounds` and whatever runs between them.

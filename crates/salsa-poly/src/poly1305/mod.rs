@@ -84,7 +84,7 @@ impl Poly1305 {
     pub fn compute(key: &[u8; 32], message: &[u8]) -> Tag {
         let mut mac = Self::new(key);
         mac.update(message);
-        mac.finalize()
+        mac.finish()
     }
 
     /// Reads the next part of the message.
@@ -129,6 +129,12 @@ impl Poly1305 {
     /// The tag of all that was read.
     #[inline]
     pub fn finalize(mut self) -> Tag {
+        self.finish()
+    }
+
+    /// `finalize` without the move, which takes time and leaves a copy of the key.
+    #[inline]
+    pub(crate) fn finish(&mut self) -> Tag {
         if self.waiting > 0 {
             // A short block carries its final 1 in its own bytes.
             self.buffer(&1u128.to_le_bytes());
