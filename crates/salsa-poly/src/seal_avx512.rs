@@ -3,27 +3,36 @@
 //! Poly1305 runs between Salsa20's rounds, or after them where a second group fills that time.
 //! Opening can do neither: it must check the tag before it writes any plaintext.
 
+use core::ops::Range;
+
 use saltflat_field25519::internal::{self, Avx512, Half, outline, scrubbed, wipe};
 
 use crate::{
     Poly1305, Tag,
-    kernels::Double,
+    kernels::{Double, xor_some},
     keystream::{Keystream, xor},
     poly1305::{
         lanes::{Powers, SERIAL_LANES, Shares},
         radix44::{Radix44, eight_lanes_from},
     },
-    rounds::{Block, State, Words, input, permute},
+    rounds::{Block, Words, input, permute},
 };
 
 type Vectors = [<Avx512 as Words>::Vector; 16];
 
+/// One of these aligns the whole frame, and then no spilled vector straddles two cache lines.
+#[repr(align(64))]
+struct Aligned(Block);
+
 /// The bytes of key stream in a group, of which the first has 32 fewer for the message.
 const GROUP: usize = 1024;
 
-/// Encrypts `buffer`, unless it is too short to gain or the CPU lacks the instructions.
+/// The lengths that gain, and whose block numbers fit one word.
+const LENGTHS: Range<usize> = GROUP - 31..u32::MAX as usize;
+
+/// Encrypts `buffer`, unless its length is another or the CPU lacks the instructions.
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Tag> {
-    let w = Avx512::detect().filter(|_| buffer.len() > GROUP - 32)?;
+    let w = Avx512::detect().filter(|_| LENGTHS.contains(&buffer.len()))?;
     if let Some(double) = Double::for_length(buffer.len() + 32) {
         return Some(scrubbed::<3840, _>(|| in_turn(double, key, nonce, buffer)));
     }
@@ -58,28 +67,25 @@ fn interleaved<L: internal::Ifma>(
     keystream: &Keystream,
     buffer: &mut [u8],
 ) -> Tag {
-    let (state, mac_group) = (&keystream.state, Shares::<Radix44<L>>::GROUP);
+    let (start, mac_group) = (&input(w, &keystream.state, 0), Shares::<Radix44<L>>::GROUP);
     // The first group holds the Poly1305 key.
-    let mut stream = [[0; 64]; 16];
-    w.xor_into(
-        &group(
-            w,
-            state,
-            0,
-            #[inline(always)]
-            |x| permute(w, x, 20),
-        ),
-        &mut stream,
+    let first = &mut Aligned([0; 64]).0;
+    let x = group(
+        w,
+        start,
+        0,
+        #[inline(always)]
+        |x| permute(w, x, 18),
     );
-    let mut mac = Poly1305::new(&stream[0].as_chunks().0[0]);
-    xor_start(buffer, &stream[0]);
-    xor_blocks(&mut buffer[32..GROUP - 32], &stream[1..]);
+    xor_some(w, &x, &mut [&mut *first].into_iter().chain(buffer[32..GROUP - 32].as_chunks_mut().0));
+    let mut mac = Poly1305::new(&first.as_chunks().0[0]);
+    xor_start(buffer, first);
 
     // The powers of r are a long chain on the integer unit, which the second group hides.
     let mut powers = Powers::new();
     let second = group(
         w,
-        state,
+        start,
         1,
         #[inline(always)]
         |x| {
@@ -87,10 +93,14 @@ fn interleaved<L: internal::Ifma>(
                 permute(w, x, 4);
                 powers.extend(lane, &mac.accumulator);
             }
-            permute(w, x, 4);
+            permute(w, x, 2);
         },
     );
-    apply(w, &second, &mut buffer[GROUP - 32..], &mut stream);
+    let (blocks, tail) = buffer[GROUP - 32..].as_chunks_mut();
+    if let Some(last) = xor_some(w, &second, &mut blocks.iter_mut()) {
+        *first = last;
+        xor(tail, first);
+    }
 
     // From here on Poly1305 follows two groups behind, on the ports that the rounds leave idle.
     let (mut shares, mut number) = (Shares::new(Radix44(lanes), &powers, &mac.accumulator), 2);
@@ -98,11 +108,10 @@ fn interleaved<L: internal::Ifma>(
         let (earlier, current) = window.split_at_mut(2 * GROUP - 32);
         let x = group(
             w,
-            state,
+            start,
             number,
             #[inline(always)]
             |x| {
-                permute(w, x, 2);
                 for ciphertext in earlier[..GROUP].chunks_exact(mac_group) {
                     shares.absorb(ciphertext);
                     permute(w, x, (16 * mac_group / GROUP) as u32);
@@ -119,18 +128,22 @@ fn interleaved<L: internal::Ifma>(
 
     let (groups, rest) = buffer.split_at(buffer.len() / mac_group * mac_group);
     shares.finish(&powers, &mut mac.accumulator, &groups[(number - 2) * GROUP..]);
-    wipe(stream.as_flattened_mut());
+    wipe(first);
     if !rest.is_empty() {
         mac.update(rest);
     }
     mac.finish()
 }
 
-/// The words of group `number`, given the twenty `rounds` and whatever runs between them.
+/// The words of group `number`, given group 0's input, and the last eighteen `rounds` with whatever
+/// runs between them.
 #[inline(always)]
-fn group(w: Avx512, state: &State, number: usize, rounds: impl FnOnce(&mut Vectors)) -> Vectors {
-    let input = input(w, state, 16 * number as u64);
+fn group(w: Avx512, start: &Vectors, number: usize, rounds: impl FnOnce(&mut Vectors)) -> Vectors {
+    let mut input = *start;
+    input[8] = w.add(input[8], w.splat(16 * number as u32));
     let mut x = input;
+    // Only one word differs between groups, so they share two thirds of these two rounds.
+    permute(w, &mut x, 2);
     rounds(&mut x);
     for i in 0..16 {
         x[i] = w.add(x[i], input[i]);
@@ -143,25 +156,4 @@ fn group(w: Avx512, state: &State, number: usize, rounds: impl FnOnce(&mut Vecto
 fn xor_start(buffer: &mut [u8], first: &Block) {
     let start: &mut [u8; 32] = &mut buffer.as_chunks_mut().0[0];
     *start = core::array::from_fn(|i| start[i] ^ first[32 + i]);
-}
-
-/// XORs a group into the start of `data`, through `scratch` if `data` is shorter.
-#[inline(always)]
-fn apply(w: Avx512, x: &Vectors, data: &mut [u8], scratch: &mut [Block; 16]) {
-    if let Some(blocks) = data.as_chunks_mut().0.get_mut(..16) {
-        return w.xor_into(x, blocks);
-    }
-    *scratch = [[0; 64]; 16];
-    w.xor_into(x, scratch);
-    xor_blocks(data, scratch);
-}
-
-/// [`xor`] by whole blocks, each of which is then one instruction, for a `stream` no shorter.
-#[inline(always)]
-fn xor_blocks(data: &mut [u8], stream: &[Block]) {
-    let (blocks, rest) = data.as_chunks_mut::<64>();
-    for (block, stream) in blocks.iter_mut().zip(stream) {
-        *block = core::array::from_fn(|i| block[i] ^ stream[i]);
-    }
-    xor(rest, &stream.as_flattened()[64 * blocks.len()..]);
 }

@@ -36,8 +36,26 @@ impl Words for Avx512 {
     }
 }
 
+/// XORs a group into the next sixteen of `blocks`. If they run out, it returns the stream's next block.
 #[inline(always)]
-pub fn xor_block(_: Avx512, block: &mut Block, stream: V) {
+pub fn xor_some<'a>(
+    w: Avx512,
+    x: &[V; 16],
+    blocks: &mut impl Iterator<Item = &'a mut Block>,
+) -> Option<Block> {
+    let streams = transpose(w, x);
+    unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+        match blocks.next() {
+            Some(block) => xor_block(w, block, streams[i]),
+            // SAFETY: both types are 64 bytes, of any bits.
+            None => return Some(unsafe { core::mem::transmute::<V, Block>(streams[i]) }),
+        }
+    });
+    None
+}
+
+#[inline(always)]
+fn xor_block(_: Avx512, block: &mut Block, stream: V) {
     let bytes = block.as_mut_ptr().cast::<V>();
     // SAFETY: the token exists, so the CPU has AVX-512. The pointer is to a whole block, and the
     // load and the store need no alignment.
@@ -46,7 +64,7 @@ pub fn xor_block(_: Avx512, block: &mut Block, stream: V) {
 
 /// Turns a vector for each word into one for each block.
 #[inline(always)]
-pub fn transpose(_: Avx512, x: &[V; 16]) -> [V; 16] {
+fn transpose(_: Avx512, x: &[V; 16]) -> [V; 16] {
     let (mut blocks, x) = (*x, x.as_chunks().0);
     // SAFETY: the token exists, so the CPU has AVX-512.
     unsafe {

@@ -1,10 +1,10 @@
 //! Thirty-two blocks at a time, where sixteen would leave the vector units waiting half the time.
 
-use core::{arch::x86_64::__m512i, hint::black_box, mem::transmute};
+use core::{arch::x86_64::__m512i, hint::black_box};
 
 use saltflat_field25519::internal::{Avx512, has_long_latency, outline, unroll, wipe};
 
-use super::avx512::{transpose, xor_block};
+use super::avx512::xor_some;
 use crate::{
     keystream::xor,
     rounds::{Block, State, Words, input, update},
@@ -99,14 +99,9 @@ impl Double {
             for i in 0..16 {
                 x[half][i] = w.add(x[half][i], input[i]);
             }
-            let streams = transpose(w, &x[half]);
-            unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
-                match blocks.next() {
-                    Some(block) => xor_block(w, block, streams[i]),
-                    // SAFETY: both types are 64 bytes, of any bits.
-                    None => return Some(unsafe { transmute::<__m512i, Block>(streams[i]) }),
-                }
-            });
+            if let Some(last) = xor_some(w, &x[half], &mut blocks) {
+                return Some(last);
+            }
         });
         None
     }

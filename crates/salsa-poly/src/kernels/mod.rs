@@ -13,6 +13,7 @@ saltflat_field25519::if_avx512! {
     mod avx512;
     #[clippy::msrv = "1.89"]
     mod avx512_double;
+    pub use avx512::xor_some;
     pub use avx512_double::Double;
 }
 mod portable;

@@ -63,8 +63,9 @@ impl<L: Ifma> Layout for Radix44<L> {
     }
 
     /// The limbs of h + a are below 2^45.1, 2^45.1 and 2^43, and a factor's below 2^44.1, 2^44.1
-    /// and 2^42.4. So the top column's high half is below 2^38.5, and 5·2^10 times it fits 52 bits. No
-    /// column passes 2^56, and one round of carries leaves each limb within 2^16 of its width.
+    /// and 2^42.4. So the top column's high half is below 2^38.5 and the others' below 2^43, and
+    /// they fit 52 bits once scaled. No column passes 2^56, and one round of carries leaves each limb
+    /// within 2^16 of its width.
     #[inline(always)]
     fn step(
         self,
@@ -86,8 +87,8 @@ impl<L: Ifma> Layout for Radix44<L> {
         });
         // A high half has 2^8 times the next limb's weight, and the last one 2^140 ≡ 5·2^10.
         let c0 = v.mul_add_low(low[0], high[2], v.splat(5 << 10));
-        let c1 = v.add(low[1], v.shl(high[0], 8));
-        let c2 = v.add(low[2], v.shl(high[1], 8));
+        let c1 = v.mul_add_low(low[1], high[0], v.splat(1 << 8));
+        let c2 = v.mul_add_low(low[2], high[1], v.splat(1 << 8));
         [
             v.mul_add_low(v.low_bits(c0, 44), v.shr(c2, 42), v.splat(5)),
             v.add(v.low_bits(c1, 44), v.shr(c0, 44)),
