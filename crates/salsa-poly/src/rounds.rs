@@ -93,7 +93,9 @@ pub fn xor_blocks<W: Words>(w: W, state: &State, rounds: u32, first: u64, blocks
             // With two rounds unrolled, what does not depend on the counter is computed only once.
             let unrolled = if W::BLOCKS >= 16 { 2 } else { 0 };
             permute(w, &mut x, unrolled);
-            permute(w, &mut x, rounds - unrolled);
+            // AVX2 is short of registers, and spills less if the loop is known to run.
+            let least = if W::BLOCKS == 8 { 2 } else { 0 };
+            permute(w, &mut x, (rounds - unrolled).max(least));
             for i in 0..16 {
                 x[i] = w.add(x[i], input[i]);
             }
