@@ -59,6 +59,8 @@ impl Double {
                 if let Some(mut last) = self.xor_into(x, black_box(state), number, first, blocks) {
                     xor(tail, &last);
                     wipe(&mut last);
+                    // Nothing is left. Leaving here spares the loop its spills around those calls.
+                    return (number + 32, later);
                 }
                 number += 32;
                 if later.len() <= Self::BYTES / 2 {
