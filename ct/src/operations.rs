@@ -23,8 +23,11 @@ const MANY: &[usize] = match () {
     () => &[5],
 };
 const PEER: PublicKey = PublicKey::from_bytes(&[9; 32]);
-const MESSAGE_LENGTHS: &[usize] =
-    if LENGTH > 1760 { &[7, 64, 300, 990, 1760, LENGTH] } else { &[7, 64, 300, 990, LENGTH] };
+const MESSAGE_LENGTHS: &[usize] = if LENGTH > 1760 {
+    &[7, 64, 300, 990, 1024, 1536, 1760, LENGTH]
+} else {
+    &[7, 64, 300, 990, LENGTH]
+};
 
 fn start<const N: usize>(secret: &Secret) -> &[u8; N] {
     secret.first_chunk().unwrap()

@@ -2,7 +2,7 @@
 //!
 //! Positions are taken modulo 16 so that firmware links no panic.
 
-use saltflat_field25519::internal::{has_long_latency, outline, wipe};
+use saltflat_field25519::internal::{outline, wipe};
 use zeroize::Zeroizing;
 
 use crate::{
@@ -86,6 +86,12 @@ impl Keystream {
             if let Some(double) = kernels::Double::for_length(rest.1.len()) {
                 let (block, later) = rest.1.split_first_chunk_mut().expect("more than a group");
                 rest = double.xor(&self.state, self.rounds, first, block, later);
+            } else if let Some(words) = kernels::PlusOne::for_length(rest.1.len())
+                .filter(|_| rest.1.len() >= kernels::PlusOne::BYTES)
+            {
+                let (now, later) = rest.1.split_at_mut(kernels::PlusOne::BYTES);
+                words.xor_blocks(&self.state, self.rounds, first, now.as_chunks_mut().0);
+                rest = (first + now.len() as u64 / 64, later);
             }
         }
         if let Some(words) = kernels::widest() {
@@ -101,14 +107,21 @@ impl Keystream {
     }
 
     /// The least length, from `length` up, that the kernels make with no lanes to spare; or if none
-    /// is that long, the longest.
+    /// is that long, the best to start with.
     #[inline]
     pub fn round_up(length: usize) -> usize {
+        saltflat_field25519::if_avx512! {
+            if kernels::Double::for_length(length).is_some() {
+                return kernels::Double::BYTES;
+            } else if kernels::PlusOne::for_length(length).is_some() {
+                return kernels::PlusOne::BYTES;
+            }
+        }
         let [tuned, widest] = [group_bytes(kernels::tuned()), group_bytes(kernels::widest())];
         [64, group_bytes(kernels::pair()), tuned, widest]
             .into_iter()
             .find(|&group| group >= length)
-            .unwrap_or(if has_long_latency() { 2 * widest } else { tuned.max(widest) })
+            .unwrap_or(tuned.max(widest))
     }
 
     /// Does whole groups with these lanes, and a last part unless it has at most `leave` bytes, which

@@ -3,13 +3,13 @@
 //! Poly1305 runs between Salsa20's rounds, or after them where a second group fills that time.
 //! Opening can do neither: it must check the tag before it writes any plaintext.
 
-use core::ops::Range;
+use core::{hint::black_box, ops::Range, slice};
 
-use saltflat_field25519::internal::{self, Avx512, Half, outline, scrubbed, wipe};
+use saltflat_field25519::internal::{self, Avx2, Avx512, Half, outline, scrubbed, wipe};
 
 use crate::{
     Poly1305, Tag,
-    kernels::{Double, xor_some},
+    kernels::{Double, PlusOne, Portable, widen, xor_some},
     keystream::{Keystream, xor},
     poly1305::{
         lanes::{Powers, SERIAL_LANES, Shares},
@@ -18,13 +18,13 @@ use crate::{
     rounds::{Block, Words, input, permute},
 };
 
-type Vectors = [<Avx512 as Words>::Vector; 16];
+type Vectors<W> = [<W as Words>::Vector; 16];
 
 /// One of these aligns the whole frame, and then no spilled vector straddles two cache lines.
 #[repr(align(64))]
 struct Aligned(Block);
 
-/// The bytes of key stream in a group, of which the first has 32 fewer for the message.
+/// The bytes of key stream in a group. Group 0 starts at block 1, and so at byte 32 of the message.
 const GROUP: usize = 1024;
 
 /// The lengths that gain, and whose block numbers fit one word.
@@ -36,16 +36,16 @@ pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Ta
     if let Some(double) = Double::for_length(buffer.len() + 32) {
         return Some(scrubbed::<3840, _>(|| in_turn(double, key, nonce, buffer)));
     }
-    let short = buffer.len() <= 2 * GROUP - 32;
+    let (tokens, short) = ((w, Avx2::detect()?), buffer.len() <= 32 + 2 * GROUP);
     let work = || {
         let keystream = Keystream::extended(key, nonce);
         if buffer.len() < eight_lanes_from() {
-            outline!(w, interleaved(w, Half(w), &keystream, buffer))
+            outline!(w, interleaved(tokens, Half(w), &keystream, buffer))
         } else {
-            outline!(w, interleaved(w, w, &keystream, buffer))
+            outline!(w, interleaved(tokens, w, &keystream, buffer))
         }
     };
-    Some(if short { scrubbed::<5120, _>(work) } else { scrubbed::<7680, _>(work) })
+    Some(if short { scrubbed::<3072, _>(work) } else { scrubbed::<7680, _>(work) })
 }
 
 fn in_turn(double: Double, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
@@ -62,50 +62,49 @@ fn in_turn(double: Double, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) 
 
 #[inline(always)]
 fn interleaved<L: internal::Ifma>(
-    w: Avx512,
+    (w, half): (Avx512, Avx2),
     lanes: L,
     keystream: &Keystream,
     buffer: &mut [u8],
 ) -> Tag {
-    let (start, mac_group) = (&input(w, &keystream.state, 0), Shares::<Radix44<L>>::GROUP);
-    // The first group holds the Poly1305 key.
-    let first = &mut Aligned([0; 64]).0;
-    let x = group(
-        w,
-        start,
+    let (state, spare) = (&keystream.state, &mut Aligned([0; 64]).0);
+    // Block 0, which holds the Poly1305 key, goes beside the first group.
+    let both = PlusOne(w);
+    let (zero, first) = PlusOne::split(&group(
+        both,
+        &input(both, state, 0),
         0,
         #[inline(always)]
-        |x| permute(w, x, 18),
-    );
-    xor_some(w, &x, &mut [&mut *first].into_iter().chain(buffer[32..GROUP - 32].as_chunks_mut().0));
-    let mut mac = Poly1305::new(&first.as_chunks().0[0]);
-    xor_start(buffer, first);
+        |x| permute(both, x, 18),
+    ));
+    // Seeing through this, the compiler would put the block together byte by byte.
+    Portable.xor_into(black_box(&zero), slice::from_mut(spare));
+    let spare = black_box(spare);
+    let mut mac = Poly1305::new(&spare.as_chunks().0[0]);
+    xor_start(buffer, spare);
+    xor_part(w, &first, &mut buffer[32..], spare);
 
-    // The powers of r are a long chain on the integer unit, which the second group hides.
-    let mut powers = Powers::new();
-    let second = group(
-        w,
-        start,
-        1,
-        #[inline(always)]
-        |x| {
-            for lane in (0..SERIAL_LANES).rev() {
-                permute(w, x, 4);
-                powers.extend(lane, &mac.accumulator);
-            }
-            permute(w, x, 2);
-        },
-    );
-    let (blocks, tail) = buffer[GROUP - 32..].as_chunks_mut();
-    if let Some(last) = xor_some(w, &second, &mut blocks.iter_mut()) {
-        *first = last;
-        xor(tail, first);
+    let (start, mut powers) = (&input(w, state, 1), Powers::new());
+    match buffer.get_mut(32 + GROUP..) {
+        None | Some([]) => (0..SERIAL_LANES).rev().for_each(|i| powers.extend(i, &mac.accumulator)),
+        Some(rest) => {
+            // Zen 4 runs a 512-bit instruction in two halves, so half a group is done sooner.
+            let x = if L::COUNT == 4 && rest.len() <= GROUP / 2 {
+                widen(w, &second(half, &input(half, state, 1), &mut powers, &mac))
+            } else {
+                second(w, start, &mut powers, &mac)
+            };
+            xor_part(w, &x, rest, spare);
+        }
     }
 
     // From here on Poly1305 follows two groups behind, on the ports that the rounds leave idle.
     let (mut shares, mut number) = (Shares::new(Radix44(lanes), &powers, &mac.accumulator), 2);
-    while let Some(window) = buffer.get_mut((number - 2) * GROUP..(number + 1) * GROUP - 32) {
-        let (earlier, current) = window.split_at_mut(2 * GROUP - 32);
+    let mac_group = Shares::<Radix44<L>>::GROUP;
+    // Four lanes take no message that long.
+    while L::COUNT == 8 && buffer.len() >= 32 + (number + 1) * GROUP {
+        let window = &mut buffer[(number - 2) * GROUP..];
+        let (earlier, current) = window.split_at_mut(32 + 2 * GROUP);
         let x = group(
             w,
             start,
@@ -122,23 +121,41 @@ fn interleaved<L: internal::Ifma>(
         w.xor_into(&x, current.as_chunks_mut().0);
         number += 1;
     }
-    if let Some(rest) = buffer.get_mut(number * GROUP - 32..) {
-        keystream.xor(16 * number as u64, rest);
+    if let Some(rest @ [_, ..]) = buffer.get_mut(32 + number * GROUP..) {
+        keystream.xor(1 + 16 * number as u64, rest);
     }
 
     let (groups, rest) = buffer.split_at(buffer.len() / mac_group * mac_group);
     shares.finish(&powers, &mut mac.accumulator, &groups[(number - 2) * GROUP..]);
-    wipe(first);
+    wipe(spare);
     if !rest.is_empty() {
         mac.update(rest);
     }
     mac.finish()
 }
 
+/// The second group, or its first half. It hides the powers of r, a long chain on the integer unit.
+#[inline(always)]
+fn second<W: Words>(w: W, start: &Vectors<W>, powers: &mut Powers, mac: &Poly1305) -> Vectors<W> {
+    group(
+        w,
+        start,
+        1,
+        #[inline(always)]
+        |x| {
+            for lane in (0..SERIAL_LANES).rev() {
+                permute(w, x, 4);
+                powers.extend(lane, &mac.accumulator);
+            }
+            permute(w, x, 2);
+        },
+    )
+}
+
 /// The words of group `number`, given group 0's input, and the last eighteen `rounds` with whatever
 /// runs between them.
 #[inline(always)]
-fn group(w: Avx512, start: &Vectors, number: usize, rounds: impl FnOnce(&mut Vectors)) -> Vectors {
+fn group<W: Words>(w: W, start: &Vectors<W>, number: usize, rounds: impl FnOnce(&mut Vectors<W>)) -> Vectors<W> {
     let mut input = *start;
     input[8] = w.add(input[8], w.splat(16 * number as u32));
     let mut x = input;
@@ -149,6 +166,16 @@ fn group(w: Avx512, start: &Vectors, number: usize, rounds: impl FnOnce(&mut Vec
         x[i] = w.add(x[i], input[i]);
     }
     x
+}
+
+/// XORs a group into `data`, as far as both go. It may leave key stream in `spare`.
+#[inline(always)]
+fn xor_part(w: Avx512, x: &Vectors<Avx512>, data: &mut [u8], spare: &mut Block) {
+    let (blocks, tail) = data.as_chunks_mut();
+    if let Some(last) = xor_some(w, x, &mut blocks.iter_mut()) {
+        *spare = last;
+        xor(tail, spare);
+    }
 }
 
 /// Encrypts the message's first 32 bytes, with what the Poly1305 key leaves of block 0.

@@ -101,6 +101,19 @@ proptest! {
 }
 
 #[test]
+fn the_counter_carries_in_every_lane() {
+    for length in [128, 512, 1024, 1088, 1600, 2048] {
+        for lane in 0..length / 64 {
+            let (mut cipher, mut buffer) = (Salsa8::new(&[1; 32], &[2; 8]), vec![0; length]);
+            let start = (1 << 38) - 64 * lane as u64;
+            cipher.seek(start);
+            cipher.apply_keystream(&mut buffer).unwrap();
+            assert_eq!(buffer, model_stream(&[1; 32], &[2; 8], 8, start, length));
+        }
+    }
+}
+
+#[test]
 fn the_stream_ends_at_byte_two_to_the_64() {
     for length in [1, 64, 1500] {
         let (mut cipher, start) = (Salsa20::new(&[1; 32], &[2; 8]), u64::MAX - (length as u64 - 1));

@@ -57,7 +57,9 @@ impl Sodium {
 /// Calls `check` with messages of every short length and some long ones, at odd addresses.
 fn for_each_message(check: impl Fn(&Sodium, &mut Seeded, &mut [u8])) {
     let (sodium, mut seeded) = (Sodium::load(), Seeded(1));
-    for length in (0..=2100).chain([4095, 16_384, 65_537, 1_000_003]) {
+    // Groups of blocks end 32 bytes before or after a multiple of 512.
+    let edges = (5..=10).flat_map(|n| [0, 1, 32, 63, 64, 65].map(|extra| 512 * n - 32 + extra));
+    for length in (0..=2100).chain(edges).chain([4095, 16_384, 65_537, 1_000_003]) {
         let offset = seeded.below(64);
         let mut buffer = seeded.bytes(offset + length);
         check(&sodium, &mut seeded, &mut buffer[offset..]);

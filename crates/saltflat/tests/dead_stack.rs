@@ -125,7 +125,7 @@ fn key_exchange() {
 
 #[test]
 fn boxes() {
-    for length in [5, 96, 300, 480, 700, 990, 2000, 2800, 3000, 5000] {
+    for length in [5, 96, 300, 480, 700, 990, 1024, 1500, 2000, 2080, 2800, 3000, 4096, 5000] {
         let boxed = |key: &_| {
             let (secretbox, mut buffer) = (Box::new(SecretBox::new(key)), vec![0; length]);
             let tag = secretbox.encrypt_in_place_detached(NONCE, &mut buffer);

@@ -54,6 +54,17 @@ pub fn xor_some<'a>(
     None
 }
 
+/// A group whose first eight blocks are these. Its others are no key stream.
+#[inline(always)]
+pub fn widen(w: Avx512, x: &[__m256i; 16]) -> [V; 16] {
+    let mut wide = [Words::splat(w, 0); 16];
+    for i in 0..16 {
+        // SAFETY: the token exists, so the CPU has AVX-512.
+        wide[i] = unsafe { _mm512_zextsi256_si512(x[i]) };
+    }
+    wide
+}
+
 #[inline(always)]
 fn xor_block(_: Avx512, block: &mut Block, stream: V) {
     let bytes = block.as_mut_ptr().cast::<V>();

@@ -13,8 +13,10 @@ saltflat_field25519::if_avx512! {
     mod avx512;
     #[clippy::msrv = "1.89"]
     mod avx512_double;
-    pub use avx512::xor_some;
+    mod plus_one;
+    pub use avx512::{widen, xor_some};
     pub use avx512_double::Double;
+    pub use plus_one::PlusOne;
 }
 mod portable;
 #[cfg(kernel = "simd128")]
@@ -53,7 +55,7 @@ impl<W: Words> Kernel for W {
 
 /// The most blocks that any kernel of this target makes at once.
 pub const MAX_BLOCKS: usize = if cfg!(target_arch = "x86_64") {
-    16
+    17
 } else if cfg!(kernel = "simd128") {
     4
 } else if cfg!(kernel = "neon_v7") {
