@@ -17,7 +17,7 @@ fn run() -> Result {
     install::openssl_headers()?;
     cargo("fmt --all --check").run()?;
     // rustfmt does not find modules that are declared inside a macro.
-    let hidden = ["seal_avx512", "kernels/avx512", "kernels/avx512_double"];
+    let hidden = ["seal_avx512", "kernels/avx512", "kernels/avx512_double", "kernels/plus_one"];
     let hidden = hidden.map(|module| root().join(format!("crates/salsa-poly/src/{module}.rs")));
     cargo("fmt --package saltflat-salsa-poly --check --").args(hidden).run()?;
     downstream_cargo("fmt --check").run()?;

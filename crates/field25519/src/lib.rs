@@ -88,7 +88,7 @@ pub mod internal {
     pub use crate::invert::invert_batch;
     pub use crate::key_macros::Hex;
     pub use crate::packed::Packed;
-    pub use crate::scrub::scrubbed;
+    pub use crate::scrub::{LARGE_FRAMES, scrubbed};
     pub use crate::word::{Word, add_carry, mul_add, mul_wide};
     pub use crate::{
         lane_operations, outline, public_bytes, secret_constructors, share, try_from_slice, unroll,

@@ -10,10 +10,13 @@ const ENABLED: bool = cfg!(any(
     all(unix, target_pointer_width = "64")
 ));
 
+/// Whether this build has debug assertions, or an opt-level other than 2 or 3.
+pub const LARGE_FRAMES: bool = cfg!(any(debug_assertions, large_frames));
+
 /// Runs `work`, and then zeroes the `BYTES` of stack below this call.
 ///
-/// That must be more than `work` uses at opt-level 2 or 3, which the wiping tests check. Other
-/// levels and debug assertions make larger frames, and clear twice as much.
+/// That must be more than `work` uses at opt-level 2 or 3, which the wiping tests check. With
+/// [`LARGE_FRAMES`] it clears twice as much.
 #[inline(always)]
 pub fn scrubbed<const BYTES: usize, R>(work: impl FnOnce() -> R) -> R {
     #[inline(never)]
@@ -35,7 +38,7 @@ impl<const BYTES: usize> Drop for Scrub<BYTES> {
     #[inline(never)]
     fn drop(&mut self) {
         // Left as calls, the helpers of the loop below would save registers under the cleared frame.
-        if cfg!(any(debug_assertions, large_frames)) {
+        if LARGE_FRAMES {
             let frame = [[0u8; BYTES]; 2];
             return zeroize::optimization_barrier(&frame);
         }

@@ -86,11 +86,11 @@ impl Keystream {
             if let Some(double) = kernels::Double::for_length(rest.1.len()) {
                 let (block, later) = rest.1.split_first_chunk_mut().expect("more than a group");
                 rest = double.xor(&self.state, self.rounds, first, block, later);
-            } else if let Some(words) = kernels::PlusOne::for_length(rest.1.len())
-                .filter(|_| rest.1.len() >= kernels::PlusOne::BYTES)
+            } else if let Some(kernel) = kernels::PlusOne::for_length(rest.1.len())
+                && rest.1.len() >= kernels::PlusOne::BYTES
             {
-                let (now, later) = rest.1.split_at_mut(kernels::PlusOne::BYTES);
-                words.xor_blocks(&self.state, self.rounds, first, now.as_chunks_mut().0);
+                let (now, later) = rest.1.split_first_chunk_mut().expect("it is long enough");
+                kernel.xor(&self.state, self.rounds, first, now);
                 rest = (first + now.len() as u64 / 64, later);
             }
         }

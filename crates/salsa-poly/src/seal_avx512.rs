@@ -3,13 +3,15 @@
 //! Poly1305 runs between Salsa20's rounds, or after them where a second group fills that time.
 //! Opening can do neither: it must check the tag before it writes any plaintext.
 
-use core::{hint::black_box, ops::Range, slice};
+use core::ops::Range;
 
-use saltflat_field25519::internal::{self, Avx2, Avx512, Half, outline, scrubbed, wipe};
+use saltflat_field25519::internal::{
+    self, Avx2, Avx512, Half, LARGE_FRAMES, outline, scrubbed, wipe,
+};
 
 use crate::{
     Poly1305, Tag,
-    kernels::{Double, PlusOne, Portable, widen, xor_some},
+    kernels::{Double, PlusOne, widen, xor_some},
     keystream::{Keystream, xor},
     poly1305::{
         lanes::{Powers, SERIAL_LANES, Shares},
@@ -45,7 +47,12 @@ pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Ta
             outline!(w, interleaved(tokens, w, &keystream, buffer))
         }
     };
-    Some(if short { scrubbed::<3072, _>(work) } else { scrubbed::<7680, _>(work) })
+    Some(match (LARGE_FRAMES, short) {
+        // Optimised for size, every copy of a group gets its own kilobyte.
+        (true, _) => scrubbed::<8960, _>(work),
+        (false, true) => scrubbed::<3072, _>(work),
+        (false, false) => scrubbed::<7680, _>(work),
+    })
 }
 
 fn in_turn(double: Double, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
@@ -69,17 +76,7 @@ fn interleaved<L: internal::Ifma>(
 ) -> Tag {
     let (state, spare) = (&keystream.state, &mut Aligned([0; 64]).0);
     // Block 0, which holds the Poly1305 key, goes beside the first group.
-    let both = PlusOne(w);
-    let (zero, first) = PlusOne::split(&group(
-        both,
-        &input(both, state, 0),
-        0,
-        #[inline(always)]
-        |x| permute(both, x, 18),
-    ));
-    // Seeing through this, the compiler would put the block together byte by byte.
-    Portable.xor_into(black_box(&zero), slice::from_mut(spare));
-    let spare = black_box(spare);
+    let first = PlusOne(w).group(state, 20, 0, spare);
     let mut mac = Poly1305::new(&spare.as_chunks().0[0]);
     xor_start(buffer, spare);
     xor_part(w, &first, &mut buffer[32..], spare);
@@ -155,7 +152,12 @@ fn second<W: Words>(w: W, start: &Vectors<W>, powers: &mut Powers, mac: &Poly130
 /// The words of group `number`, given group 0's input, and the last eighteen `rounds` with whatever
 /// runs between them.
 #[inline(always)]
-fn group<W: Words>(w: W, start: &Vectors<W>, number: usize, rounds: impl FnOnce(&mut Vectors<W>)) -> Vectors<W> {
+fn group<W: Words>(
+    w: W,
+    start: &Vectors<W>,
+    number: usize,
+    rounds: impl FnOnce(&mut Vectors<W>),
+) -> Vectors<W> {
     let mut input = *start;
     input[8] = w.add(input[8], w.splat(16 * number as u32));
     let mut x = input;

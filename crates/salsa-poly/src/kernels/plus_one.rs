@@ -3,12 +3,14 @@
 //! A box's stream starts with its Poly1305 key. Without the extra block, a message that just fills
 //! some groups would take another for its last 32 bytes.
 
-use saltflat_field25519::internal::Avx512;
+use core::{hint::black_box, slice};
+
+use saltflat_field25519::internal::{Avx512, outline, unroll, wipe};
 
 use super::Portable;
-use crate::rounds::{Block, State, Words};
+use crate::rounds::{Block, State, Words, input, step};
 
-type Lanes = <Avx512 as Words>::Vector;
+type Group = [<Avx512 as Words>::Vector; 16];
 
 /// One block beside a group.
 #[derive(Clone, Copy)]
@@ -16,7 +18,7 @@ pub struct PlusOne(pub Avx512);
 
 impl PlusOne {
     /// The bytes that it makes at once.
-    pub const BYTES: usize = 64 * Self::BLOCKS;
+    pub const BYTES: usize = 17 * 64;
 
     /// The kernel, if so many bytes of stream end in the first block of a later group or half group.
     #[inline]
@@ -24,50 +26,31 @@ impl PlusOne {
         (length > 1024 && (length - 1) % 512 < 64).then(Avx512::detect)?.map(Self)
     }
 
-    /// The first block's words, and the others'.
+    /// XORs the stream from block `number` on into `data`.
+    pub fn xor(self, state: &State, rounds: u32, number: u64, data: &mut [u8; Self::BYTES]) {
+        let (w, (first, others)) = (self.0, data.as_chunks_mut().0.split_at_mut(1));
+        outline!(w, w.xor_into(&self.group(state, rounds, number, &mut first[0]), others));
+    }
+
+    /// XORs block `number` into `first`, and returns the words of the next sixteen.
     #[inline(always)]
-    pub fn split(x: &[(u32, Lanes); 16]) -> (State, [Lanes; 16]) {
-        let (mut one, mut lanes) = ([0; 16], [x[0].1; 16]);
-        for i in 0..16 {
-            (one[i], lanes[i]) = x[i];
+    pub fn group(self, state: &State, rounds: u32, number: u64, first: &mut Block) -> Group {
+        let w = self.0;
+        let inputs = (input(Portable, state, number), input(w, state, number + 1));
+        let (mut one, mut x) = inputs;
+        for _ in 0..rounds / 2 {
+            unroll!(number in [0, 1, 2, 3, 4, 5, 6, 7] {
+                step(Portable, &mut one, number);
+                step(w, &mut x, number);
+            });
         }
-        (one, lanes)
-    }
-}
-
-impl Words for PlusOne {
-    const BLOCKS: usize = 17;
-    type Vector = (u32, Lanes);
-
-    #[inline(always)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        self.0.outline(f)
-    }
-
-    #[inline(always)]
-    fn splat(self, word: u32) -> Self::Vector {
-        (word, self.0.splat(word))
-    }
-
-    #[inline(always)]
-    fn lanes(self, word: impl Fn(u32) -> u32) -> Self::Vector {
-        (word(0), self.0.lanes(|lane| word(1 + lane)))
-    }
-
-    #[inline(always)]
-    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
-        (Portable.add(a.0, b.0), self.0.add(a.1, b.1))
-    }
-
-    #[inline(always)]
-    fn xor_rotated(self, a: Self::Vector, b: Self::Vector, count: u32) -> Self::Vector {
-        (Portable.xor_rotated(a.0, b.0, count), self.0.xor_rotated(a.1, b.1, count))
-    }
-
-    #[inline(always)]
-    fn xor_into(self, x: &[Self::Vector; 16], blocks: &mut [Block]) {
-        let ((one, lanes), (first, others)) = (Self::split(x), blocks.split_at_mut(1));
-        Portable.xor_into(&one, first);
-        self.0.xor_into(&lanes, others);
+        let mut words = [0; 16];
+        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+            (words[i], x[i]) = (Portable.add(one[i], inputs.0[i]), w.add(x[i], inputs.1[i]));
+        });
+        // Seeing through this, the compiler would put the block together byte by byte.
+        Portable.xor_into(black_box(&words), slice::from_mut(first));
+        wipe(&mut words);
+        x
     }
 }
