@@ -58,10 +58,14 @@ pub fn trace(operation: Operation, secrets: &[[u8; 32]], prepare: fn(&mut Secret
     for secret in secrets {
         buffer.as_chunks_mut().0.fill(*secret);
         prepare(&mut buffer);
-        arena::rewound(|| {
-            trace_begin();
-            black_box(operation)(&buffer);
-            trace_end();
-        });
+        arena::rewound(|| stretch(operation, &buffer));
     }
+}
+
+/// Inlined into an unrolled loop, this would run at other addresses for each secret.
+#[inline(never)]
+fn stretch(operation: Operation, secret: &Secret) {
+    trace_begin();
+    black_box(operation)(secret);
+    trace_end();
 }
