@@ -97,21 +97,15 @@ impl Code {
     /// This needs no CPU with AVX-512. In the functions that use it, no vector may steer anything,
     /// and nothing may divide.
     pub fn check_avx512(&self) -> Result {
-        let start =
-            |&address| self.functions.range(..=address).next_back().map(|(start, _)| *start);
-        let is_avx512 = |text: &str| text.contains("%zmm") || text.starts_with("vpmadd52");
-        let wide = self.instructions.iter().filter(|(_, text)| is_avx512(text));
-        let kernels: BTreeSet<_> = wide.map(|(address, _)| start(address)).collect();
-        let mut found = BTreeSet::new();
-        for (address, text) in
-            self.instructions.iter().filter(|(at, _)| kernels.contains(&start(at)))
-        {
-            let to_integer = text.starts_with("kmov")
-                && text.contains("%k")
-                && !text.rsplit(',').take(1).any(|to| to.starts_with("%k"));
-            if to_integer || STEERING.iter().chain(&DIVISIONS).any(|start| text.starts_with(start))
-            {
-                found.insert(self.function_at(*address));
+        let ends = self.functions.keys().skip(1).chain([&u64::MAX]);
+        let is_avx512 = |text: &&str| text.contains("%zmm") || text.starts_with("vpmadd52");
+        let (mut kernels, mut found) = (0, BTreeSet::new());
+        for ((start, name), end) in self.functions.iter().zip(ends) {
+            let body: Vec<_> =
+                self.instructions.range(start..end).map(|(_, text)| &**text).collect();
+            if body.iter().any(is_avx512) {
+                kernels += 1;
+                found.extend(steers(&body).then_some(name));
             }
         }
         if found.len() != 1 || !found.iter().all(|name| name.contains("planted_vector_test")) {
@@ -119,9 +113,21 @@ impl Code {
                 format!("in AVX-512 code, just the plant should steer, not {found:?}").into()
             );
         }
-        eprintln!("avx512: no vector steers any of {} functions", kernels.len() - 1);
+        eprintln!("avx512: no vector steers any of {} functions", kernels - 1);
         Ok(())
     }
+}
+
+/// Whether a function divides, or could take a vector's contents to the flags or an address.
+fn steers(body: &[&str]) -> bool {
+    let sets_mask = |text: &str| text.contains(",%k");
+    // Where no mask comes from a vector, spilling one hides nothing.
+    let may_spill = !body.iter().any(|text| text.starts_with('v') && sets_mask(text));
+    body.iter().any(|text| {
+        let mask_leaves = text.starts_with("kmov") && !sets_mask(text);
+        (mask_leaves && !(may_spill && text.ends_with("(%rsp)")))
+            || STEERING.iter().chain(&DIVISIONS).any(|start| text.starts_with(start))
+    })
 }
 
 /// The linker keeps a helper only if something calls it, and then the module names it.
@@ -142,5 +148,22 @@ pub fn check_wasm(probe: &Path, planted: &Path) -> Result {
             Ok(())
         }
         found => Err(format!("the module calls {found:?}").into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::steers;
+
+    #[test]
+    fn a_mask_may_leave_its_register_only_as_a_spill_that_no_vector_set() {
+        let (constant, compared) = ("kmovw  %eax,%k1", "vpcmpeqd %zmm0,%zmm1,%k1");
+        let (spill, blend) = ("kmovw  %k1,0x1c(%rsp)", "vpbroadcastd %eax,%zmm2{%k1}");
+        assert!(!steers(&[constant, spill, "kmovw  0x1c(%rsp),%k1", blend]));
+        assert!(!steers(&[compared, blend]));
+        assert!(steers(&[compared, spill]));
+        for exit in ["kmovw  %k1,%eax", "kmovw  %k1,(%rdi)", "kortestw %k1,%k1"] {
+            assert!(steers(&[constant, exit]), "{exit}");
+        }
     }
 }
