@@ -1,57 +1,14 @@
-//! Plain Ed25519 on messages that come in chunks.
-
-use core::fmt;
+//! Signing a message in two readings.
 
 use saltflat_field25519::internal::{reveal, scrubbed};
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{
-    Error, Rules, Signature, VerifyingKey,
+    Error, Signature,
     expanded::{Commitment, Expanded, STACK},
     hash::Hash,
 };
-
-/// A verification that is still reading its message, from [`VerifyingKey::verify_stream`].
-///
-/// ```
-/// # use saltflat_ed25519::SigningKey;
-/// # let key = SigningKey::from_bytes(&[7; 32]);
-/// # let (public, signature) = (key.verifying_key(), key.sign(b"header, body"));
-/// let mut verifier = public.verify_stream(&signature);
-/// verifier.update(b"header, ");
-/// verifier.update(b"body");
-/// verifier.finish()?;
-/// # Ok::<(), saltflat_ed25519::Error>(())
-/// ```
-///
-/// Trust none of the message until `finish` succeeds. With the `std` feature this is also an
-/// `io::Write`, for `io::copy`.
-#[derive(Clone)]
-#[must_use = "nothing is verified until `finish`"]
-pub struct StreamVerifier {
-    key: VerifyingKey,
-    rules: Rules,
-    signature: Signature,
-    challenge: Hash,
-}
-
-impl StreamVerifier {
-    pub(crate) fn new(key: &VerifyingKey, rules: Rules, signature: &Signature) -> Self {
-        let challenge = Hash::of(&[signature.r_bytes(), key.as_bytes()]);
-        Self { key: *key, rules, signature: *signature, challenge }
-    }
-
-    /// Reads the next part of the message.
-    pub fn update(&mut self, chunk: &[u8]) {
-        self.challenge.update(chunk);
-    }
-
-    /// The verdict on all that was read, as from [`VerifyingKey::verify_with`].
-    pub fn finish(mut self) -> Result<(), Error> {
-        self.key.check(self.rules, &self.challenge.finish_scalar(), &self.signature)
-    }
-}
 
 /// The first of the two readings that signing needs, from
 /// [`SigningKey::sign_stream`](crate::SigningKey::sign_stream).
@@ -145,26 +102,4 @@ impl SecondPass<'_> {
 impl ZeroizeOnDrop for FirstPass<'_> {}
 impl ZeroizeOnDrop for SecondPass<'_> {}
 
-macro_rules! reader_traits {
-    ($($Type:ident$(<$life:lifetime>)?),+) => {$(
-        impl fmt::Debug for $Type$(<$life>)? {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($Type)).finish_non_exhaustive()
-            }
-        }
-
-        #[cfg(feature = "std")]
-        impl std::io::Write for $Type$(<$life>)? {
-            fn write(&mut self, chunk: &[u8]) -> std::io::Result<usize> {
-                self.update(chunk);
-                Ok(chunk.len())
-            }
-
-            fn flush(&mut self) -> std::io::Result<()> {
-                Ok(())
-            }
-        }
-    )+};
-}
-
-reader_traits!(StreamVerifier, FirstPass<'_>, SecondPass<'_>);
+reader_traits!(FirstPass<'_>, SecondPass<'_>);
