@@ -12,8 +12,14 @@ use saltflat::ed25519::{Error, PreparedKey, Rules, Signature, VerifyingKey};
 use saltflat::edwards::{EdwardsPoint, Scalar};
 use sha2::{Digest, Sha512};
 
-const RULES: [Rules; 5] =
-    [Rules::Standard, Rules::Rfc8032, Rules::Zip215, Rules::Libsodium, Rules::Ref10];
+const RULES: [Rules; 6] = [
+    Rules::Standard,
+    Rules::Rfc8032,
+    Rules::Zip215,
+    Rules::Simd0376,
+    Rules::Libsodium,
+    Rules::Ref10,
+];
 const METHODS: [Method; 4] = [Method::Auto, Method::Straus, Method::Pippenger, Method::BosCoster];
 
 static TORSION: LazyLock<Vec<EdwardsPoint>> = LazyLock::new(|| {
@@ -106,7 +112,7 @@ fn alone(
 
 libfuzzer_sys::fuzz_target!(|input: (u8, u8, bool, Vec<Case>)| {
     let (rules, method, prepare, mut cases) = input;
-    let (rules, method) = (RULES[usize::from(rules) % 5], METHODS[usize::from(method) % 4]);
+    let (rules, method) = (RULES[usize::from(rules) % 6], METHODS[usize::from(method) % 4]);
     cases.truncate(6);
     let signed: Vec<_> = cases.iter().map(Case::key_and_signature).collect();
     let (mut items, mut expected) = (Vec::new(), Vec::new());

@@ -7,8 +7,14 @@ use saltflat_ed25519::{Error, Rules, SigningKey, VerifyingKey};
 use testkit::model::{self, ell, int, p};
 
 const METHODS: [Method; 4] = [Method::Auto, Method::Straus, Method::Pippenger, Method::BosCoster];
-const RULES: [Rules; 5] =
-    [Rules::Standard, Rules::Rfc8032, Rules::Zip215, Rules::Libsodium, Rules::Ref10];
+const RULES: [Rules; 6] = [
+    Rules::Standard,
+    Rules::Rfc8032,
+    Rules::Zip215,
+    Rules::Simd0376,
+    Rules::Libsodium,
+    Rules::Ref10,
+];
 
 #[derive(Clone, Debug)]
 struct Record {

@@ -1,4 +1,4 @@
-//! The five sets of verification rules.
+//! The sets of verification rules.
 
 use saltflat_edwards::internal::{Cofactor, Decoded};
 
@@ -26,11 +26,13 @@ use crate::Error;
 /// | `Standard` | cofactored | reject / reject | reject / allow |
 /// | `Rfc8032` | cofactored | reject / reject | allow / allow |
 /// | `Zip215` | cofactored | allow / allow | allow / allow |
+/// | `Simd0376` | cofactored | reject / reject | reject / reject |
 /// | `Libsodium` | cofactorless | reject / reject | reject / reject |
 /// | `Ref10` | cofactorless | allow / reject | allow / allow |
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rules {
+    // New rules go last: callers may have stored `rules as u8`.
     /// RFC 8032, except that a key of small order, such as a zeroed one, verifies nothing.
     #[default]
     Standard,
@@ -43,6 +45,9 @@ pub enum Rules {
     Libsodium,
     /// OpenSSL, and ed25519-dalek's `verify`.
     Ref10,
+    /// Solana's SIMD-0376, as in solana-ed25519: `Standard`, except that R may not have small order.
+    #[doc(alias = "solana")]
+    Simd0376,
 }
 
 /// A row of the table on [`Rules`].
@@ -70,6 +75,7 @@ impl Policy {
             Rules::Standard => (Cofactor::Cleared, NEITHER, SMALL),
             Rules::Rfc8032 => (Cofactor::Cleared, SMALL, SMALL),
             Rules::Zip215 => (Cofactor::Cleared, BOTH, BOTH),
+            Rules::Simd0376 => (Cofactor::Cleared, NEITHER, NEITHER),
             Rules::Libsodium => (Cofactor::Kept, NEITHER, NEITHER),
             Rules::Ref10 => (Cofactor::Kept, BOTH, SMALL),
         };

@@ -112,6 +112,7 @@ fn torsion_verdicts_are_dalek_s() {
                     (Rules::Standard, a != 0),
                     (Rules::Rfc8032, true),
                     (Rules::Zip215, true),
+                    (Rules::Simd0376, a != 0 && r != 0),
                     (Rules::Libsodium, strict),
                     (Rules::Ref10, lax),
                 ] {

@@ -8,12 +8,16 @@ use saltflat::{
     x25519::{PublicKey, StaticSecret, x25519, x25519_many},
 };
 use sha2::{Digest, Sha512};
-use testkit::vectors::{self, Case, cases};
+use testkit::{
+    model,
+    vectors::{self, Case, cases},
+};
 
-const RULES: [(Rules, &str); 5] = [
+const RULES: [(Rules, &str); 6] = [
     (Rules::Standard, "standard"),
     (Rules::Rfc8032, "rfc8032"),
     (Rules::Zip215, "zip215"),
+    (Rules::Simd0376, "simd0376"),
     (Rules::Libsodium, "libsodium"),
     (Rules::Ref10, "ref10"),
 ];
@@ -23,11 +27,11 @@ struct Record {
     key: [u8; 32],
     message: Vec<u8>,
     signature: [u8; 64],
-    valid: [bool; 5],
+    valid: [bool; 6],
 }
 
 impl Record {
-    fn new(case: &Case, valid: [bool; 5]) -> Self {
+    fn new(case: &Case, valid: [bool; 6]) -> Self {
         Self {
             key: case.array("public_key"),
             message: case.bytes("message"),
@@ -53,7 +57,7 @@ impl Record {
 
     fn check_alone(&self) {
         let Ok(key) = VerifyingKey::from_bytes(&self.key) else {
-            return assert_eq!(self.valid, [false; 5]);
+            return assert_eq!(self.valid, [false; 6]);
         };
         let (prepared, signature) = (PreparedKey::new(&key), Signature::from(self.signature));
         for ((rules, _), valid) in RULES.into_iter().zip(self.valid) {
@@ -109,7 +113,7 @@ fn ed25519_authors_vectors() {
             key: fields[1][..].try_into().unwrap(),
             message: fields[2].clone(),
             signature: *fields[3].first_chunk().unwrap(),
-            valid: [true; 5],
+            valid: [true; 6],
         };
         record.check_signing(pair.as_bytes());
         assert_eq!(pair.verifying_key().verify_combined(&fields[3]), Ok(&record.message[..]));
@@ -120,7 +124,16 @@ fn ed25519_authors_vectors() {
 
 #[test]
 fn ed25519_edge_cases() {
-    let record = |case: &Case| Record::new(case, RULES.map(|(_, name)| case.flag(name)));
+    let small_order: Vec<_> = model::small_order_points().iter().map(|p| p.encode()).collect();
+    let valid = |case: &Case, name| match name {
+        // The file has no column for these rules. They are `standard` without an R of small order.
+        "simd0376" => {
+            let signature = case.bytes("signature");
+            case.flag("standard") && !small_order.iter().any(|r| signature.starts_with(r))
+        }
+        _ => case.flag(name),
+    };
+    let record = |case: &Case| Record::new(case, RULES.map(|(_, name)| valid(case, name)));
     check_verification(&cases("edge/ed25519.jsonl").iter().map(record).collect::<Vec<_>>());
 }
 
@@ -131,7 +144,7 @@ fn ed25519_variants_from_the_rfc_and_nist() {
     for case in files.iter().flat_map(|name| cases(&format!("public/ed25519_{name}.jsonl"))) {
         let seed = case.0.get("secret_key").map(|_| case.array("secret_key"));
         let valid = seed.is_some() || case.flag("valid");
-        let (record, context) = (Record::new(&case, [valid; 5]), case.bytes("context"));
+        let (record, context) = (Record::new(&case, [valid; 6]), case.bytes("context"));
         let (message, signature) = (&record.message, Signature::from(record.signature));
         let (secret, public) =
             (seed.as_ref().map(SigningKey::from_bytes), VerifyingKey::from_bytes(&record.key));

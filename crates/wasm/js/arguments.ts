@@ -7,7 +7,7 @@ import type { Rules, VerifyOptions } from "./types.js";
 export const MAX_BYTES = 2 ** 29;
 
 /** In the order of `RULES` in `src/ed25519.rs`. */
-const RULES: readonly Rules[] = ["standard", "rfc8032", "zip215", "libsodium", "ref10"];
+const RULES: readonly Rules[] = ["standard", "rfc8032", "zip215", "simd0376", "libsodium", "ref10"];
 
 const TypedArray = Object.getPrototypeOf(Uint8Array);
 

@@ -8,7 +8,7 @@ export interface KeyPair {
 }
 
 /** Whose verdicts to give on signatures that no honest signer makes. */
-export type Rules = "standard" | "rfc8032" | "zip215" | "libsodium" | "ref10";
+export type Rules = "standard" | "rfc8032" | "zip215" | "simd0376" | "libsodium" | "ref10";
 
 export interface VerifyOptions {
   /** The default is `"standard"`: RFC 8032, except that a key of small order verifies nothing. */

@@ -11,8 +11,14 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::{array, wipe};
 
 /// In the order of `RULES` in `js/arguments.ts`.
-const RULES: [Rules; 5] =
-    [Rules::Standard, Rules::Rfc8032, Rules::Zip215, Rules::Libsodium, Rules::Ref10];
+const RULES: [Rules; 6] = [
+    Rules::Standard,
+    Rules::Rfc8032,
+    Rules::Zip215,
+    Rules::Simd0376,
+    Rules::Libsodium,
+    Rules::Ref10,
+];
 
 /// Boxed, so that the glue's own stack frame never holds the secret.
 #[wasm_bindgen]

@@ -57,6 +57,8 @@ enum RulesName {
     Rfc8032,
     /// Zcash's ZIP 215, as in ed25519-zebra
     Zip215,
+    /// Solana's SIMD-0376, as in solana-ed25519
+    Simd0376,
     /// libsodium, and dalek's verify_strict
     Libsodium,
     /// OpenSSL, and dalek's verify
@@ -69,6 +71,7 @@ impl From<RulesName> for Rules {
             RulesName::Standard => Self::Standard,
             RulesName::Rfc8032 => Self::Rfc8032,
             RulesName::Zip215 => Self::Zip215,
+            RulesName::Simd0376 => Self::Simd0376,
             RulesName::Libsodium => Self::Libsodium,
             RulesName::Ref10 => Self::Ref10,
         }

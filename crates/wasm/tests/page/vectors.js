@@ -4,7 +4,7 @@ import { box, ed25519, secretbox, x25519 } from "saltflat";
 import { same, throws, unhex } from "./support.js";
 
 /** @type {import("saltflat").Rules[]} */
-const RULES = ["standard", "rfc8032", "zip215", "libsodium", "ref10"];
+const RULES = ["standard", "rfc8032", "zip215", "simd0376", "libsodium", "ref10"];
 
 /** @param {string} name */
 async function lines(name) {
@@ -57,6 +57,14 @@ export async function ed25519AuthorsVectors() {
 export async function ed25519EdgeCases() {
   const all = await cases("edge/ed25519");
   const items = all.map(item);
+  // The file has no column for SIMD-0376, which is `standard` without an R of small order.
+  // Taken as a key, a point has small order just if ZIP 215 accepts (identity, 0) under it.
+  const trivial = Uint8Array.of(1, ...new Uint8Array(63));
+  all.forEach((fields, i) => {
+    const r = items[i].signature.subarray(0, 32);
+    const smallOrder = ed25519.verify(trivial, new Uint8Array(), r, { rules: "zip215" });
+    fields.simd0376 = fields.standard && !smallOrder;
+  });
   /** @param {string} rules */
   const verdicts = (rules) => all.map((fields) => fields[rules]);
   checkVerdicts(items, verdicts("standard"));
