@@ -2,9 +2,7 @@
 
 use criterion::Throughput;
 use saltflat_benches::inputs::bytes;
-use saltflat_field25519::internal::{
-    Backend, Fe, Packed, Portable, invert_batch, tuned_lanes, tuned_serial, with_ifma,
-};
+use saltflat_field25519::internal::{Backend, Fe, Packed, Portable, invert_batch, tuned_lanes, tuned_serial, with_ifma};
 
 use crate::{Group, bench};
 

@@ -60,7 +60,7 @@ fn run_across<Q: saltflat_field25519::internal::Quad>(
     steps: &[Step],
     expected: &[BigUint; 4],
 ) {
-    use saltflat_field25519::internal::Four;
+    use saltflat_field25519::internal::{Four};
 
     let [mut a, mut b] = start.each_ref().map(|lanes| Four::load(quad, lanes.each_ref()));
     let minus = |four: &Four<Q>| four.negate([1; 4], 1);

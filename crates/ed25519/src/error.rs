@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use saltflat_field25519::LengthError;
+use saltflat_base::LengthError;
 
 /// Why a key, a signature or a request was refused.
 ///

@@ -1,7 +1,7 @@
 //! The signing equation (the Ed25519 paper, section 2), for a key already expanded from its seed.
 
+use saltflat_base::internal::scrubbed;
 use saltflat_edwards::{Scalar, internal::mul_base};
-use saltflat_field25519::internal::scrubbed;
 use zeroize::Zeroizing;
 
 use crate::{
@@ -115,7 +115,7 @@ macro_rules! signing_methods {
             &self,
             messages: &[impl AsRef<[u8]>],
         ) -> alloc::vec::Vec<$crate::Signature> {
-            saltflat_field25519::internal::scrubbed::<{ 21 << 10 }, _>(|| {
+            saltflat_base::internal::scrubbed::<{ 21 << 10 }, _>(|| {
                 self.expanded.sign_many(messages)
             })
         }

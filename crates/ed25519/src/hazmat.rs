@@ -2,8 +2,8 @@
 
 use core::fmt;
 
+use saltflat_base::internal::{reveal, scrubbed, sized};
 use saltflat_edwards::{Scalar, internal::clamp};
-use saltflat_field25519::internal::{reveal, scrubbed, sized};
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 

@@ -1,7 +1,7 @@
 //! Signatures as bytes.
 
+use saltflat_base::internal::public_bytes;
 use saltflat_edwards::{Scalar, internal::canonical_scalar_vartime};
-use saltflat_field25519::internal::public_bytes;
 
 /// A signature: the 32 bytes of R, then the 32 of S.
 ///

@@ -1,9 +1,7 @@
 //! Secret keys in their usual form, a 32-byte seed.
 
+use saltflat_base::internal::{bytes_equal, reveal, scrubbed, secret_constructors, try_from_slice};
 use saltflat_edwards::internal::clamp;
-use saltflat_field25519::internal::{
-    bytes_equal, reveal, scrubbed, secret_constructors, try_from_slice,
-};
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 

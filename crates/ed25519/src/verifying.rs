@@ -2,11 +2,11 @@
 
 use core::{cmp::Ordering, fmt, hash};
 
+use saltflat_base::internal::{Hex, sized};
 use saltflat_edwards::{
     Scalar,
     internal::{Decoded, Equation, Point, decode, is_torsion_free, montgomery_u},
 };
-use saltflat_field25519::internal::{Hex, sized};
 
 use crate::{
     Error, Rules, Signature, StreamVerifier, hash::Domain, rules::Policy, signature::split,

@@ -1,6 +1,6 @@
 //! Scalars as signed digits, read straight from their bits so that nothing is stored or carried.
 
-use saltflat_field25519::internal::Word;
+use saltflat_base::internal::Word;
 
 use crate::uint::U256;
 

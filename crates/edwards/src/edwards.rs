@@ -2,7 +2,8 @@
 
 use core::{fmt, ops::Neg};
 
-use saltflat_field25519::internal::{Packed, sized};
+use saltflat_base::internal::sized;
+use saltflat_field25519::internal::Packed;
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 use zeroize::{DefaultIsZeroes, Zeroizing};
 

@@ -2,7 +2,8 @@
 
 use core::mem::swap;
 
-use saltflat_field25519::internal::{Packed, Word};
+use saltflat_base::internal::Word;
+use saltflat_field25519::internal::Packed;
 
 use crate::{
     scalar::{ORDER, Scalar},

@@ -1,6 +1,7 @@
 //! The public type for points of the Montgomery curve, and the maps between the two curves.
 
-use saltflat_field25519::internal::{Fe, Packed, bytes_equal, try_from_slice, with_serial};
+use saltflat_base::internal::{bytes_equal, try_from_slice};
+use saltflat_field25519::internal::{Fe, Packed, with_serial};
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{DefaultIsZeroes, Zeroizing};
 

@@ -2,7 +2,7 @@
 
 use core::{fmt, ops::Neg};
 
-use saltflat_field25519::internal::{Word, bytes_equal, mul_add};
+use saltflat_base::internal::{Word, bytes_equal, mul_add};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, CtOption};
 use zeroize::DefaultIsZeroes;
 

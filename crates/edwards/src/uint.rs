@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use saltflat_field25519::internal::{Word, add_carry, mask, mul_add};
+use saltflat_base::internal::{Word, add_carry, mask, mul_add};
 
 /// The number of words in 256 bits.
 pub const WORDS: usize = (256 / Word::BITS) as usize;

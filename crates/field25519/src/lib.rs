@@ -20,33 +20,25 @@ macro_rules! unroll {
 
 mod backend;
 mod backends;
-mod ct;
 mod dispatch;
 mod element;
-mod error;
 mod four;
 mod invert;
-mod key_macros;
 mod packed;
 #[cfg(not(word32))]
 mod safegcd;
-mod scrub;
 mod sqrt;
 #[cfg(test)]
 mod tests;
-mod trait_macros;
-mod word;
+
+use saltflat_base::internal as ct;
 
 pub use dispatch::{BackendName, backend};
-pub use error::{LengthError, RandomError};
+pub use saltflat_base::{LengthError, RandomError};
 
 /// What the sibling crates build on. It can change in any release.
 #[doc(hidden)]
 pub mod internal {
-    #[cfg(feature = "rand_core_0_10")]
-    pub use rand_core;
-    pub use zeroize;
-
     pub use crate::backend::{
         Backend, LaneBits, MAX_FACTOR_MAGNITUDE, MAX_LANES, MAX_MAGNITUDE, Paired,
     };
@@ -70,7 +62,6 @@ pub mod internal {
     pub use crate::backends::scalar32::Scalar32;
     #[cfg(kernel = "simd128")]
     pub use crate::backends::simd128::Simd128;
-    pub use crate::ct::{barrier, bytes_equal, equal_bit, mask, reveal, wipe};
     #[cfg(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128"))]
     pub use crate::dispatch::tuned_pair;
     #[cfg(any(kernel = "avx2", kernel = "simd128"))]
@@ -81,17 +72,11 @@ pub mod internal {
     #[cfg(kernel = "avx512")]
     pub use crate::dispatch::{ifma_eight, ifma_four};
     pub use crate::element::Fe;
-    pub use crate::error::sized;
-    #[cfg(any(os_random, js_random))]
-    pub use crate::error::system_random;
     pub use crate::four::{Four, Quad};
     pub use crate::invert::invert_batch;
-    pub use crate::key_macros::Hex;
     pub use crate::packed::Packed;
-    pub use crate::scrub::{LARGE_FRAMES, scrubbed};
-    pub use crate::word::{Word, add_carry, mul_add, mul_wide};
     pub use crate::{
-        lane_operations, outline, public_bytes, secret_constructors, share, try_from_slice, unroll,
-        with_each_backend, with_ifma, with_lanes, with_pair, with_quad, with_serial,
+        lane_operations, outline, share, unroll, with_each_backend, with_ifma, with_lanes,
+        with_pair, with_quad, with_serial,
     };
 }

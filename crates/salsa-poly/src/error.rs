@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use saltflat_field25519::RandomError;
+use saltflat_base::RandomError;
 
 /// Why a box or a stream refused.
 ///

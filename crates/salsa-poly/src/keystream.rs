@@ -2,7 +2,8 @@
 //!
 //! Positions are taken modulo 16 so that firmware links no panic.
 
-use saltflat_field25519::internal::{outline, wipe};
+use saltflat_base::internal::wipe;
+use saltflat_field25519::internal::outline;
 use zeroize::Zeroizing;
 
 use crate::{
@@ -82,7 +83,7 @@ impl Keystream {
     /// XORs the stream into `data`, from the start of block number `first`.
     pub fn xor(&self, first: u64, data: &mut [u8]) {
         let mut rest = (first, data);
-        saltflat_field25519::if_avx512! {
+        saltflat_base::if_avx512! {
             if let Some(double) = kernels::Double::for_length(rest.1.len()) {
                 let (block, later) = rest.1.split_first_chunk_mut().expect("more than a group");
                 rest = double.xor(&self.state, self.rounds, first, block, later);
@@ -110,7 +111,7 @@ impl Keystream {
     /// is that long, the best to start with.
     #[inline]
     pub fn round_up(length: usize) -> usize {
-        saltflat_field25519::if_avx512! {
+        saltflat_base::if_avx512! {
             if kernels::Double::for_length(length).is_some() {
                 return kernels::Double::BYTES;
             } else if kernels::PlusOne::for_length(length).is_some() {

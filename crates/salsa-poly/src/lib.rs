@@ -36,7 +36,7 @@ mod aead_traits;
 mod error;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
 mod seal_avx2;
-saltflat_field25519::if_avx512! {
+saltflat_base::if_avx512! {
     mod seal_avx512;
 }
 mod kernels;

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use saltflat_field25519::internal::scrubbed;
+use saltflat_base::internal::scrubbed;
 use saltflat_x25519::{PublicKey, SharedSecret, StaticSecret};
 use sha2::{Digest, Sha512};
 use zeroize::{ZeroizeOnDrop, Zeroizing};

@@ -3,7 +3,8 @@
 //!
 //! Opening cannot do that: it must check the tag before it writes any plaintext.
 
-use saltflat_field25519::internal::{Adx, Avx2, outline, scrubbed, unroll, wipe};
+use saltflat_base::internal::{scrubbed, wipe};
+use saltflat_field25519::internal::{Adx, Avx2, outline, unroll};
 
 use crate::{
     Poly1305, Tag,

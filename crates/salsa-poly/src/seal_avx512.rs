@@ -5,9 +5,8 @@
 
 use core::ops::Range;
 
-use saltflat_field25519::internal::{
-    self, Avx2, Avx512, Half, LARGE_FRAMES, outline, scrubbed, wipe,
-};
+use saltflat_base::internal::{LARGE_FRAMES, scrubbed, wipe};
+use saltflat_field25519::internal::{self, Avx2, Avx512, Half, outline};
 
 use crate::{
     Poly1305, Tag,

@@ -17,7 +17,7 @@
 use alloc::vec::Vec;
 
 use blake2::{Blake2b, Digest, digest::consts::U24};
-use saltflat_field25519::internal::scrubbed;
+use saltflat_base::internal::scrubbed;
 use saltflat_x25519::{EphemeralSecret, PublicKey, StaticSecret};
 
 use crate::{Error, SalsaBox, Tag, secretbox::STACK};
@@ -27,7 +27,7 @@ fn nonce(sender: &PublicKey, recipient: &PublicKey) -> [u8; 24] {
 }
 
 #[cfg(feature = "alloc")]
-saltflat_field25519::if_system_random! {
+saltflat_base::if_system_random! {
     /// Seals a message. Needs the `alloc` and `getrandom` features.
     ///
     /// # Errors

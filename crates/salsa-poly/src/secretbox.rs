@@ -1,8 +1,9 @@
 //! XSalsa20-Poly1305. The stream's first 32 bytes are the Poly1305 key, and the rest encrypt.
 
-use saltflat_field25519::internal::{
-    bytes_equal, outline, reveal, scrubbed, secret_constructors, try_from_slice, wipe,
+use saltflat_base::internal::{
+    bytes_equal, reveal, scrubbed, secret_constructors, try_from_slice, wipe,
 };
+use saltflat_field25519::internal::outline;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{
@@ -34,7 +35,7 @@ impl Session<'_> {
             // For so little, clearing a deep stack would take a tenth of the time.
             return scrubbed::<1280, _>(|| Self::within::<128, T>(key, nonce, length, work));
         }
-        saltflat_field25519::if_avx512! {
+        saltflat_base::if_avx512! {
             if let Some(double) = kernels::Double::for_length(length.saturating_add(32)) {
                 const ROOM: usize = kernels::Double::BYTES;
                 return scrubbed::<6400, _>(|| {
@@ -95,7 +96,7 @@ impl Session<'_> {
 }
 
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
-    saltflat_field25519::if_avx512! {
+    saltflat_base::if_avx512! {
         if let Some(tag) = crate::seal_avx512::encrypt(key, nonce, buffer) {
             return tag;
         }
@@ -177,7 +178,7 @@ pub fn with_header<const N: usize>(
 macro_rules! box_methods {
     () => {
         #[cfg(feature = "alloc")]
-        saltflat_field25519::if_system_random! {
+        saltflat_base::if_system_random! {
             /// Encrypts under a new random nonce, in PyNaCl's layout: nonce, tag, ciphertext. That
             /// is 40 bytes more than the message. Needs the `alloc` and `getrandom` features.
             ///
@@ -185,7 +186,7 @@ macro_rules! box_methods {
             ///
             /// [`Error::Random`](crate::Error::Random).
             pub fn encrypt_nonce_prefixed(&self, message: &[u8]) -> Result<alloc::vec::Vec<u8>, $crate::Error> {
-                let fill = saltflat_field25519::internal::system_random;
+                let fill = saltflat_base::internal::system_random;
                 Ok(self.encrypt_nonce_prefixed_with(fill, message)?)
             }
         }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use saltflat_field25519::internal::wipe;
+use saltflat_base::internal::wipe;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{

@@ -43,6 +43,8 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[doc(inline)]
+pub use saltflat_base::{LengthError, RandomError};
 #[cfg(feature = "batch")]
 #[doc(inline)]
 pub use saltflat_batch as batch;
@@ -59,8 +61,7 @@ pub use saltflat_ecdsa_batch as ecdsa_batch;
 pub use saltflat_ed25519 as ed25519;
 #[doc(inline)]
 pub use saltflat_edwards as edwards;
-#[doc(inline)]
-pub use saltflat_field25519::{BackendName, LengthError, RandomError, backend};
+pub use saltflat_field25519::{BackendName, backend};
 #[cfg(feature = "keys")]
 #[doc(inline)]
 pub use saltflat_keys as keys;

@@ -2,10 +2,10 @@
 
 use core::fmt;
 
-use saltflat_edwards::EdwardsPoint;
-use saltflat_field25519::internal::{
+use saltflat_base::internal::{
     bytes_equal, public_bytes, reveal, scrubbed, secret_constructors, try_from_slice,
 };
+use saltflat_edwards::EdwardsPoint;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 

@@ -21,8 +21,8 @@ mod traits;
 use core::fmt;
 
 pub use keys::{EphemeralSecret, PublicKey, SharedSecret, StaticSecret};
+use saltflat_base::internal::scrubbed;
 use saltflat_edwards::{MontgomeryPoint, internal::ladder_many};
-use saltflat_field25519::internal::scrubbed;
 #[cfg(feature = "serde_1")]
 pub use traits::serde::serde_secret;
 use zeroize::Zeroizing;

@@ -4,12 +4,12 @@
 mod pkcs8 {
     use crate::{PublicKey, StaticSecret};
 
-    saltflat_field25519::pkcs8_traits!(StaticSecret, PublicKey, public_key, "1.3.101.110");
+    saltflat_base::pkcs8_traits!(StaticSecret, PublicKey, public_key, "1.3.101.110");
 }
 
 #[cfg(feature = "serde_1")]
 pub mod serde {
     use crate::{PublicKey, StaticSecret};
 
-    saltflat_field25519::serde_traits!(StaticSecret; PublicKey: 32);
+    saltflat_base::serde_traits!(StaticSecret; PublicKey: 32);
 }

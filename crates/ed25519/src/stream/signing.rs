@@ -1,6 +1,6 @@
 //! Signing a message in two readings.
 
-use saltflat_field25519::internal::{reveal, scrubbed};
+use saltflat_base::internal::{reveal, scrubbed};
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 

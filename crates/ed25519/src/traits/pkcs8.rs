@@ -2,7 +2,7 @@
 
 use crate::{SigningKey, VerifyingKey};
 
-saltflat_field25519::pkcs8_traits!(SigningKey, VerifyingKey, verifying_key, "1.3.101.112");
+saltflat_base::pkcs8_traits!(SigningKey, VerifyingKey, verifying_key, "1.3.101.112");
 
 impl spki::SignatureAlgorithmIdentifier for SigningKey {
     type Params = AnyRef<'static>;

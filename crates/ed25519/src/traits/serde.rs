@@ -2,4 +2,4 @@
 
 use crate::{Signature, SigningKey, VerifyingKey};
 
-saltflat_field25519::serde_traits!(SigningKey; VerifyingKey: 32, Signature: 64);
+saltflat_base::serde_traits!(SigningKey; VerifyingKey: 32, Signature: 64);

@@ -1,7 +1,7 @@
 //! One lane of plain integers, which makes radix 2^25.5 the `u32` backend.
 
 use super::radix25::Lanes;
-use crate::{backend::LaneBits, ct, packed::Packed, word::mul_wide};
+use crate::{backend::LaneBits, ct, packed::Packed};
 
 /// Portable 32-bit arithmetic.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,7 +43,7 @@ impl Lanes for Scalar32 {
         fn mask(bits: LaneBits) -> u32 = ct::mask(bits) as u32;
         fn select(mask: u32, picked: u32, otherwise: u32) -> u32 =
             otherwise ^ ((otherwise ^ picked) & mask);
-        fn mul(a: u32, b: u32) -> u64 = mul_wide(a, b);
+        fn mul(a: u32, b: u32) -> u64 = ct::mul_wide(a, b);
         fn mul_add(sum: u64, a: u32, b: u32) -> u64 = sum + Self.mul(a, b);
         fn widen(a: u32) -> u64 = a.into();
         fn narrow(a: u64) -> u32 = a as u32;

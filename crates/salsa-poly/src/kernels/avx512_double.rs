@@ -2,7 +2,8 @@
 
 use core::{arch::x86_64::__m512i, hint::black_box};
 
-use saltflat_field25519::internal::{Avx512, has_long_latency, outline, unroll, wipe};
+use saltflat_base::internal::{wipe};
+use saltflat_field25519::internal::{Avx512, has_long_latency, outline, unroll};
 
 use super::avx512::xor_some;
 use crate::{

@@ -8,7 +8,7 @@ mod diagonals;
 mod neon;
 #[cfg(kernel = "neon_v7")]
 mod neon_v7;
-saltflat_field25519::if_avx512! {
+saltflat_base::if_avx512! {
     #[clippy::msrv = "1.89"]
     mod avx512;
     #[clippy::msrv = "1.89"]
@@ -96,10 +96,10 @@ pub fn pair() -> Option<impl Kernel> {
 /// A kernel with more lanes than [`tuned`], if the CPU runs one.
 #[inline]
 pub fn widest() -> Option<impl Kernel> {
-    saltflat_field25519::if_avx512! {
+    saltflat_base::if_avx512! {
         let kernel = saltflat_field25519::internal::Avx512::detect();
     }
-    saltflat_field25519::unless_avx512! {
+    saltflat_base::unless_avx512! {
         let kernel = None::<Portable>;
     }
     kernel

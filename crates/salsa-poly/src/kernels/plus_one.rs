@@ -5,7 +5,8 @@
 
 use core::{hint::black_box, slice};
 
-use saltflat_field25519::internal::{Avx512, outline, unroll, wipe};
+use saltflat_base::internal::{wipe};
+use saltflat_field25519::internal::{Avx512, outline, unroll};
 
 use super::Portable;
 use crate::rounds::{Block, State, Words, input, step};

@@ -4,7 +4,8 @@
 //! (h + a)·r^n + b·r^(n − 1): its share of the sum, ready to meet the next group's a. In the last
 //! group each block takes the power of r for its own place instead, and the shares add up.
 
-use saltflat_field25519::internal::{Packed, outline, wipe};
+use saltflat_base::internal::wipe;
+use saltflat_field25519::internal::{Packed, outline};
 
 use super::serial::{Accumulator, Residue};
 

@@ -13,7 +13,8 @@ mod tests;
 
 use core::fmt;
 
-use saltflat_field25519::internal::{bytes_equal, ifma_lanes, integer_lanes, public_bytes, wipe};
+use saltflat_base::internal::{bytes_equal, public_bytes, wipe};
+use saltflat_field25519::internal::{ifma_lanes, integer_lanes};
 use serial::Accumulator;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;

@@ -1,6 +1,6 @@
 //! Horner's rule modulo p = 2^130 − 5, a block at a time, in full machine words.
 
-use saltflat_field25519::internal::{Word, add_carry, mask, mul_add};
+use saltflat_base::internal::{Word, add_carry, mask, mul_add};
 use zeroize::Zeroize;
 
 /// The words in 128 bits.

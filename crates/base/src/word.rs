@@ -1,11 +1,6 @@
-//! The widest integer that the target multiplies in full, and every product that may be secret.
+//! Every product and carry of machine words that may be secret.
 
-/// A machine word.
-#[cfg(word32)]
-pub type Word = u32;
-/// A machine word.
-#[cfg(not(word32))]
-pub type Word = u64;
+use crate::secret::barrier::{Word, barrier};
 
 #[cfg(word32)]
 type Double = u64;
@@ -24,7 +19,7 @@ pub fn mul_wide(a: u32, b: u32) -> u64 {
 #[inline]
 fn mul_by_halves(a: u32, b: u32) -> u64 {
     #[allow(clippy::unnecessary_cast, clippy::useless_conversion, reason = "a word may be wider")]
-    let hide = |half: u32| crate::ct::barrier(half.into()) as u32;
+    let hide = |half: u32| barrier(half.into()) as u32;
     let ([a0, a1], [b0, b1]) =
         ([hide(a & 0xffff), hide(a >> 16)], [hide(b & 0xffff), hide(b >> 16)]);
     let middle = u64::from(a0 * b1) + u64::from(a1 * b0);
@@ -55,8 +50,8 @@ pub fn add_carry(a: Word, b: Word, carry: Word) -> (Word, Word) {
 /// The carry from the top bits, since a Cortex-M0 can only read the carry flag with a branch.
 #[inline(always)]
 fn add_by_bits(a: Word, b: Word, carry: Word) -> (Word, Word) {
-    let sum = crate::ct::barrier(a.wrapping_add(b).wrapping_add(carry));
-    (sum, crate::ct::barrier((a & b | (a | b) & !sum) >> (Word::BITS - 1)))
+    let sum = barrier(a.wrapping_add(b).wrapping_add(carry));
+    (sum, barrier((a & b | (a | b) & !sum) >> (Word::BITS - 1)))
 }
 
 #[test]

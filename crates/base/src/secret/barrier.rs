@@ -1,6 +1,11 @@
 //! Masks made from secrets, all behind one optimisation barrier.
 
-use crate::word::Word;
+/// The widest integer that the target multiplies in full.
+#[cfg(word32)]
+pub type Word = u32;
+/// The widest integer that the target multiplies in full.
+#[cfg(not(word32))]
+pub type Word = u64;
 
 /// Returns `value`, about which the compiler then knows nothing.
 ///
@@ -81,11 +86,4 @@ pub fn select<const N: usize>(mask: u64, picked: &[u64; N], otherwise: &[u64; N]
         out[i] ^= (out[i] ^ picked[i]) & mask;
     }
     out
-}
-
-/// Overwrites secrets with zeros, as fast as a plain `fill`.
-#[inline]
-pub fn wipe<T: zeroize::DefaultIsZeroes>(secrets: &mut [T]) {
-    secrets.fill(T::default());
-    zeroize::optimization_barrier(secrets);
 }

@@ -1,0 +1,103 @@
+//! Turns the target and `--cfg saltflat_backend` into the settings that the source tests:
+//! `word32` (no 64×64-bit products), `short_mul` (no 32×32→64-bit product in constant time),
+//! `large_frames` (not optimised for speed) and `kernel = "…"` (which tuned kernels are compiled).
+
+use std::env;
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+
+    let cfg = |name: &str| env::var(format!("CARGO_CFG_{name}")).unwrap_or_default();
+    let has = |feature: &str| cfg("TARGET_FEATURE").split(',').any(|f| f == feature);
+    let narrow = cfg("TARGET_POINTER_WIDTH") != "64" || cfg("TARGET_ARCH").starts_with("wasm");
+    // Kernel and firmware targets switch the vector registers off.
+    let x86 = cfg("TARGET_ARCH") == "x86_64" && has("sse2") && !narrow;
+    let little = cfg("TARGET_ENDIAN") == "little";
+    let aarch64 = cfg("TARGET_ARCH") == "aarch64" && has("neon") && little && !narrow;
+    // Only Linux is asked whether the CPU has NEON. Android would also align the C types more strictly.
+    let armv7_neon = cfg!(feature = "armv7-neon")
+        && target_is(&["armv7-", "thumbv7neon-"])
+        && cfg("TARGET_OS") == "linux";
+    let simd128 = cfg("TARGET_ARCH") == "wasm32" && has("simd128");
+
+    let (word32, kernels): (bool, &[&str]) = match cfg("SALTFLAT_BACKEND").as_str() {
+        "" | "avx512" if x86 && has_avx512_intrinsics() => (false, &["avx2", "avx512"]),
+        "" | "avx2" if x86 => (false, &["avx2"]),
+        "" if aarch64 => (false, &["a64", "neon"]),
+        "neon" if aarch64 => (false, &["neon"]),
+        "" | "neon" if armv7_neon => (true, &["umaal", "neon_v7"]),
+        "" | "umaal" if has_umaal() => (true, &["umaal"]),
+        "" | "simd128" if simd128 => (true, &["simd128"]),
+        "" => (narrow, &[]),
+        "u64" => (false, &[]),
+        "u32" => (true, &[]),
+        other => {
+            println!("cargo::error=saltflat_backend=\"{other}\" does not exist for this target");
+            return;
+        }
+    };
+    choose_generator(cfg);
+    let switches = [
+        ("word32", word32),
+        // These cores' long multiplication ends early on small operands, or is a library call.
+        (
+            "short_mul",
+            target_is(&[
+                "thumbv6m",
+                "thumbv7m",
+                "thumbv8m.base",
+                "armv4",
+                "thumbv4",
+                "armv5",
+                "thumbv5",
+            ]),
+        ),
+        ("armv8m", target_is(&["thumbv8m"])),
+        ("large_frames", !env::var("OPT_LEVEL").is_ok_and(|level| level == "2" || level == "3")),
+    ];
+    let switches = switches.iter().filter(|(_, on)| *on).map(|(name, _)| name.to_string());
+    let kernels = kernels.iter().map(|kernel| format!("kernel=\"{kernel}\""));
+    let settings: Vec<_> = switches.chain(kernels).collect();
+    for setting in &settings {
+        println!("cargo::rustc-cfg={setting}");
+    }
+    println!("cargo::metadata=settings={}", settings.join(" "));
+}
+
+fn target_is(prefixes: &[&str]) -> bool {
+    let target = env::var("TARGET").unwrap_or_default();
+    prefixes.iter().any(|prefix| target.starts_with(prefix))
+}
+
+/// Stable Rust hides ARM's target features, so this goes by names.
+fn has_umaal() -> bool {
+    // UMAAL is an option of ARMv8-M, which the user vouches for by naming the core or the backend.
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    let names =
+        ["cortex-m33", "cortex-m35p", "cortex-m52", "cortex-m55", "cortex-m85", "\"umaal\""];
+    let vouched = names.iter().any(|name| flags.contains(&format!("={name}")));
+    target_is(&["thumbv7em", "armv7", "thumbv7a", "thumbv7neon"])
+        || (target_is(&["thumbv8m.main"]) && vouched && !flags.contains("-dsp"))
+}
+
+/// They are stable from Rust 1.89, one release past our minimum.
+fn has_avx512_intrinsics() -> bool {
+    let rustc = env::var_os("RUSTC").unwrap_or("rustc".into());
+    let version = std::process::Command::new(rustc).arg("--version").output();
+    let version = version.map(|output| String::from_utf8_lossy(&output.stdout).into_owned());
+    version
+        .is_ok_and(|text| text.split('.').nth(1).and_then(|minor| minor.parse().ok()) >= Some(89))
+}
+
+/// Sets `os_random` or `js_random` if the target has a generator and a feature asks for it.
+fn choose_generator(cfg: impl Fn(&str) -> String) {
+    println!("cargo::rustc-check-cfg=cfg(os_random, js_random)");
+    let feature = |name: &str| env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
+    let family = |name: &str| cfg("TARGET_FAMILY").split(',').any(|f| f == name);
+    let os = cfg("TARGET_OS");
+    if feature("GETRANDOM") && (family("unix") || family("windows") || os == "wasi") {
+        println!("cargo::rustc-cfg=os_random");
+    } else if feature("WASM_JS") && family("wasm") && os == "unknown" {
+        println!("cargo::rustc-cfg=js_random");
+    }
+}

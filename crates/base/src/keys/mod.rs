@@ -1,0 +1,5 @@
+//! What the key types of all the crates have in common.
+
+pub mod macros;
+mod pkcs8;
+mod serde;
