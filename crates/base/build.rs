@@ -95,7 +95,12 @@ fn choose_generator(cfg: impl Fn(&str) -> String) {
     let feature = |name: &str| env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
     let family = |name: &str| cfg("TARGET_FAMILY").split(',').any(|f| f == name);
     let os = cfg("TARGET_OS");
-    if feature("GETRANDOM") && (family("unix") || family("windows") || os == "wasi") {
+    // Cargo does not tell a build script which dependencies are in use, so ask the manifest's list.
+    // Packaging may escape its quotes.
+    let manifest = include_str!("Cargo.toml").replace('\\', "");
+    let listed = |key: &str| manifest.contains(&format!("{key} = {:?}", cfg(&key.to_uppercase())));
+    let unix = family("unix") && (listed("target_os") || listed("getrandom_backend"));
+    if feature("GETRANDOM") && (unix || family("windows") || os == "wasi") {
         println!("cargo::rustc-cfg=os_random");
     } else if feature("WASM_JS") && family("wasm") && os == "unknown" {
         println!("cargo::rustc-cfg=js_random");

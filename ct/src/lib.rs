@@ -10,8 +10,36 @@ mod planted;
 use core::hint::black_box;
 
 pub use arena::Arena;
-pub use operations::{LENGTH, OPERATIONS, Operation, Secret};
+pub use operations::{Operation, Secret};
 pub use planted::PLANTED;
+
+/// Long enough for every kernel to have whole groups and a remainder.
+pub const LENGTH: usize = if cfg!(feature = "stepped") { 4320 } else { 1760 };
+
+/// Enough to fill each set of lanes, and one more. The largest comes first.
+const MANY: &[usize] = match () {
+    () if cfg!(target_os = "none") => &[2],
+    () if cfg!(feature = "stepped") => &[9, 4],
+    () => &[5],
+};
+const MESSAGE_LENGTHS: &[usize] = if LENGTH > 1760 {
+    &[7, 64, 300, 990, 1024, 1536, 1760, LENGTH]
+} else {
+    &[7, 64, 300, 990, LENGTH]
+};
+
+/// The operations that this probe traces.
+pub fn traced() -> impl Iterator<Item = &'static Operation> {
+    let slow = cfg!(any(target_os = "none", feature = "stepped"));
+    operations::OPERATIONS
+        .iter()
+        .filter(move |each| each.untraced.is_none() && !(slow && each.thin))
+}
+
+/// A whole operation is traced here, so its single calls need no watching.
+fn watch(_text: &str, call: impl FnOnce()) {
+    call();
+}
 
 /// The start of a stretch that the QEMU plugin traces.
 #[unsafe(no_mangle)]
@@ -48,7 +76,7 @@ pub fn secrets() -> [[u8; 32]; 8] {
 }
 
 /// Traces an operation once for each secret. `prepare` gets each just before.
-pub fn trace(operation: Operation, secrets: &[[u8; 32]], prepare: fn(&mut Secret)) {
+pub fn trace(operation: fn(&Secret), secrets: &[[u8; 32]], prepare: fn(&mut Secret)) {
     // One buffer serves all secrets, so that their address never changes.
     let mut buffer = [0; LENGTH];
     // A first run settles CPU detection and dynamic linking.
@@ -64,7 +92,7 @@ pub fn trace(operation: Operation, secrets: &[[u8; 32]], prepare: fn(&mut Secret
 
 /// Inlined into an unrolled loop, this would run at other addresses for each secret.
 #[inline(never)]
-fn stretch(operation: Operation, secret: &Secret) {
+fn stretch(operation: fn(&Secret), secret: &Secret) {
     trace_begin();
     black_box(operation)(secret);
     trace_end();

@@ -1,142 +1,462 @@
-//! Every operation on a secret. Each takes the same way for all secrets: a box always opens, or
-//! never does.
+//! Every public call that takes or makes a secret. The constant-time probes of this crate and
+//! `crates/saltflat/tests/dead_stack.rs` both compile this file, each with its own `watch` and sizes.
+//!
+//! To add a call, put it in a `watch!` of its own: a second call in there would clear the stack
+//! after the first. The constant-time checks see all of an operation, so it must take the same way
+//! for all secrets: a box always opens, or never does.
 
+use alloc::boxed::Box;
 use core::hint::black_box;
 
+#[cfg(feature = "hazmat")]
+use saltflat::ed25519::hazmat::ExpandedSigningKey;
+#[cfg(feature = "keys")]
+use saltflat::keys::{self, Format, Key};
 use saltflat::{
-    ed25519::{SigningKey, hazmat::ExpandedSigningKey},
+    ed25519::SigningKey,
     edwards::{EdwardsPoint, MontgomeryPoint, Scalar},
     nacl::{self, Poly1305, Salsa8, Salsa20, SalsaBox, SecretBox, Tag, XSalsa20, sealed},
-    x25519::{EphemeralSecret, PublicKey, StaticSecret, x25519_many},
+    x25519::{EphemeralSecret, PublicKey, StaticSecret, x25519, x25519_many},
 };
 
-/// Long enough for every kernel to have whole groups and a remainder.
-pub const LENGTH: usize = if cfg!(feature = "stepped") { 4320 } else { 1760 };
+use crate::{LENGTH, MANY, MESSAGE_LENGTHS, watch};
+
 /// Keys come from its start, and messages are secret too.
 pub type Secret = [u8; LENGTH];
-pub type Operation = fn(&Secret);
 
-/// Enough to fill each set of lanes, and one more.
-const MANY: &[usize] = match () {
-    () if cfg!(target_os = "none") => &[2],
-    () if cfg!(feature = "stepped") => &[9, 4],
-    () => &[5],
-};
-const PEER: PublicKey = PublicKey::from_bytes(&[9; 32]);
-const MESSAGE_LENGTHS: &[usize] = if LENGTH > 1760 {
-    &[7, 64, 300, 990, 1024, 1536, 1760, LENGTH]
-} else {
-    &[7, 64, 300, 990, LENGTH]
-};
+/// Some related calls, and the checks that they are excused from.
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub name: &'static str,
+    pub run: fn(&Secret),
+    /// Why the constant-time checks leave it out.
+    pub untraced: Option<&'static str>,
+    /// Why the dead-stack test leaves it out. SECURITY.md must say the same.
+    pub uncleared: Option<&'static str>,
+    /// It only wraps other entries' arithmetic, so the slow probes (bare metal, single steps) skip it.
+    pub thin: bool,
+}
 
-fn start<const N: usize>(secret: &Secret) -> &[u8; N] {
+pub const fn operation(name: &'static str, run: fn(&Secret)) -> Operation {
+    Operation { name, run, untraced: None, uncleared: None, thin: false }
+}
+
+impl Operation {
+    const fn untraced(self, reason: &'static str) -> Self {
+        Self { untraced: Some(reason), ..self }
+    }
+
+    const fn uncleared(self, reason: &'static str) -> Self {
+        Self { uncleared: Some(reason), ..self }
+    }
+
+    const fn thin(self) -> Self {
+        Self { thin: true, ..self }
+    }
+}
+
+/// Watches one call. Its result is only borrowed, since moving it would leave a copy of our making.
+macro_rules! watch {
+    ($call:expr) => {
+        watch(stringify!($call), || keep(&$call))
+    };
+}
+
+/// The same for a call that must succeed.
+macro_rules! watch_ok {
+    ($call:expr) => {
+        watch(stringify!($call), || assert!(black_box(&$call).is_ok()))
+    };
+}
+
+/// The same for a call whose result is a plain array, which its caller must wipe.
+macro_rules! watch_bytes {
+    ($call:expr) => {
+        watch(stringify!($call), || wipe(&mut $call))
+    };
+}
+
+fn keep<T>(value: &T) {
+    black_box(value);
+}
+
+fn wipe(bytes: &mut [u8]) {
+    black_box(&mut *bytes).fill(0);
+    black_box(bytes);
+}
+
+pub const PEER: PublicKey = PublicKey::from_bytes(&[9; 32]);
+pub const NONCE: &[u8; 24] = &[5; 24];
+pub const CONTEXT: &[u8] = b"context";
+
+pub fn start<const N: usize>(secret: &Secret) -> &[u8; N] {
     secret.first_chunk().unwrap()
 }
 
-fn keep<T>(value: T) {
-    black_box(&value);
+/// What is signed: more than one block of SHA-512.
+pub fn message(secret: &Secret) -> &[u8] {
+    &secret[64..264]
 }
 
-pub const OPERATIONS: &[(&str, Operation)] = &[
-    ("key generation and signing", |secret| {
-        keep(SigningKey::from_bytes(start(secret)).sign(&secret[..200]));
-    }),
-    ("signing many messages", |secret| {
-        let (key, messages) = (SigningKey::from_bytes(start(secret)), secret.as_chunks::<20>().0);
-        MANY.iter().for_each(|&count| keep(key.sign_many(&messages[..count])));
-    }),
-    ("signing by Ed25519ctx and Ed25519ph", |secret| {
+pub fn prehash(secret: &Secret) -> &[u8; 64] {
+    message(secret).first_chunk().unwrap()
+}
+
+/// A generator that gives the start of the secret.
+fn fill(secret: &Secret) -> impl FnOnce(&mut [u8]) -> Result<(), ()> {
+    |bytes| {
+        bytes.copy_from_slice(&secret[..bytes.len()]);
+        Ok(())
+    }
+}
+
+/// A call that consumes its key takes it from the heap, so that no earlier move is blamed on it.
+fn ephemeral(secret: &Secret) -> Box<EphemeralSecret> {
+    black_box(Box::new(EphemeralSecret::generate_with(fill(secret)).unwrap()))
+}
+
+/// Runs the block once for each type, which it calls `$Secret`.
+macro_rules! for_types {
+    ($Secret:ident in [$($Type:ty),+] $block:block) => {
+        $({
+            type $Secret = $Type;
+            $block
+        })+
+    };
+}
+
+const FOR_SPEED: &str = "a building block: clearing would outweigh a short call";
+
+pub const OPERATIONS: &[Operation] = &[
+    operation("key generation and signing", |secret| {
         let key = SigningKey::from_bytes(start(secret));
-        keep((key.sign_ctx(b"message", b"context"), key.sign_prehashed(start(secret), b"")));
+        watch!(key.sign(message(secret)));
     }),
-    ("signing a stream", |secret| {
+    operation("signing many messages", |secret| {
+        let key = SigningKey::from_bytes(start(secret));
+        let messages = secret[64..].as_chunks::<20>().0;
+        MANY.iter().for_each(|&count| watch!(key.sign_many(&messages[..count])));
+    }),
+    operation("signing by Ed25519ctx and Ed25519ph", |secret| {
+        let key = SigningKey::from_bytes(start(secret));
+        watch_ok!(key.sign_ctx(message(secret), CONTEXT));
+        watch_ok!(key.sign_prehashed(prehash(secret), CONTEXT));
+    }),
+    operation("signing a stream", |secret| {
+        let key = SigningKey::from_bytes(start(secret));
+        watch_ok!({
+            let mut first = key.sign_stream();
+            first.update(message(secret));
+            let mut second = black_box(first).second_pass();
+            second.update(message(secret));
+            black_box(second).finish()
+        });
+    }),
+    operation("each step of a stream", |secret| {
+        let key = SigningKey::from_bytes(start(secret));
+        watch!(key.sign_stream());
+        let mut first = key.sign_stream();
+        message(secret).chunks(48).for_each(|chunk| watch!(first.update(chunk)));
+        let mut second = None;
+        watch!(second.insert(first.second_pass()));
+        let mut second = second.unwrap();
+        message(secret).chunks(48).for_each(|chunk| watch!(second.update(chunk)));
+        watch_ok!(second.finish());
+    })
+    .thin(),
+    operation("a stream that changes", |secret| {
         let key = SigningKey::from_bytes(start(secret));
         let mut first = key.sign_stream();
-        first.update(&secret[..200]);
-        let mut second = first.second_pass();
-        second.update(&secret[..200]);
-        keep(second.finish().unwrap());
-    }),
-    ("signing with an expanded key", |secret| {
-        keep(ExpandedSigningKey::from_seed_hash(start(secret)).sign(b"message"));
+        first.update(message(secret));
+        let second = first.second_pass();
+        watch!(second.finish().unwrap_err());
+    })
+    .thin(),
+    #[cfg(feature = "hazmat")]
+    operation("signing with an expanded key", |secret| {
+        let key = ExpandedSigningKey::from_seed_hash(start(secret));
+        watch!(key.sign(message(secret)));
+        watch!(key.clone());
         let mut odd = *start(secret);
         odd[0] = 1;
-        keep(ExpandedSigningKey::from_bytes(&odd).unwrap());
+        watch_ok!(ExpandedSigningKey::from_bytes(&odd));
     }),
-    ("key pairs, comparison and conversion", |secret| {
+    // Its other methods are `SigningKey`'s, from one macro.
+    #[cfg(feature = "hazmat")]
+    operation("making an expanded key", |secret| {
+        watch!(ExpandedSigningKey::from_seed_hash(start(secret)));
+        let mut odd = *start::<64>(secret);
+        odd[0] = 1;
+        watch_ok!(ExpandedSigningKey::try_from(&odd[..]));
+    })
+    .thin(),
+    operation("key pairs, comparison and conversion", |secret| {
         let key = SigningKey::from_bytes(start(secret));
-        keep(SigningKey::from_keypair_bytes(&key.to_keypair_bytes()).unwrap() == key);
-        keep(key.to_x25519());
+        let (pair, copy) = (key.to_keypair_bytes(), key.clone());
+        watch_ok!(SigningKey::from_keypair_bytes(&pair));
+        watch!(key == copy);
+        watch!(key.clone());
+        watch!(key.verifying_key());
+        watch!(key.to_x25519());
+        watch_bytes!(key.to_bytes());
+        watch_bytes!(key.to_keypair_bytes());
     }),
-    ("X25519", |secret| {
-        let secret = StaticSecret::from_bytes(start(secret));
-        keep((secret.public_key(), secret.diffie_hellman(&PEER).unwrap()));
+    operation("making keys", |secret| {
+        watch!(SigningKey::from_bytes(start(secret)));
+        watch!(SigningKey::from_keypair_bytes(start(secret)).is_err());
+        watch!(StaticSecret::from_bytes(start(secret)));
+        watch!(StaticSecret::from(*start(secret)));
+        watch!(SecretBox::new(start(secret)));
+        watch!(nacl::key_pair_from_seed(start(secret)));
+        for_types!(T in [SigningKey, StaticSecret, SecretBox] {
+            watch_ok!(T::try_from(&secret[..32]));
+        });
+        for_types!(T in [SigningKey, StaticSecret, EphemeralSecret, SecretBox] {
+            watch_ok!(T::generate_with(fill(secret)));
+            #[cfg(feature = "rand_core_0_10")]
+            watch!(T::generate(&mut Replay(secret)));
+        });
+    })
+    .thin(),
+    #[cfg(feature = "getrandom")]
+    operation("drawing from the system's generator", |secret| {
+        for_types!(T in [SigningKey, StaticSecret, EphemeralSecret, SecretBox] {
+            watch_ok!(T::random());
+        });
+        watch_ok!(sealed::seal(&PEER, message(secret)));
+        let secretbox = SecretBox::new(start(secret));
+        watch_ok!(secretbox.encrypt_nonce_prefixed(message(secret)));
+    })
+    .untraced("the probes cannot choose what the system draws"),
+    operation("X25519", |secret| {
+        let ours = StaticSecret::from_bytes(start(secret));
+        watch!(ours.public_key());
+        watch_ok!(ours.diffie_hellman(&PEER));
     }),
-    ("several X25519 at once", |secret| {
+    operation("the other forms of X25519", |secret| {
+        let (ours, once) = (StaticSecret::from_bytes(start(secret)), ephemeral(secret));
+        watch!(ours.clone());
+        watch_bytes!(ours.to_bytes());
+        watch!(PublicKey::from(&ours));
+        watch!(PublicKey::from(&*once));
+        watch_ok!(once.diffie_hellman(&PEER));
+        watch!(ours.diffie_hellman(&PublicKey::from([0; 32])));
+        watch_bytes!(x25519(*start(secret), PEER.to_bytes()));
+        let shared = ours.diffie_hellman(&PEER).unwrap();
+        watch!(black_box(&shared) == &shared);
+        watch_bytes!(shared.to_bytes());
+    })
+    .thin(),
+    operation("several X25519 at once", |secret| {
         for &count in MANY {
             let (inputs, mut out) = (&secret.as_chunks().0[..count], [[0; 32]; MANY[0]]);
-            x25519_many(inputs, inputs, &mut out[..count]).unwrap();
-            keep(out);
+            watch_ok!(x25519_many(inputs, inputs, &mut out[..count]));
+            keep(&out);
         }
     }),
-    ("scalars and points", |secret| {
+    operation("scalars and points", |secret| {
         let (a, b) = (
             Scalar::from_bytes_mod_order(start(secret)),
             Scalar::from_bytes_mod_order_wide(start(secret)),
         );
-        keep((a.invert() * b - a, a == b, Scalar::from_canonical_bytes(start(secret))));
+        watch!((a.invert() * b - a, a == b, Scalar::from_canonical_bytes(start(secret))));
         let point = EdwardsPoint::mul_base(&a) * b;
-        keep((point.double() - point == point, point.to_bytes(), point.to_montgomery()));
-        keep(MontgomeryPoint::BASEPOINT * a);
-    }),
-    ("Salsa20", |secret| {
+        watch!((point.double() - point == point, point.to_bytes(), point.to_montgomery()));
+        watch!(MontgomeryPoint::BASEPOINT * a);
+    })
+    .uncleared("the types are `Copy`"),
+    operation("Salsa20", |secret| {
         let (key, mut buffer) = (start(secret), *secret);
         for &length in MESSAGE_LENGTHS {
-            Salsa20::new(key, &[0; 8]).apply_keystream(&mut buffer[..length]).unwrap();
-            Salsa8::new(key, &[0; 8]).apply_keystream(&mut buffer[..length]).unwrap();
-            XSalsa20::new(key, &[0; 24]).apply_keystream(&mut buffer[..length]).unwrap();
+            watch_ok!(Salsa20::new(key, &[0; 8]).apply_keystream(&mut buffer[..length]));
+            watch_ok!(Salsa8::new(key, &[0; 8]).apply_keystream(&mut buffer[..length]));
+            watch_ok!(XSalsa20::new(key, NONCE).apply_keystream(&mut buffer[..length]));
         }
-        nacl::curve25519_kdf(key, &mut buffer[..100]);
-        keep(buffer);
-    }),
-    ("Poly1305 and tag comparison", |secret| {
+        watch!(nacl::hsalsa20(key, &[0; 16]));
+        watch!(nacl::curve25519_kdf(key, &mut buffer[..100]));
+        keep(&buffer);
+    })
+    .uncleared(FOR_SPEED),
+    operation("Poly1305 and tag comparison", |secret| {
+        let (key, tag) = (start(secret), Tag::from_bytes(start(secret)));
         for &length in MESSAGE_LENGTHS {
-            keep(
-                Poly1305::compute(start(secret), &secret[..length])
-                    == Tag::from_bytes(start(secret)),
-            );
+            watch!(Poly1305::compute(key, &secret[..length]) == tag);
         }
-    }),
-    ("secretbox", |secret| {
+    })
+    .uncleared(FOR_SPEED),
+    operation("secretbox", |secret| {
         let (secretbox, mut buffer) = (SecretBox::new(start(secret)), *secret);
         for &length in MESSAGE_LENGTHS {
-            let buffer = &mut buffer[..length];
-            let tag = secretbox.encrypt_in_place_detached(&[0; 24], buffer);
-            secretbox.decrypt_in_place_detached(&[1; 24], buffer, &tag).unwrap_err();
-            secretbox.decrypt_in_place_detached(&[0; 24], buffer, &tag).unwrap();
+            let (buffer, mut tag) = (&mut buffer[..length], Tag::from_bytes(&[0; 16]));
+            watch!(tag = secretbox.encrypt_in_place_detached(NONCE, buffer));
+            watch!(secretbox.decrypt_in_place_detached(&[1; 24], buffer, &tag).unwrap_err());
+            watch_ok!(secretbox.decrypt_in_place_detached(NONCE, buffer, &tag));
         }
     }),
-    ("box and sealed box", |secret| {
-        let ((ours, public), mut buffer) =
-            (nacl::key_pair_from_seed(start(secret)), *start::<100>(secret));
-        keep(SalsaBox::new(&PEER, &ours).unwrap().encrypt_in_place_detached(&[0; 24], &mut buffer));
-        let once = EphemeralSecret::generate_with(|bytes| {
-            bytes.copy_from_slice(start::<32>(secret));
-            Ok::<(), ()>(())
-        });
-        let header = sealed::seal_in_place_detached(once.unwrap(), &public, &mut buffer).unwrap();
-        sealed::open_in_place_detached(&ours, &header, &mut buffer).unwrap();
+    operation("box and sealed box", |secret| {
+        let (ours, public) = nacl::key_pair_from_seed(start(secret));
+        let (once, mut buffer, mut header) = (ephemeral(secret), *start::<100>(secret), [0; 48]);
+        let salsa_box = SalsaBox::new(&PEER, &ours).unwrap();
+        watch!(salsa_box.encrypt_in_place_detached(NONCE, &mut buffer));
+        watch!(salsa_box.clone());
+        watch!(header = sealed::seal_in_place_detached(*once, &public, &mut buffer).unwrap());
+        watch_ok!(sealed::open_in_place_detached(&ours, &header, &mut buffer));
+    }),
+    // `SalsaBox` has `SecretBox`'s methods, from one macro.
+    operation("the calls that return a Vec", |secret| {
+        let (key, message) = (SigningKey::from_bytes(start(secret)), message(secret));
+        watch!(key.sign_combined(message));
+
+        let secretbox = SecretBox::new(start(secret));
+        let boxed = secretbox.encrypt(NONCE, message);
+        watch!(secretbox.clone());
+        watch!(secretbox.encrypt(NONCE, message));
+        watch_ok!(secretbox.decrypt(NONCE, &boxed));
+        let prefixed = [NONCE, &boxed[..]].concat();
+        watch_ok!(secretbox.encrypt_nonce_prefixed_with(|_| Ok::<_, ()>(()), message));
+        watch_ok!(secretbox.decrypt_nonce_prefixed(&prefixed));
+
+        let (ours, once) = (StaticSecret::from_bytes(start(secret)), ephemeral(secret));
+        watch_ok!(SalsaBox::new(&PEER, &ours));
+        watch_ok!(sealed::seal_with(*once, &PEER, message));
+        let sealed = sealed::seal_with(*ephemeral(secret), &ours.public_key(), message).unwrap();
+        watch_ok!(sealed::open(&ours, &sealed));
+    })
+    .thin(),
+    #[cfg(feature = "keys")]
+    operation("writing a secret key out", |secret| {
+        let [ed25519, x25519] = secret_keys(secret);
+        watch_ok!(ed25519.encode(Format::OpenSshPrivate));
+        for key in [ed25519, x25519] {
+            SECRET_FORMATS.into_iter().for_each(|format| watch_ok!(key.encode(format)));
+        }
     }),
     #[cfg(feature = "keys")]
-    ("writing a secret key out", |secret| {
-        use saltflat::keys::{Format::*, Key};
-
-        let ed25519 = Key::Ed25519Secret(SigningKey::from_bytes(start(secret)));
-        keep(ed25519.encode(OpenSshPrivate).unwrap());
-        for key in [ed25519, Key::X25519Secret(StaticSecret::from_bytes(start(secret)))] {
-            for format in [Pkcs8Pem, Pkcs8Der, Pkcs8V2Pem, Pkcs8V2Der, Jwk, JwkSet, Hex, Base64] {
-                keep(key.encode(format).unwrap());
+    operation("wrapping and unwrapping a key", |secret| {
+        let [ed25519, x25519] = secret_keys(secret);
+        watch_ok!(ed25519.signing_key());
+        watch_ok!(ed25519.verifying_key());
+        watch_ok!(x25519.x25519_secret());
+        watch_ok!(x25519.x25519_public());
+        for key in [&ed25519, &x25519] {
+            watch!(key.clone());
+            watch!(key.public());
+        }
+        for_types!(T in [SigningKey, StaticSecret] {
+            let key = black_box(Box::new(T::from_bytes(start(secret))));
+            watch!(Key::from(*key));
+        });
+    })
+    .thin(),
+    #[cfg(feature = "keys")]
+    operation("reading a secret key", |secret| {
+        let [ed25519, x25519] = secret_keys(secret);
+        let file = ed25519.encode(Format::OpenSshPrivate).unwrap();
+        watch_ok!(keys::parse(&file));
+        let parsed = keys::parse(&file).unwrap();
+        watch!(parsed.clone());
+        for key in [ed25519, x25519] {
+            for format in SECRET_FORMATS {
+                let file = key.encode(format).unwrap();
+                watch_ok!(keys::Parser::new().bare(key.kind()).parse(&file));
             }
         }
-    }),
+    })
+    .untraced("ordinary code finds a file's line ends and quotes"),
+    #[cfg(feature = "encrypted")]
+    operation("reading an encrypted key", |secret| {
+        use pkcs8_0_11::{PrivateKeyInfoRef, pkcs5::pbes2::Parameters};
+
+        let der = secret_keys(secret)[0].encode(Format::Pkcs8Der).unwrap();
+        let cheap = Parameters::generate_pbkdf2_sha256_aes256cbc(1, &[1; 16], [2; 16]).unwrap();
+        let info = PrivateKeyInfoRef::try_from(&der[..]).unwrap();
+        let file = info.encrypt_with_params(cheap, prehash(secret)).unwrap();
+        watch_ok!(keys::Parser::new().passphrase(prehash(secret)).parse(file.as_bytes()));
+    })
+    .untraced("password hashes index tables by secrets"),
+    #[cfg(feature = "signature_3")]
+    operation("the signature traits", |secret| {
+        use saltflat::ed25519::Signature;
+        use signature::{MultipartSigner, Signer};
+
+        let key = SigningKey::from_bytes(start(secret));
+        let (head, tail) = message(secret).split_at(70);
+        watch!(Signer::<Signature>::sign(&key, message(secret)));
+        watch!(MultipartSigner::<Signature>::multipart_sign(&key, &[head, tail]));
+    })
+    .thin(),
+    #[cfg(feature = "aead_0_6")]
+    operation("the aead traits", |secret| {
+        use aead::{AeadInOut, KeyInit};
+
+        watch!(<SecretBox as KeyInit>::new(start::<32>(secret).into()));
+        watch_ok!(SecretBox::new_from_slice(&secret[..32]));
+        let (cipher, nonce) = (SecretBox::new(start(secret)), NONCE.into());
+        let (buffer, mut tag) = (&mut start::<300>(secret).clone()[..], Default::default());
+        watch!(tag = cipher.encrypt_inout_detached(nonce, b"", buffer.into()).unwrap());
+        watch_ok!(cipher.decrypt_inout_detached(nonce, b"", buffer.into(), &tag));
+    })
+    .thin(),
+    #[cfg(feature = "pkcs8_0_11")]
+    operation("the pkcs8 traits", |secret| {
+        use pkcs8_0_11::{DecodePrivateKey, EncodePrivateKey};
+
+        for_types!(T in [SigningKey, StaticSecret] {
+            let key = T::from_bytes(start(secret));
+            let der = key.to_pkcs8_der().unwrap();
+            watch_ok!(key.to_pkcs8_der());
+            watch_ok!(T::from_pkcs8_der(der.as_bytes()));
+        });
+    })
+    .untraced("the encoding is the pkcs8 crate's"),
+    #[cfg(feature = "serde_1")]
+    operation("serde", |secret| {
+        use saltflat::{ed25519::serde_secret as ed25519, x25519::serde_secret as x25519};
+        use serde_json::{Deserializer, Serializer};
+
+        let (key, mut json) = (SigningKey::from_bytes(start(secret)), alloc::vec::Vec::new());
+        watch_ok!(ed25519::serialize(&key, &mut Serializer::new(&mut json)));
+        watch_ok!(ed25519::deserialize(&mut Deserializer::from_slice(&json)));
+        let (key, mut json) = (StaticSecret::from_bytes(start(secret)), alloc::vec::Vec::new());
+        watch_ok!(x25519::serialize(&key, &mut Serializer::new(&mut json)));
+        watch_ok!(x25519::deserialize(&mut Deserializer::from_slice(&json)));
+    })
+    .untraced("the data format looks at each digit"),
 ];
+
+/// The formats that hold a secret of either curve.
+#[cfg(feature = "keys")]
+const SECRET_FORMATS: [Format; 9] = {
+    use Format::*;
+    [Pkcs8Pem, Pkcs8Der, Pkcs8V2Pem, Pkcs8V2Der, Jwk, JwkSet, Hex, Base64, Raw]
+};
+
+#[cfg(feature = "keys")]
+fn secret_keys(secret: &Secret) -> [Key; 2] {
+    [SigningKey::from_bytes(start(secret)).into(), StaticSecret::from_bytes(start(secret)).into()]
+}
+
+/// [`fill`] as a `rand_core` generator.
+#[cfg(feature = "rand_core_0_10")]
+struct Replay<'a>(&'a Secret);
+
+#[cfg(feature = "rand_core_0_10")]
+impl rand_core::TryCryptoRng for Replay<'_> {}
+
+#[cfg(feature = "rand_core_0_10")]
+impl rand_core::TryRng for Replay<'_> {
+    type Error = core::convert::Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        rand_core::utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        rand_core::utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        bytes.copy_from_slice(&self.0[..bytes.len()]);
+        Ok(())
+    }
+}

@@ -2,21 +2,21 @@
 
 use core::hint::black_box;
 
-use crate::Operation;
+use crate::operations::{Operation, operation};
 
-pub const PLANTED: &[(&str, Operation)] = &[
-    ("planted branch", |secret| {
+pub const PLANTED: &[Operation] = &[
+    operation("planted branch", |secret| {
         for i in 0..secret[0] & 63 {
             black_box(i);
         }
     }),
-    ("planted index", |secret| {
+    operation("planted index", |secret| {
         black_box(black_box(&[0u8; 256])[usize::from(secret[0])]);
     }),
-    ("planted division", |secret| {
+    operation("planted division", |secret| {
         black_box(u32::MAX / (black_box(u32::from(secret[0])) | 1));
     }),
-    ("planted product", |secret| {
+    operation("planted product", |secret| {
         black_box(black_box(u64::from(secret[0])).wrapping_mul(black_box(3)));
     }),
 ];

@@ -52,7 +52,9 @@ fn run(wanted: &[String]) -> Result {
 }
 
 fn dead_stack() -> Command {
-    cargo(&format!("test --package saltflat {ARITHMETIC} --profile emulated --test dead_stack"))
+    let features =
+        format!("{ARITHMETIC},aead_0_6,encrypted,pkcs8_0_11,rand_core_0_10,serde_1,signature_3");
+    cargo(&format!("test --package saltflat {features} --profile emulated --test dead_stack"))
 }
 
 fn other_tuning() -> Result {

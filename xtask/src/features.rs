@@ -13,6 +13,7 @@ pub const JOB: Job = Job {
 };
 
 fn run() -> Result {
+    check_generators()?;
     install::rust_target(BARE_METAL)?;
     let build = format!("build --package saltflat --no-default-features --target {BARE_METAL}");
     for features in ["", "batch", "alloc,tables,batch,hazmat,rand_core_0_10"] {
@@ -28,4 +29,28 @@ fn run() -> Result {
         return Err(format!("`tables` is still on in {line}").into());
     }
     cargo(&format!("test {selection}")).run()
+}
+
+/// getrandom fails to compile on a target that it does not support, so it must be absent there.
+fn check_generators() -> Result {
+    // Each target, a feature beside the default ones, and getrandom's features if it is needed.
+    let cases = [
+        ("x86_64-unknown-freebsd", "", Some("")),
+        ("armv7-rtems-eabihf", "", None),
+        ("x86_64-unknown-l4re-uclibc", "", None),
+        ("wasm32-unknown-unknown", "", None),
+        // Its backend, unlike a plain call of `getRandomValues`, works on shared memory.
+        ("wasm32-unknown-unknown", "wasm_js", Some("wasm_js")),
+    ];
+    for (target, feature, expected) in cases {
+        let options = "--edges normal --prefix none --format {p}:{f}";
+        let mut tree = cargo(&format!("tree --package saltflat --target {target} {options}"));
+        let tree = tree.args(["--features", feature]).read()?;
+        let line = tree.lines().find(|line| line.starts_with("getrandom "));
+        let found = line.and_then(|line| line.rsplit(':').next());
+        if found != expected {
+            return Err(format!("getrandom on {target} is {found:?}, not {expected:?}").into());
+        }
+    }
+    Ok(())
 }

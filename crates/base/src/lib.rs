@@ -27,8 +27,10 @@ pub mod internal {
     #[cfg(any(os_random, js_random))]
     pub use crate::random::system_random;
     pub use crate::secret::barrier::{Word, barrier, bytes_equal, equal_bit, mask, reveal, select};
-    pub use crate::secret::stack::{LARGE_FRAMES, scrubbed};
+    pub use crate::secret::stack::{COPY_STACK, LARGE_FRAMES, WRAPPER_STACK, scrubbed};
     pub use crate::secret::wipe::wipe;
     pub use crate::word::{add_carry, mul_add, mul_wide};
-    pub use crate::{public_bytes, secret_constructors, try_from_slice};
+    pub use crate::{
+        public_bytes, secret_clone, secret_constructors, secret_from_slice, try_from_slice,
+    };
 }

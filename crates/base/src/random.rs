@@ -34,19 +34,7 @@ pub fn system_random(bytes: &mut [u8]) -> Result<(), RandomError> {
 }
 
 /// Fills `bytes` from the JavaScript host's generator.
-///
-/// getrandom could do this, but Cargo cannot make one dependency follow a default feature on some
-/// targets and another feature on this one, and without a host it refuses to build.
 #[cfg(js_random)]
 pub fn system_random(bytes: &mut [u8]) -> Result<(), RandomError> {
-    use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
-
-    #[wasm_bindgen]
-    extern "C" {
-        #[wasm_bindgen(catch, js_namespace = ["globalThis", "crypto"], js_name = getRandomValues)]
-        fn get_random_values(bytes: &mut [u8]) -> Result<(), JsValue>;
-    }
-    // Web Crypto refuses longer requests.
-    let filled = bytes.chunks_mut(65_536).try_for_each(get_random_values);
-    filled.map_err(|_| RandomError { os_code: None })
+    saltflat_js_random::fill(bytes).map_err(|_| RandomError { os_code: None })
 }

@@ -47,13 +47,27 @@ impl Expanded {
         })
     }
 
+    /// Plain Ed25519 on the concatenation of `parts`.
+    #[cfg(feature = "signature_3")]
+    pub fn sign_parts(&self, parts: &[&[u8]]) -> Signature {
+        let finish = |hash: &mut Hash| {
+            parts.iter().for_each(|part| hash.update(part));
+            hash.finish_scalar()
+        };
+        scrubbed::<STACK, _>(|| {
+            let commitment = Commitment::new(finish(&mut self.nonce_hash()));
+            self.respond(&commitment, &finish(&mut self.challenge_hash(&commitment)))
+        })
+    }
+
     #[cfg(feature = "alloc")]
     pub fn sign_many(&self, messages: &[impl AsRef<[u8]>]) -> alloc::vec::Vec<Signature> {
         use saltflat_edwards::internal::{MANY, encode_base_multiples};
 
         let mut signatures = alloc::vec::Vec::with_capacity(messages.len());
         for block in messages.chunks(MANY) {
-            // `as_ref` is asked once: two answers would give away the key.
+            // Call `as_ref` once for each message. If a second call gave other bytes, one nonce
+            // would meet two challenges, and that reveals the key.
             let (mut messages, mut nonces) =
                 ([&[][..]; MANY], Zeroizing::new([Scalar::ZERO; MANY]));
             for (i, message) in block.iter().enumerate() {
@@ -70,17 +84,17 @@ impl Expanded {
         signatures
     }
 
-    /// H(prefix, M), still to read M.
+    /// The nonce's hash H(prefix, M), ready to be given M.
     pub fn nonce_hash(&self) -> Hash {
         Hash::of(&[&*self.prefix])
     }
 
-    /// H(R, A, M), still to read M.
+    /// The challenge's hash H(R, A, M), ready to be given M.
     pub fn challenge_hash(&self, commitment: &Commitment) -> Hash {
         Hash::of(&[&commitment.r, self.public.as_bytes()])
     }
 
-    /// S = r + k·a.
+    /// The signature (R, S), where S = r + k·a for the nonce r, challenge k and secret scalar a.
     pub fn respond(&self, commitment: &Commitment, challenge: &Scalar) -> Signature {
         let product = Zeroizing::new(challenge * &*self.scalar);
         Signature::from_parts(&commitment.r, &(&*product + &*commitment.nonce))

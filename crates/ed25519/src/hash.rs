@@ -35,7 +35,10 @@ impl<'a> Domain<'a> {
         }
     }
 
-    /// The hash of the domain and `parts`, reduced. Its state never moves, and is gone on return.
+    /// The hash of the domain and `parts`, reduced modulo ℓ.
+    ///
+    /// Never inlined, so that the hash's state does not add to the frame of a caller that goes on to
+    /// the curve arithmetic.
     #[inline(never)]
     pub fn scalar(self, parts: &[&[u8]]) -> Scalar {
         let mut hash = Hash(Sha512::new());
@@ -67,7 +70,7 @@ impl Hash {
         self.0.update(bytes);
     }
 
-    /// The digest. The hash is of no further use, but moving it here would leave a copy behind.
+    /// The digest. Do not use the hash afterwards: it is borrowed only since a move would leave a copy.
     #[inline]
     pub fn finish(&mut self) -> Zeroizing<[u8; 64]> {
         let mut digest = Zeroizing::new([0; 64]);

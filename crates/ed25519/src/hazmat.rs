@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use saltflat_base::internal::{reveal, scrubbed, sized};
+use saltflat_base::internal::{reveal, scrubbed, secret_clone, sized};
 use saltflat_edwards::{Scalar, internal::clamp};
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -16,7 +16,9 @@ use crate::{
 /// A secret key that exists only as a scalar and a nonce prefix, as Tor's and derived keys do.
 ///
 /// ```
-/// # use saltflat_ed25519::hazmat::ExpandedSigningKey;
+/// # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+/// use saltflat::ed25519::hazmat::ExpandedSigningKey;
+///
 /// # let stored = [7; 64];
 /// let key = ExpandedSigningKey::from_bytes(&stored)?;
 /// key.verifying_key().verify(b"message", &key.sign(b"message"))?;
@@ -26,11 +28,12 @@ use crate::{
 /// The hazard: the prefix must be secret, uniformly random and used with no other scalar, or
 /// signatures reveal the key. Nothing here can check that. libsodium's 64-byte keys are not of
 /// this kind; they belong in [`SigningKey::from_keypair_bytes`](crate::SigningKey::from_keypair_bytes).
-#[derive(Clone)]
 #[doc(alias = "ExpandedSecretKey")]
 pub struct ExpandedSigningKey {
     expanded: Expanded,
 }
+
+secret_clone!(ExpandedSigningKey { expanded });
 
 impl ExpandedSigningKey {
     /// Reads the scalar, then the prefix. The scalar is used as it is: a blinded key is not clamped.
@@ -40,10 +43,12 @@ impl ExpandedSigningKey {
     /// [`Error::KeySmallOrder`] if the scalar is a multiple of ℓ, as in a zeroed key.
     pub fn from_bytes(bytes: &[u8; 64]) -> Result<Self, Error> {
         let (scalar, prefix) = halves(bytes);
-        if reveal(Zeroizing::new(Scalar::from_bytes_mod_order(scalar)).ct_eq(&Scalar::ZERO)) {
-            return Err(Error::KeySmallOrder);
-        }
-        scrubbed::<STACK, _>(|| Ok(Self { expanded: Expanded::new(scalar, prefix) }))
+        scrubbed::<STACK, _>(|| {
+            if reveal(Zeroizing::new(Scalar::from_bytes_mod_order(scalar)).ct_eq(&Scalar::ZERO)) {
+                return Err(Error::KeySmallOrder);
+            }
+            Ok(Self { expanded: Expanded::new(scalar, prefix) })
+        })
     }
 
     /// Reads the SHA-512 of a seed, and clamps its scalar as ed25519-dalek's `from_bytes` does.

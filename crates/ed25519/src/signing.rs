@@ -1,6 +1,9 @@
 //! Secret keys in their usual form, a 32-byte seed.
 
-use saltflat_base::internal::{bytes_equal, reveal, scrubbed, secret_constructors, try_from_slice};
+use saltflat_base::internal::{
+    COPY_STACK, WRAPPER_STACK, bytes_equal, reveal, scrubbed, secret_clone, secret_constructors,
+    secret_from_slice,
+};
 use saltflat_edwards::internal::clamp;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -15,21 +18,23 @@ use crate::{
 /// A secret key. It wipes itself when dropped, and `Debug` shows nothing of it.
 ///
 /// ```
-/// # use saltflat_ed25519::SigningKey;
+/// # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+/// use saltflat::ed25519::SigningKey;
+///
 /// # let seed = [7; 32];
 /// let key = SigningKey::from_bytes(&seed); // or SigningKey::random()?
 /// let signature = key.sign(b"message");
 /// assert!(key.verifying_key().verify(b"message", &signature).is_ok());
 /// ```
-#[derive(Clone)]
 #[doc(alias = "SecretKey", alias = "PrivateKey", alias = "Keypair")]
 pub struct SigningKey {
     seed: Zeroizing<[u8; 32]>,
-    expanded: Expanded,
+    pub(crate) expanded: Expanded,
 }
 
 secret_constructors!(SigningKey, SigningKey::from_bytes);
-try_from_slice!(SigningKey);
+secret_from_slice!(SigningKey, SigningKey::from_bytes);
+secret_clone!(SigningKey { seed, expanded });
 
 impl SigningKey {
     /// The key with this seed, which must be 32 uniformly random bytes.
@@ -49,9 +54,11 @@ impl SigningKey {
     /// [`Error::KeyMismatch`] if the public key is not the seed's.
     pub fn from_keypair_bytes(bytes: &[u8; 64]) -> Result<Self, Error> {
         let (seed, public) = halves(bytes);
-        let key = Self::from_bytes(seed);
-        let matches = bytes_equal(key.expanded.public.as_bytes(), public);
-        if reveal(matches) { Ok(key) } else { Err(Error::KeyMismatch) }
+        scrubbed::<WRAPPER_STACK, _>(|| {
+            let key = Self::from_bytes(seed);
+            let matches = bytes_equal(key.expanded.public.as_bytes(), public);
+            if reveal(matches) { Ok(key) } else { Err(Error::KeyMismatch) }
+        })
     }
 
     /// The seed.
@@ -66,10 +73,12 @@ impl SigningKey {
 
     /// The seed, then the public key. The copy is yours to wipe.
     pub fn to_keypair_bytes(&self) -> [u8; 64] {
-        let mut bytes = [0; 64];
-        bytes[..32].copy_from_slice(&*self.seed);
-        bytes[32..].copy_from_slice(self.expanded.public.as_bytes());
-        bytes
+        scrubbed::<COPY_STACK, _>(|| {
+            let mut bytes = [0; 64];
+            bytes[..32].copy_from_slice(&*self.seed);
+            bytes[32..].copy_from_slice(self.expanded.public.as_bytes());
+            bytes
+        })
     }
 
     /// The X25519 secret that goes with [`VerifyingKey::to_x25519`](crate::VerifyingKey::to_x25519),

@@ -3,6 +3,7 @@
 use core::fmt;
 
 use base64ct::Base64;
+use saltflat_base::internal::scrubbed;
 
 use crate::{Bytes, Error, Key, der, jwk, openssh, pem, text};
 
@@ -82,6 +83,10 @@ impl Key {
     /// [`encode`](Self::encode) with a name: OpenSSH's comment or a JWK's `kid`. The other formats
     /// have no place for one.
     pub fn encode_named(&self, format: Format, name: &str) -> Result<Bytes, Error> {
+        scrubbed::<{ 6 << 10 }, _>(|| self.write(format, name))
+    }
+
+    fn write(&self, format: Format, name: &str) -> Result<Bytes, Error> {
         let private = |der: Bytes| pem::write(pem::PRIVATE, &der, 64);
         let file = match format {
             Format::Pkcs8Pem => der::write_pkcs8(self, false).map(private),

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
 use saltflat_ed25519::{SigningKey, VerifyingKey};
 use saltflat_x25519::{PublicKey, StaticSecret};
 
@@ -100,7 +101,7 @@ pub fn sized<const N: usize>(bytes: &[u8]) -> Result<&[u8; N], Error> {
 /// assert!(key.public().signing_key().is_err());
 /// # Ok::<(), saltflat_keys::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Key {
     /// Signs.
@@ -113,7 +114,7 @@ pub enum Key {
     X25519Public(PublicKey),
 }
 
-/// For each variant: its kind, its bytes, and `From` its contents.
+/// For each variant: its kind, its bytes, `Clone`, and `From` its contents.
 macro_rules! variants {
     ($($Variant:ident($Type:ty)),+) => {
         impl Key {
@@ -127,9 +128,18 @@ macro_rules! variants {
             }
         }
 
+        impl Clone for Key {
+            fn clone(&self) -> Self {
+                scrubbed::<WRAPPER_STACK, _>(|| match self {
+                    $(Self::$Variant(key) => Self::$Variant(Clone::clone(key))),+
+                })
+            }
+        }
+
         $(impl From<$Type> for Key {
             fn from(key: $Type) -> Self {
-                Self::$Variant(key)
+                // Cloned so that the argument is dropped, and so wiped. A move would leave it there.
+                scrubbed::<WRAPPER_STACK, _>(|| Self::$Variant(Clone::clone(&key)))
             }
         })+
     };
@@ -155,7 +165,7 @@ impl Key {
     /// The Ed25519 secret key, or [`Error::WrongKind`].
     pub fn signing_key(&self) -> Result<SigningKey, Error> {
         let Self::Ed25519Secret(key) = self else { return self.is_not(Kind::Ed25519Secret) };
-        Ok(key.clone())
+        scrubbed::<WRAPPER_STACK, _>(|| Ok(key.clone()))
     }
 
     /// The Ed25519 public key, of a secret key too, or [`Error::WrongKind`].
@@ -169,7 +179,7 @@ impl Key {
     /// The X25519 secret key, or [`Error::WrongKind`].
     pub fn x25519_secret(&self) -> Result<StaticSecret, Error> {
         let Self::X25519Secret(key) = self else { return self.is_not(Kind::X25519Secret) };
-        Ok(key.clone())
+        scrubbed::<WRAPPER_STACK, _>(|| Ok(key.clone()))
     }
 
     /// The X25519 public key, of a secret key too, or [`Error::WrongKind`].

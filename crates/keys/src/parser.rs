@@ -3,6 +3,8 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
+use saltflat_base::internal::{scrubbed, secret_clone};
+
 use crate::{Error, Format, Key, Kind, bare, der, jwk, openssh, pem, text};
 
 /// The most bytes that are read as a key file: 1 MiB.
@@ -33,7 +35,7 @@ pub fn parse(input: impl AsRef<[u8]>) -> Result<Parsed, Error> {
 /// assert_eq!((found.format, found.name.as_deref()), (Format::OpenSshPublic, Some("deploy")));
 /// # Ok::<(), keys::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Parsed {
     /// The key.
@@ -45,6 +47,8 @@ pub struct Parsed {
     /// Whether it was under a passphrase.
     pub encrypted: bool,
 }
+
+secret_clone!(Parsed { key, format, name, encrypted });
 
 impl Parsed {
     pub(crate) fn new(key: Key, format: Format) -> Self {
@@ -107,7 +111,13 @@ impl<'a> Parser<'a> {
 
     /// Reads a key from a file's contents.
     pub fn parse(&self, input: impl AsRef<[u8]>) -> Result<Parsed, Error> {
-        let found = self.recognize(input.as_ref())?;
+        // The password hashes and ciphers keep their tables on the stack.
+        const STACK: usize = if cfg!(feature = "encrypted") { 32 << 10 } else { 16 << 10 };
+        scrubbed::<STACK, _>(|| self.read(input.as_ref()))
+    }
+
+    fn read(&self, input: &[u8]) -> Result<Parsed, Error> {
+        let found = self.recognize(input)?;
         if self.name.is_some() && self.name != found.name.as_deref() {
             return Err(Error::NoSuchKey(found.name.into_iter().collect()));
         }

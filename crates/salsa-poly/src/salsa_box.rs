@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use saltflat_base::internal::scrubbed;
+use saltflat_base::internal::{scrubbed, secret_clone};
 use saltflat_x25519::{PublicKey, SharedSecret, StaticSecret};
 use sha2::{Digest, Sha512};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -12,7 +12,9 @@ use crate::{Error, hsalsa20, secretbox::STACK};
 /// Authenticated encryption between two key pairs. It wipes itself when dropped.
 ///
 /// ```
-/// # use saltflat_salsa_poly::{SalsaBox, key_pair_from_seed};
+/// # mod saltflat { pub use saltflat_salsa_poly as nacl; }
+/// use saltflat::nacl::{SalsaBox, key_pair_from_seed};
+///
 /// # let ((alice, alice_public), (bob, bob_public)) = (key_pair_from_seed(&[1; 32]), key_pair_from_seed(&[2; 32]));
 /// # #[cfg(all(feature = "alloc", feature = "getrandom"))] {
 /// let boxed = SalsaBox::new(&bob_public, &alice)?.encrypt_nonce_prefixed(b"hello Bob")?;
@@ -23,11 +25,12 @@ use crate::{Error, hsalsa20, secretbox::STACK};
 ///
 /// The shared key is computed once, so keep the value for a conversation. Both directions use that
 /// one key: the two sides must not use the same nonce, and a box can be reflected to its sender.
-#[derive(Clone)]
 #[doc(alias = "crypto_box", alias = "Box")]
 pub struct SalsaBox {
     pub(crate) key: Zeroizing<[u8; 32]>,
 }
+
+secret_clone!(SalsaBox { key });
 
 impl SalsaBox {
     /// Computes the shared key.
@@ -61,9 +64,11 @@ impl fmt::Debug for SalsaBox {
 /// The key pair that libsodium derives from a seed: the secret is half of the seed's SHA-512.
 #[doc(alias = "crypto_box_seed_keypair")]
 pub fn key_pair_from_seed(seed: &[u8; 32]) -> (StaticSecret, PublicKey) {
-    let mut digest = Zeroizing::new([0; 64]);
-    Sha512::new_with_prefix(seed).finalize_into((&mut *digest).into());
-    let secret = StaticSecret::from_bytes(&digest.as_chunks().0[0]);
-    let public = secret.public_key();
-    (secret, public)
+    scrubbed::<{ 4 << 10 }, _>(|| {
+        let mut digest = Zeroizing::new([0; 64]);
+        Sha512::new_with_prefix(seed).finalize_into((&mut *digest).into());
+        let secret = StaticSecret::from_bytes(&digest.as_chunks().0[0]);
+        let public = secret.public_key();
+        (secret, public)
+    })
 }

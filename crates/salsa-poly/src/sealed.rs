@@ -1,7 +1,9 @@
 //! Sealed boxes: anyone can seal to a public key, and only its owner can open.
 //!
 //! ```
-//! # use saltflat_salsa_poly::{key_pair_from_seed, sealed};
+//! # mod saltflat { pub use saltflat_salsa_poly as nacl; }
+//! use saltflat::nacl::{key_pair_from_seed, sealed};
+//!
 //! # let (secret, public) = key_pair_from_seed(&[1; 32]);
 //! # #[cfg(all(feature = "alloc", feature = "getrandom"))] {
 //! let sealed = sealed::seal(&public, b"anonymous tip")?;
@@ -18,10 +20,11 @@ use alloc::vec::Vec;
 
 use blake2::{Blake2b, Digest, digest::consts::U24};
 use saltflat_base::internal::scrubbed;
-use saltflat_x25519::{EphemeralSecret, PublicKey, StaticSecret};
+use saltflat_x25519::{EphemeralSecret, PublicKey, StaticSecret, internal::exchange};
 
 use crate::{Error, SalsaBox, Tag, secretbox::STACK};
 
+/// libsodium's nonce for a sealed box. It never repeats, since the sender's key is used once.
 fn nonce(sender: &PublicKey, recipient: &PublicKey) -> [u8; 24] {
     Blake2b::<U24>::new().chain_update(sender).chain_update(recipient).finalize().into()
 }
@@ -35,7 +38,7 @@ saltflat_base::if_system_random! {
     /// [`Error::LowOrder`] or [`Error::Random`].
     #[doc(alias = "crypto_box_seal")]
     pub fn seal(recipient: &PublicKey, message: &[u8]) -> Result<Vec<u8>, Error> {
-        seal_with(EphemeralSecret::random()?, recipient, message)
+        scrubbed::<STACK, _>(|| seal_with(EphemeralSecret::random()?, recipient, message))
     }
 }
 
@@ -50,7 +53,7 @@ pub fn seal_with(
     recipient: &PublicKey,
     message: &[u8],
 ) -> Result<Vec<u8>, Error> {
-    scrubbed::<STACK, _>(|| Ok(crate::secretbox::with_header(message, sealer(secret, recipient)?)))
+    scrubbed::<STACK, _>(|| Ok(crate::secretbox::with_header(message, sealer(&secret, recipient)?)))
 }
 
 /// Encrypts `buffer` where it is, and returns the header that goes before it.
@@ -63,17 +66,17 @@ pub fn seal_in_place_detached(
     recipient: &PublicKey,
     buffer: &mut [u8],
 ) -> Result<[u8; 48], Error> {
-    scrubbed::<STACK, _>(|| Ok(sealer(secret, recipient)?(buffer)))
+    scrubbed::<STACK, _>(|| Ok(sealer(&secret, recipient)?(buffer)))
 }
 
 /// Does the part of sealing that can fail, before any message is copied.
 fn sealer(
-    secret: EphemeralSecret,
+    secret: &EphemeralSecret,
     recipient: &PublicKey,
 ) -> Result<impl FnOnce(&mut [u8]) -> [u8; 48], Error> {
     let sender = secret.public_key();
     let (salsa_box, nonce) =
-        (SalsaBox::from_exchange(secret.diffie_hellman(recipient))?, nonce(&sender, recipient));
+        (SalsaBox::from_exchange(exchange(secret, recipient))?, nonce(&sender, recipient));
     Ok(move |buffer: &mut [u8]| {
         let mut header = [0; 48];
         header[..32].copy_from_slice(sender.as_bytes());

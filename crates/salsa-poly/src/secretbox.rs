@@ -1,7 +1,7 @@
 //! XSalsa20-Poly1305. The stream's first 32 bytes are the Poly1305 key, and the rest encrypt.
 
 use saltflat_base::internal::{
-    bytes_equal, reveal, scrubbed, secret_constructors, try_from_slice, wipe,
+    bytes_equal, reveal, scrubbed, secret_clone, secret_constructors, secret_from_slice, wipe,
 };
 use saltflat_field25519::internal::outline;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -280,14 +280,14 @@ macro_rules! box_methods {
 /// secretbox.decrypt_in_place_detached(&nonce, &mut buffer, &tag)?;
 /// # Ok::<(), saltflat_salsa_poly::Error>(())
 /// ```
-#[derive(Clone)]
 #[doc(alias = "crypto_secretbox", alias = "XSalsa20Poly1305")]
 pub struct SecretBox {
     pub(crate) key: Zeroizing<[u8; 32]>,
 }
 
 secret_constructors!(SecretBox, SecretBox::new);
-try_from_slice!(SecretBox, SecretBox::new);
+secret_from_slice!(SecretBox, SecretBox::new);
+secret_clone!(SecretBox { key });
 
 impl SecretBox {
     /// The box with this key, which must be 32 uniformly random bytes and not a password.

@@ -1,37 +1,70 @@
-//! Work on a secret leaves nothing of it in the dead stack.
+//! No call on a secret leaves anything of it in the dead stack, the memory below the stack pointer.
+//!
+//! The calls are those of the constant-time checks. Each runs on two secrets, and must pass two
+//! searches: no secret that we can name is anywhere, and below the caller's frames the two stacks do
+//! not differ at all, which covers secrets in any form.
 #![cfg(all(target_os = "linux", feature = "nacl", feature = "alloc"))]
 
+extern crate alloc;
+
+#[path = "../../../ct/src/operations.rs"]
+#[allow(dead_code, reason = "the marks for the constant-time checks")]
+mod operations;
+
 use std::{
+    cell::RefCell,
+    collections::HashMap,
     hint::black_box,
     io::Read,
     os::{fd::AsRawFd, unix::net::UnixStream},
+    panic::Location,
 };
 
+use operations::{CONTEXT, NONCE, OPERATIONS, PEER, Secret, message, prehash, start};
 use saltflat::{
-    ed25519::SigningKey,
     edwards::Scalar,
-    nacl::{SalsaBox, SecretBox, XSalsa20, hsalsa20, sealed},
-    x25519::{EphemeralSecret, PublicKey, StaticSecret, x25519_many},
+    nacl::{XSalsa20, hsalsa20},
+    x25519::x25519,
 };
 use sha2::{Digest, Sha512};
 
-const DEPTH: usize = 64 << 10;
-/// The frames of the test's own closure, which may hold results.
+const LENGTH: usize = 5000;
+/// In lanes of 8, a last group of one takes the serial ladder.
+const MANY: &[usize] = &[13, 11, 9];
+/// One for each way through the boxes' kernels.
+const MESSAGE_LENGTHS: &[usize] =
+    &[5, 96, 300, 480, 700, 990, 1024, 1500, 2000, 2080, 2800, 3000, 4096, LENGTH];
+
+const DEPTH: usize = 96 << 10;
+/// The caller's frames hold results, such as signatures, that differ with the secret.
 const OWN_FRAMES: usize = 1024;
-const PEER: PublicKey = PublicKey::from_bytes(&[9; 32]);
-const NONCE: &[u8; 24] = &[5; 24];
+const PAINT: u8 = 0xa5;
+
+thread_local! {
+    /// Each call that was watched, and the stack that it left.
+    static WATCHED: RefCell<Vec<(String, Vec<u8>)>> = RefCell::default();
+}
+
+#[track_caller]
+fn watch(text: &str, call: impl FnOnce()) {
+    let mut call = Some(call);
+    let stack = dead_stack(&mut || call.take().unwrap()());
+    let name = format!("line {}, {text}", Location::caller().line());
+    WATCHED.with_borrow_mut(|watched| watched.push((name, stack)));
+}
 
 /// The stack that `work` leaves behind, deepest byte first.
 fn dead_stack(work: &mut dyn FnMut()) -> Vec<u8> {
     #[inline(never)]
     fn paint() {
-        black_box(&mut [0xa5u8; DEPTH + 16384]);
+        black_box(&mut [PAINT; DEPTH + 16384]);
     }
 
     /// Runs it low enough that reading the stack does not overwrite it.
     #[inline(never)]
     fn lower(work: &mut dyn FnMut()) -> usize {
-        let room = black_box([0u8; 8192]);
+        let room = [0u8; 8192];
+        black_box(&room);
         black_box(work)();
         black_box(&room).as_ptr().expose_provenance()
     }
@@ -50,121 +83,116 @@ fn dead_stack(work: &mut dyn FnMut()) -> Vec<u8> {
     bytes
 }
 
-/// Checks what `work` leaves for two secrets: none of the bytes that `prepare` names, and below its
-/// own frames no difference at all, which covers values in any form.
-#[track_caller]
-fn assert_clean<T>(prepare: impl Fn(&[u8; 32]) -> (T, Vec<Vec<u8>>), work: impl Fn(&mut T)) {
-    let mut stacks = Vec::new();
-    // The first run also settles CPU detection.
-    for seed in 0..3 {
-        let (mut state, secrets) = prepare(&testkit::Seeded(seed).array());
-        let stack = dead_stack(&mut || work(&mut state));
-        let used = stack.iter().position(|&byte| byte != 0xa5).expect("the work uses some stack");
-        for (i, secret) in secrets.iter().enumerate() {
-            let found = secret.chunks(8).any(|part| stack[used..].windows(8).any(|w| w == part));
-            assert!(!found, "secret {i} is left in the dead stack, {} bytes deep", DEPTH - used);
-        }
-        stacks.push(stack);
+/// Each 8 bytes of the keys and nonces that the operations derive, and whose they are.
+fn named_secrets(secret: &Secret) -> HashMap<[u8; 8], &'static str> {
+    let (key, digest) = (start::<32>(secret), Sha512::digest(start::<32>(secret)));
+    let mut named = vec![("key", secret[..64].to_vec()), ("seed's hash", digest.to_vec())];
+
+    let mut clamped: [u8; 32] = *digest.first_chunk().unwrap();
+    (clamped[0], clamped[31]) = (clamped[0] & 248, clamped[31] & 127 | 64);
+    for scalar in [&clamped, key] {
+        named.push(("scalar", Scalar::from_bytes_mod_order(scalar).to_bytes().into()));
     }
-    let differs = (0..DEPTH - OWN_FRAMES).find(|&i| stacks[1][i] != stacks[2][i]);
-    assert_eq!(differs.map(|i| DEPTH - i), None, "what is left this deep depends on the secret");
-}
-
-/// The key, and its seed, its scalar in both forms, its prefix and its nonce for an empty message.
-fn signer(seed: &[u8; 32]) -> (Box<SigningKey>, Vec<Vec<u8>>) {
-    let (key, digest) = (SigningKey::from_bytes(seed), Sha512::digest(seed));
-    let scalar = Scalar::from_bytes_mod_order(&key.to_x25519()).to_bytes();
-    let nonce = Scalar::from_bytes_mod_order_wide(&Sha512::digest(&digest[32..]).into());
-    (Box::new(key), vec![seed.into(), scalar.into(), digest.to_vec(), nonce.to_bytes().into()])
-}
-
-/// The key, the subkey and the Poly1305 key.
-fn box_secrets(key: &[u8; 32]) -> Vec<Vec<u8>> {
-    let mut stream = vec![0; 32];
-    XSalsa20::new(key, NONCE).apply_keystream(&mut stream).unwrap();
-    vec![key.into(), hsalsa20(key, NONCE.first_chunk().unwrap()).to_vec(), stream]
-}
-
-/// The secret, and it, the shared secret and the box's keys as bytes.
-fn exchanger(seed: &[u8; 32]) -> (Box<StaticSecret>, Vec<Vec<u8>>) {
-    let secret = StaticSecret::from_bytes(seed);
-    let shared = secret.diffie_hellman(&PEER).unwrap().to_bytes();
-    let secrets = [vec![seed.into(), shared.into()], box_secrets(&hsalsa20(&shared, &[0; 16]))];
-    (Box::new(secret), secrets.concat())
-}
-
-/// Borrows a result: moving it would make a copy, which would be the caller's to wipe.
-fn keep<T>(result: &T) {
-    black_box(result);
-}
-
-#[test]
-fn signing() {
-    assert_clean(signer, |key| keep(&SigningKey::from_bytes(key.as_bytes())));
-    assert_clean(signer, |key| keep(&key.sign(b"")));
-    assert_clean(signer, |key| keep(&key.sign_ctx(b"", b"context")));
-    assert_clean(signer, |key| keep(&key.sign_many(&[b""; 13])));
-    assert_clean(signer, |key| keep(&key.to_x25519()));
-}
-
-#[test]
-fn key_exchange() {
-    assert_clean(exchanger, |secret| keep(&secret.public_key()));
-    assert_clean(exchanger, |secret| keep(&secret.diffie_hellman(&PEER)));
-    assert_clean(exchanger, |secret| keep(&SalsaBox::new(&PEER, secret)));
-    let many =
-        |seed: &_| (Box::new([[*seed; 11], [[9; 32]; 11], [[0; 32]; 11]]), exchanger(seed).1);
-    // A last group of one takes the serial ladder.
-    for count in [9, 11] {
-        assert_clean(many, |arrays| {
-            let [scalars, points, out] = arrays.each_mut().map(|array| &mut array[..count]);
-            x25519_many(scalars, points, out).unwrap();
-        });
-    }
-}
-
-#[test]
-fn boxes() {
-    for length in [5, 96, 300, 480, 700, 990, 1024, 1500, 2000, 2080, 2800, 3000, 4096, 5000] {
-        let boxed = |key: &_| {
-            let (secretbox, mut buffer) = (Box::new(SecretBox::new(key)), vec![0; length]);
-            let tag = secretbox.encrypt_in_place_detached(NONCE, &mut buffer);
-            ((secretbox, buffer, tag), box_secrets(key))
-        };
-        assert_clean(boxed, |(secretbox, buffer, tag)| {
-            secretbox.decrypt_in_place_detached(NONCE, buffer, tag).unwrap();
-        });
-        assert_clean(boxed, |(secretbox, buffer, _)| {
-            keep(&secretbox.encrypt_in_place_detached(NONCE, buffer));
-        });
-    }
-}
-
-#[test]
-fn opening_a_sealed_box() {
-    let sealed_to = |seed: &_| {
-        let ((secret, secrets), mut buffer) = (exchanger(seed), vec![0; 300]);
-        let once = EphemeralSecret::generate_with(|bytes| {
-            bytes.fill(3);
-            Ok::<_, ()>(())
-        })
-        .unwrap();
-        let header = sealed::seal_in_place_detached(once, &secret.public_key(), &mut buffer);
-        ((secret, header.unwrap(), buffer), secrets)
+    let dom2 = |flag| {
+        [&b"SigEd25519 no Ed25519 collisions"[..], &[flag, CONTEXT.len() as u8], CONTEXT].concat()
     };
-    assert_clean(sealed_to, |(secret, header, buffer)| {
-        sealed::open_in_place_detached(secret, header, buffer).unwrap();
+    let signed =
+        [(vec![], message(secret)), (dom2(0), message(secret)), (dom2(1), prehash(secret))];
+    for (domain, message) in signed {
+        for prefix in [&digest[32..], &secret[32..64]] {
+            let wide = Sha512::digest([&domain, prefix, message].concat());
+            named
+                .push(("nonce", Scalar::from_bytes_mod_order_wide(&wide.into()).to_bytes().into()));
+            named.push(("nonce's hash", wide.to_vec()));
+        }
+    }
+
+    let mut box_keys = vec![*key];
+    for scalar in [*key, clamped] {
+        let shared = x25519(scalar, PEER.to_bytes());
+        named.push(("shared secret", shared.into()));
+        box_keys.push(*hsalsa20(&shared, &[0; 16]));
+    }
+    for key in box_keys {
+        let mut stream = vec![0; 32];
+        XSalsa20::new(&key, NONCE).apply_keystream(&mut stream).unwrap();
+        let subkey = hsalsa20(&key, NONCE.first_chunk().unwrap()).to_vec();
+        named.extend([("key", key.into()), ("subkey", subkey), ("Poly1305 key", stream)]);
+    }
+    named.push(("key in hex", hex::encode(key).into()));
+
+    let mut pieces = HashMap::new();
+    for (name, bytes) in named {
+        for &piece in bytes.as_chunks::<8>().0 {
+            // SHA-512 and big-endian CPUs hold words the other way round.
+            pieces.extend([(piece, name), (u64::from_le_bytes(piece).to_be_bytes(), name)]);
+        }
+    }
+    pieces
+}
+
+/// What each call in `run` leaves behind that it must not.
+fn faults(run: fn(&Secret)) -> Vec<String> {
+    let mut secret = Box::new([0; LENGTH]);
+    // The first run only settles CPU detection.
+    let [_, first, second] = [0, 1, 2].map(|seed| {
+        *secret = testkit::Seeded(seed).array();
+        run(&secret);
+        WATCHED.take()
     });
+    assert!(!second.is_empty() && first.len() == second.len(), "the same calls must be watched");
+
+    let (named, mut faults) = (named_secrets(&secret), Vec::new());
+    for ((_, other), (call, stack)) in first.iter().zip(&second) {
+        let unused = stack.iter().take_while(|&&byte| byte == PAINT).count();
+        assert!(unused > 0, "{call} goes deeper than the search");
+        let pieces = (unused..DEPTH - 7).map(|at| (at, stack[at..].first_chunk::<8>().unwrap()));
+        let mut pieces = pieces.filter(|(_, piece)| **piece != [0; 8]);
+        if let Some((at, name)) = pieces.find_map(|(at, piece)| Some((at, named.get(piece)?))) {
+            faults.push(format!("{call}: the {name} is left, {} bytes deep", DEPTH - at));
+        } else if let Some(at) = (0..DEPTH - OWN_FRAMES).find(|&at| stack[at] != other[at]) {
+            faults.push(format!("{call}: what is {} bytes deep depends on the secret", DEPTH - at));
+        }
+    }
+    faults
 }
 
 #[test]
-#[should_panic(expected = "is left in the dead stack")]
+fn no_call_leaves_a_secret() {
+    let cleared = OPERATIONS.iter().filter(|operation| operation.uncleared.is_none());
+    let faults: Vec<_> = cleared.flat_map(|operation| faults(operation.run)).collect();
+    assert!(faults.is_empty(), "in ct/src/operations.rs:\n{}", faults.join("\n"));
+}
+
+/// What `random` draws cannot be named beforehand, so its result says what to look for.
+#[cfg(feature = "getrandom")]
+#[test]
+fn nor_does_a_random_key() {
+    macro_rules! check {
+        ($($Secret:ty),+) => {$(
+            let mut drawn = vec![0; 32];
+            let stack = dead_stack(&mut || {
+                drawn.copy_from_slice(<$Secret>::random().as_ref().unwrap().as_bytes());
+            });
+            let left = stack.windows(8).any(|window| drawn.chunks(8).any(|piece| piece == window));
+            assert!(!left, "{}::random leaves its key", stringify!($Secret));
+        )+};
+    }
+    check!(
+        saltflat::ed25519::SigningKey,
+        saltflat::x25519::StaticSecret,
+        saltflat::nacl::SecretBox
+    );
+}
+
+#[test]
 fn a_copy_is_caught() {
-    assert_clean(signer, |key| keep(&key.to_bytes()));
+    let faults = faults(|secret| watch("a copy", || _ = black_box(&{ *start::<32>(secret) })));
+    assert!(faults[0].contains("the key is left"), "{faults:?}");
 }
 
 #[test]
-#[should_panic(expected = "depends on the secret")]
 fn a_derived_value_is_caught() {
-    assert_clean(signer, |key| keep(&[!key.as_bytes()[0]; 4096]));
+    let faults = faults(|secret| watch("a value", || _ = black_box(&[!secret[0]; 4096])));
+    assert!(faults[0].contains("depends on the secret"), "{faults:?}");
 }

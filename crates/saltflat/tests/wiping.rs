@@ -5,7 +5,7 @@
 use std::{fs::File, mem::MaybeUninit, os::unix::fs::FileExt};
 
 use saltflat::{
-    ed25519::SigningKey,
+    ed25519::{FirstPass, SigningKey},
     edwards::Scalar,
     nacl::{Poly1305, Salsa20, SalsaBox, SecretBox, hsalsa20},
     x25519::{EphemeralSecret, StaticSecret},
@@ -15,12 +15,23 @@ use sha2::{Digest, Sha512};
 /// Asserts that each of `secrets` is in the value's memory, and that no 8 bytes of one outlive it.
 #[track_caller]
 fn assert_wiped<T>(value: T, secrets: &[&[u8]]) {
+    assert_wiped_at(value, secrets, |address| vec![read(address, size_of::<T>())]);
+}
+
+/// The kernel reads the bytes, since Rust may read neither padding nor a dropped value.
+fn read(address: usize, length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    // Where nothing is mapped, the zeros stay.
+    _ = File::open("/proc/self/mem").unwrap().read_at(&mut bytes, address as u64);
+    bytes
+}
+
+/// The same for the pieces of memory that `look` finds from the value's address.
+#[track_caller]
+fn assert_wiped_at<T>(value: T, secrets: &[&[u8]], look: impl Fn(usize) -> Vec<Vec<u8>>) {
     let mut slot = Box::new(MaybeUninit::new(value));
-    // The kernel reads the bytes, since Rust may read neither padding nor a dropped value.
     let found = |slot: &MaybeUninit<T>| {
-        let mut bytes = vec![0; size_of::<T>()];
-        let address = std::hint::black_box(slot).as_ptr().expose_provenance();
-        File::open("/proc/self/mem").unwrap().read_exact_at(&mut bytes, address as u64).unwrap();
+        let bytes = look(std::hint::black_box(slot).as_ptr().expose_provenance()).concat();
         let present =
             |secret: &[u8]| secret.windows(8).any(|part| bytes.windows(8).any(|w| w == part));
         secrets.iter().filter(|secret| present(secret)).count()
@@ -37,7 +48,14 @@ fn keys() {
     let key = SigningKey::from_bytes(&seed);
     let scalar = Scalar::from_bytes_mod_order(&key.to_x25519()).to_bytes();
     let prefix = &Sha512::digest(seed)[32..];
-    assert_wiped(key.sign_stream(), &[prefix]);
+    // With `alloc`, a pass points to its hash. It also points to the key, which lives on.
+    let in_key = (&raw const key).addr()..(&raw const key).addr() + size_of_val(&key);
+    assert_wiped_at(key.sign_stream(), &[prefix], |address| {
+        let pass = read(address, size_of::<FirstPass<'_>>());
+        let words = pass.as_chunks().0.iter().map(|&word| usize::from_ne_bytes(word));
+        let pointers = words.filter(|word| !in_key.contains(word));
+        pointers.map(|at| read(at, size_of::<Sha512>())).chain([pass.clone()]).collect()
+    });
     assert_wiped(key, &[&seed, &scalar, prefix]);
 
     let secret = StaticSecret::from_bytes(&seed);

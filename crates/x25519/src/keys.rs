@@ -3,18 +3,21 @@
 use core::fmt;
 
 use saltflat_base::internal::{
-    bytes_equal, public_bytes, reveal, scrubbed, secret_constructors, try_from_slice,
+    COPY_STACK, bytes_equal, public_bytes, reveal, scrubbed, secret_clone, secret_constructors,
+    secret_from_slice,
 };
 use saltflat_edwards::EdwardsPoint;
 use subtle::{Choice, ConstantTimeEq};
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use crate::{Error, STACK, product};
 
 /// A public key: any 32 bytes, kept and compared as they were given.
 ///
 /// ```
-/// # use saltflat_x25519::{PublicKey, StaticSecret};
+/// # mod saltflat { pub use saltflat_x25519 as x25519; }
+/// use saltflat::x25519::{PublicKey, StaticSecret};
+///
 /// # let secret = StaticSecret::from_bytes(&[1; 32]);
 /// let on_the_wire = PublicKey::from(&secret).to_bytes();
 /// assert_eq!(PublicKey::from_bytes(&on_the_wire), secret.public_key());
@@ -27,23 +30,25 @@ public_bytes!(PublicKey, 32);
 /// A secret that can be stored and used many times. It wipes itself when dropped.
 ///
 /// ```
-/// # use saltflat_x25519::StaticSecret;
+/// # mod saltflat { pub use saltflat_x25519 as x25519; }
+/// use saltflat::x25519::StaticSecret;
+///
 /// # let (stored, their_public) = ([1; 32], StaticSecret::from_bytes(&[2; 32]).public_key());
 /// let secret = StaticSecret::from_bytes(&stored); // or StaticSecret::random()?
 /// let shared = secret.diffie_hellman(&their_public)?;
 /// # Ok::<(), saltflat_x25519::Error>(())
 /// ```
-#[derive(Clone)]
 #[doc(alias = "SecretKey", alias = "PrivateKey")]
 pub struct StaticSecret(Zeroizing<[u8; 32]>);
 
 secret_constructors!(StaticSecret, StaticSecret::from_bytes);
-try_from_slice!(StaticSecret);
+secret_from_slice!(StaticSecret, StaticSecret::from_bytes);
+secret_clone!(StaticSecret { 0 });
 
 impl StaticSecret {
     /// The secret with these bytes. They are kept as given, and clamped when used.
     pub fn from_bytes(bytes: &[u8; 32]) -> Self {
-        Self(Zeroizing::new(*bytes))
+        scrubbed::<COPY_STACK, _>(|| Self(Zeroizing::new(*bytes)))
     }
 
     /// The bytes.
@@ -72,15 +77,19 @@ impl StaticSecret {
     pub fn diffie_hellman(&self, their_public: &PublicKey) -> Result<SharedSecret, Error> {
         scrubbed::<STACK, _>(|| {
             let shared = SharedSecret(Zeroizing::new(product(&self.0, &their_public.0)));
-            // Whether it is zero depends only on the public key.
+            // Whether the result is zero depends only on the public key, so it is no secret.
             if reveal(bytes_equal(&shared.0, &[0; 32])) { Err(Error::LowOrder) } else { Ok(shared) }
         })
     }
 }
 
 impl From<[u8; 32]> for StaticSecret {
-    fn from(bytes: [u8; 32]) -> Self {
-        Self(Zeroizing::new(bytes))
+    fn from(mut bytes: [u8; 32]) -> Self {
+        scrubbed::<COPY_STACK, _>(|| {
+            let secret = Self(Zeroizing::new(bytes));
+            bytes.zeroize();
+            secret
+        })
     }
 }
 
@@ -93,7 +102,9 @@ impl From<&StaticSecret> for PublicKey {
 /// A secret for one exchange: it cannot be read, copied or used twice.
 ///
 /// ```
-/// # use saltflat_x25519::{EphemeralSecret, StaticSecret};
+/// # mod saltflat { pub use saltflat_x25519 as x25519; }
+/// use saltflat::x25519::{EphemeralSecret, StaticSecret};
+///
 /// # let their_public = StaticSecret::from_bytes(&[2; 32]).public_key();
 /// # #[cfg(feature = "getrandom")] {
 /// let secret = EphemeralSecret::random()?;
@@ -118,8 +129,14 @@ impl EphemeralSecret {
     ///
     /// [`Error::LowOrder`].
     pub fn diffie_hellman(self, their_public: &PublicKey) -> Result<SharedSecret, Error> {
-        self.0.diffie_hellman(their_public)
+        exchange(&self, their_public)
     }
+}
+
+/// [`EphemeralSecret::diffie_hellman`] for a caller that owns the secret and drops it next. Passing it
+/// on by value would leave a copy in that caller's frame.
+pub fn exchange(secret: &EphemeralSecret, their_public: &PublicKey) -> Result<SharedSecret, Error> {
+    secret.0.diffie_hellman(their_public)
 }
 
 impl From<&EphemeralSecret> for PublicKey {
@@ -131,7 +148,9 @@ impl From<&EphemeralSecret> for PublicKey {
 /// The result of an exchange, never all zeros. It wipes itself when dropped.
 ///
 /// ```
-/// # use saltflat_x25519::StaticSecret;
+/// # mod saltflat { pub use saltflat_x25519 as x25519; }
+/// use saltflat::x25519::StaticSecret;
+///
 /// # let secret = StaticSecret::from_bytes(&[1; 32]);
 /// # let their_public = StaticSecret::from_bytes(&[2; 32]).public_key();
 /// let shared = secret.diffie_hellman(&their_public)?;

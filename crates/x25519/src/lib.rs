@@ -1,14 +1,14 @@
 //! X25519 key exchange (RFC 7748), in constant time.
 //!
 //! ```
-//! # use saltflat_x25519 as x25519;
-//! use x25519::{PublicKey, StaticSecret};
+//! # mod saltflat { pub use saltflat_x25519 as x25519; }
+//! use saltflat::x25519::{PublicKey, StaticSecret};
 //!
 //! # let (a, b) = ([1; 32], [2; 32]);
 //! let (alice, bob) = (StaticSecret::from_bytes(&a), StaticSecret::from_bytes(&b)); // or random()?
 //! let shared = alice.diffie_hellman(&PublicKey::from(&bob))?;
 //! assert_eq!(shared, bob.diffie_hellman(&PublicKey::from(&alice))?);
-//! # Ok::<(), x25519::Error>(())
+//! # Ok::<(), saltflat_x25519::Error>(())
 //! ```
 //!
 //! A shared secret is not uniformly random: hash it, with both public keys, to make a key.
@@ -25,12 +25,20 @@ use saltflat_base::internal::scrubbed;
 use saltflat_edwards::{MontgomeryPoint, internal::ladder_many};
 #[cfg(feature = "serde_1")]
 pub use traits::serde::serde_secret;
-use zeroize::Zeroizing;
+use zeroize::{Zeroize, Zeroizing};
+
+/// What the sibling crates build on. It can change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::keys::exchange;
+}
 
 /// Why an exchange was refused.
 ///
 /// ```
-/// # use saltflat_x25519::{Error, PublicKey, StaticSecret};
+/// # mod saltflat { pub use saltflat_x25519 as x25519; }
+/// use saltflat::x25519::{Error, PublicKey, StaticSecret};
+///
 /// # let secret = StaticSecret::from_bytes(&[1; 32]);
 /// assert_eq!(secret.diffie_hellman(&PublicKey::from([0; 32])), Err(Error::LowOrder));
 /// ```
@@ -70,9 +78,13 @@ impl core::error::Error for Error {}
 ///
 /// Prefer [`StaticSecret::diffie_hellman`], which refuses such points and wipes its result.
 #[doc(alias = "crypto_scalarmult")]
-pub fn x25519(scalar: [u8; 32], u: [u8; 32]) -> [u8; 32] {
-    let scalar = Zeroizing::new(scalar);
-    scrubbed::<STACK, _>(|| product(&scalar, &u))
+pub fn x25519(mut scalar: [u8; 32], u: [u8; 32]) -> [u8; 32] {
+    scrubbed::<STACK, _>(|| {
+        let shared = product(&scalar, &u);
+        // The argument is a copy that the caller cannot reach.
+        scalar.zeroize();
+        shared
+    })
 }
 
 /// The stack that one exchange uses.
@@ -85,7 +97,9 @@ fn product(scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
 /// Sets `out[i]` to [`x25519`]`(scalars[i], points[i])`, running one ladder in each SIMD lane.
 ///
 /// ```
-/// # use saltflat_x25519::{x25519, x25519_many};
+/// # mod saltflat { pub use saltflat_x25519 as x25519; }
+/// use saltflat::x25519::{x25519, x25519_many};
+///
 /// let (scalars, points, mut out) = ([[1; 32], [2; 32]], [[9; 32], [0; 32]], [[0; 32]; 2]);
 /// x25519_many(&scalars, &points, &mut out)?;
 /// assert_eq!(out, [x25519([1; 32], [9; 32]), [0; 32]]);

@@ -4,7 +4,7 @@
 
 use cortex_m_semihosting::{debug, hprintln};
 use panic_semihosting as _;
-use saltflat_ct::{Arena, OPERATIONS, PLANTED, secrets, trace};
+use saltflat_ct::{Arena, Operation, PLANTED, secrets, trace, traced};
 
 #[global_allocator]
 static ALLOCATOR: Arena = Arena;
@@ -12,10 +12,10 @@ static ALLOCATOR: Arena = Arena;
 #[cortex_m_rt::entry]
 fn main() -> ! {
     hprintln!("{}", saltflat::backend());
-    for &(name, operation) in OPERATIONS.iter().chain(PLANTED) {
+    for &Operation { name, run, .. } in traced().chain(PLANTED) {
         hprintln!("{}", name);
         // These cores take millions of instructions for each product of a point.
-        trace(operation, &secrets()[..4], |_| ());
+        trace(run, &secrets()[..4], |_| ());
     }
     loop {
         debug::exit(debug::EXIT_SUCCESS);

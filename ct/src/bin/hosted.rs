@@ -6,7 +6,7 @@
 
 use std::hint::black_box;
 
-use saltflat_ct::{Arena, OPERATIONS, PLANTED, Secret, secrets, trace};
+use saltflat_ct::{Arena, Operation, PLANTED, Secret, secrets, trace, traced};
 
 #[global_allocator]
 static ALLOCATOR: Arena = Arena;
@@ -43,8 +43,8 @@ fn main() {
         Some(argument) => ["all", name].contains(&argument),
     };
     println!("{}", saltflat::backend());
-    for &(name, operation) in OPERATIONS.iter().chain(PLANTED).filter(|(name, _)| wanted(name)) {
+    for &Operation { name, run, .. } in traced().chain(PLANTED).filter(|each| wanted(each.name)) {
         println!("{name}");
-        trace(operation, &secrets(), mark_secret);
+        trace(run, &secrets(), mark_secret);
     }
 }

@@ -12,7 +12,9 @@ use std::{
     sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
 };
 
-use saltflat_ct::{Arena, OPERATIONS, PLANTED, Secret, secrets, trace, trace_begin, trace_end};
+use saltflat_ct::{
+    Arena, Operation, PLANTED, Secret, secrets, trace, trace_begin, trace_end, traced,
+};
 
 #[global_allocator]
 static ALLOCATOR: Arena = Arena;
@@ -78,13 +80,12 @@ fn main() {
     println!("{}", saltflat::backend());
     let only: Vec<_> = std::env::args().skip(2).collect();
     let wanted = |name: &str, start: &String| name.starts_with(start);
-    assert!(only.iter().all(|start| OPERATIONS.iter().any(|(name, _)| wanted(name, start))));
-    let selected = OPERATIONS
-        .iter()
-        .filter(|(name, _)| only.is_empty() || only.iter().any(|start| wanted(name, start)));
-    for &(name, operation) in selected.chain(PLANTED) {
+    assert!(only.iter().all(|start| traced().any(|each| wanted(each.name, start))));
+    let selected = traced()
+        .filter(|each| only.is_empty() || only.iter().any(|start| wanted(each.name, start)));
+    for &Operation { name, run, .. } in selected.chain(PLANTED) {
         println!("{name}");
         // A step takes microseconds.
-        trace(operation, &secrets()[..3], start_stepping);
+        trace(run, &secrets()[..3], start_stepping);
     }
 }

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use saltflat_ct::{LENGTH, OPERATIONS, Operation, PLANTED, Secret, plain};
+use saltflat_ct::{LENGTH, Operation, PLANTED, Secret, plain, traced};
 
 const TIME_EACH: Duration = Duration::from_secs(3);
 /// The paper's threshold for a certain leak.
@@ -14,7 +14,7 @@ const LEAK: f64 = 10.0;
 /// Nanoseconds, and whether the secret was the fixed one.
 type Sample = (f64, bool);
 
-fn samples(operation: Operation) -> Vec<Sample> {
+fn samples(operation: fn(&Secret)) -> Vec<Sample> {
     let (start, mut samples, mut number) = (Instant::now(), Vec::new(), 1);
     let mut inputs: Vec<(Secret, bool)> = vec![([0; LENGTH], false); 16];
     while start.elapsed() < TIME_EACH {
@@ -47,8 +47,8 @@ fn welch(samples: &[Sample]) -> f64 {
 fn main() -> ExitCode {
     println!("Timing on backend {}. A t above {LEAK} is a leak.", saltflat::backend());
     let mut right = true;
-    for &(name, operation) in OPERATIONS.iter().chain(&PLANTED[..1]) {
-        let mut samples = samples(operation);
+    for &Operation { name, run, .. } in traced().chain(&PLANTED[..1]) {
+        let mut samples = samples(run);
         samples.sort_by(|a, b| a.0.total_cmp(&b.0));
         // Interruptions make a long tail, so the test is also run on the faster samples alone.
         let cropped = [50, 75, 90, 99, 100].map(|part| &samples[..samples.len() * part / 100]);

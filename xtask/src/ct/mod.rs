@@ -109,10 +109,14 @@ fn x86(profile: Profile) -> Result {
     install::program("objdump", "binutils")?;
     for (backend, cpu) in [("u32", "max"), ("u64", "max"), ("avx2", "Haswell"), ("avx2+adx", "max")]
     {
-        // Valgrind runs ADX but hides it, and AVX-512 too, from detection. Key files have no kernel.
-        let features = if backend == "avx2" { "tables,keys" } else { "tables" };
+        // Key files and other crates' traits have no kernel, so one backend is enough for them.
+        let features = match backend {
+            "avx2" => "tables,keys,aead_0_6,rand_core_0_10,signature_3",
+            _ => "tables",
+        };
         let args = format!("--bin hosted --features {features}");
         let folder = build(profile, backend, &args, |cargo| match backend {
+            // Valgrind hides ADX and AVX-512 from detection, but runs ADX if it is compiled in.
             "avx2" => {}
             "avx2+adx" => _ = cargo.env("RUSTFLAGS", "-Ctarget-feature=+bmi2,+adx"),
             _ => force(cargo, backend),

@@ -20,9 +20,11 @@ macro_rules! secret_constructors {
             pub fn generate_with<E>(
                 fill: impl FnOnce(&mut [u8]) -> Result<(), E>,
             ) -> Result<Self, E> {
-                let mut bytes = $crate::internal::zeroize::Zeroizing::new([0; 32]);
-                fill(&mut *bytes)?;
-                Ok($make(&*bytes))
+                $crate::internal::scrubbed::<{ $crate::internal::WRAPPER_STACK }, _>(|| {
+                    let mut bytes = $crate::internal::zeroize::Zeroizing::new([0; 32]);
+                    fill(&mut *bytes)?;
+                    Ok($make(&*bytes))
+                })
             }
 
             $crate::if_system_random! {
@@ -46,8 +48,10 @@ macro_rules! secret_constructors {
                 where
                     R: $crate::internal::rand_core::CryptoRng + ?Sized,
                 {
-                    let Ok(secret) = Self::generate_with(|bytes| rng.try_fill_bytes(bytes));
-                    secret
+                    $crate::internal::scrubbed::<{ $crate::internal::WRAPPER_STACK }, _>(|| {
+                        let Ok(secret) = Self::generate_with(|bytes| rng.try_fill_bytes(bytes));
+                        secret
+                    })
                 }
             }
         }
@@ -55,6 +59,38 @@ macro_rules! secret_constructors {
         impl core::fmt::Debug for $Secret {
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 f.debug_struct(stringify!($Secret)).finish_non_exhaustive()
+            }
+        }
+    };
+}
+
+/// Implements `Clone` field by field. The derived one leaves a copy of each field on the stack.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! secret_clone {
+    ($Secret:ident { $($field:tt),+ }) => {
+        impl Clone for $Secret {
+            fn clone(&self) -> Self {
+                $crate::internal::scrubbed::<{ $crate::internal::COPY_STACK }, _>(|| Self {
+                    $($field: Clone::clone(&self.$field)),+
+                })
+            }
+        }
+    };
+}
+
+/// Implements `TryFrom<&[u8]>` for a secret type, through an infallible constructor.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! secret_from_slice {
+    ($Secret:ident, $make:expr) => {
+        impl TryFrom<&[u8]> for $Secret {
+            type Error = $crate::LengthError;
+
+            fn try_from(bytes: &[u8]) -> Result<Self, Self::Error> {
+                $crate::internal::scrubbed::<{ $crate::internal::WRAPPER_STACK }, _>(|| {
+                    $crate::internal::sized(bytes).map($make)
+                })
             }
         }
     };
@@ -82,19 +118,16 @@ gate!($ if_avx512, kernel = "avx512");
 gate!($ unless_avx512, not(kernel = "avx512"));
 gate!($ if_rand_core, feature = "rand_core_0_10");
 
-/// Implements `TryFrom<&[u8]>` through an infallible constructor, `from_bytes` unless named.
+/// Implements `TryFrom<&[u8]>` for a public type, through its infallible `from_bytes`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! try_from_slice {
     ($Type:ident) => {
-        $crate::try_from_slice!($Type, Self::from_bytes);
-    };
-    ($Type:ident, $make:expr) => {
         impl TryFrom<&[u8]> for $Type {
             type Error = $crate::LengthError;
 
             fn try_from(bytes: &[u8]) -> Result<Self, Self::Error> {
-                $crate::internal::sized(bytes).map($make)
+                $crate::internal::sized(bytes).map(Self::from_bytes)
             }
         }
     };

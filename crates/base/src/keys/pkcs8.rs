@@ -37,13 +37,15 @@ macro_rules! pkcs8_traits {
             fn try_from(info: PrivateKeyInfoRef<'_>) -> Result<Self, Self::Error> {
                 check(&info.algorithm)?;
                 let secret = <&OctetStringRef>::from_der(info.private_key.as_bytes())?;
-                let key = Self::try_from(secret.as_bytes()).or(Err(KeyError::Invalid))?;
-                match info.public_key {
-                    Some(half) if half.as_bytes() != Some(key.$public().as_bytes()) => {
-                        Err(KeyError::Invalid.into())
+                $crate::internal::scrubbed::<{ $crate::internal::WRAPPER_STACK }, _>(|| {
+                    let key = Self::try_from(secret.as_bytes()).or(Err(KeyError::Invalid))?;
+                    match info.public_key {
+                        Some(half) if half.as_bytes() != Some(key.$public().as_bytes()) => {
+                            Err(KeyError::Invalid.into())
+                        }
+                        _ => Ok(key),
                     }
-                    _ => Ok(key),
-                }
+                })
             }
         }
 
@@ -63,9 +65,12 @@ macro_rules! pkcs8_traits {
         impl pkcs8_0_11::EncodePrivateKey for $Secret {
             fn to_pkcs8_der(&self) -> pkcs8_0_11::Result<pkcs8_0_11::SecretDocument> {
                 use pkcs8_0_11::der::Encode;
-                let mut buffer = $crate::internal::zeroize::Zeroizing::new([0; 34]);
-                let secret = OctetStringRef::new(self.as_bytes())?.encode_to_slice(&mut *buffer)?;
-                PrivateKeyInfoRef::new(ALGORITHM, OctetStringRef::new(secret)?).try_into()
+                $crate::internal::scrubbed::<{ $crate::internal::WRAPPER_STACK }, _>(|| {
+                    let mut buffer = $crate::internal::zeroize::Zeroizing::new([0; 34]);
+                    let secret =
+                        OctetStringRef::new(self.as_bytes())?.encode_to_slice(&mut *buffer)?;
+                    PrivateKeyInfoRef::new(ALGORITHM, OctetStringRef::new(secret)?).try_into()
+                })
             }
         }
 

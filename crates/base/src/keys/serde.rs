@@ -41,14 +41,21 @@ macro_rules! serde_traits {
         pub mod serde_secret {
             use super::*;
 
+            /// Enough for the hex buffer and for a format such as JSON.
+            const STACK: usize = 4 << 10;
+
             /// Writes hex in readable formats, and bytes in the others.
             pub fn serialize<S: Serializer>(key: &$Secret, to: S) -> Result<S::Ok, S::Error> {
-                serialize_hex_lower_or_bin(key.as_bytes(), to)
+                $crate::internal::scrubbed::<STACK, _>(|| {
+                    serialize_hex_lower_or_bin(key.as_bytes(), to)
+                })
             }
 
             /// Reads what [`serialize`] wrote.
             pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<$Secret, D::Error> {
-                read::<D, $Secret, 32>(from)
+                $crate::internal::scrubbed::<STACK, _>(|| {
+                    read::<D, $Secret, 32>(from)
+                })
             }
         }
     };

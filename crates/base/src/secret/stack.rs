@@ -13,10 +13,19 @@ const ENABLED: bool = cfg!(any(
 /// Whether this build has debug assertions, or an opt-level other than 2 or 3.
 pub const LARGE_FRAMES: bool = cfg!(any(debug_assertions, large_frames));
 
+/// Enough for code that only passes a key on, to calls that clear up after themselves.
+pub const WRAPPER_STACK: usize = 2 << 10;
+
+/// Enough for making one copy of a key.
+pub const COPY_STACK: usize = 768;
+
 /// Runs `work`, and then zeroes the `BYTES` of stack below this call.
 ///
-/// That must be more than `work` uses at opt-level 2 or 3, which the wiping tests check. With
-/// [`LARGE_FRAMES`] it clears twice as much.
+/// That must be more than `work` uses at opt-level 2 or 3, which the dead-stack test checks.
+/// With [`LARGE_FRAMES`] it clears twice as much.
+///
+/// Only what `work` does is covered. So it must borrow its secrets, since a capture by value is a
+/// copy in the caller's frame, and build the whole result, since wrapping a key in `Ok` copies it.
 #[inline(always)]
 pub fn scrubbed<const BYTES: usize, R>(work: impl FnOnce() -> R) -> R {
     #[inline(never)]
@@ -35,18 +44,46 @@ pub fn scrubbed<const BYTES: usize, R>(work: impl FnOnce() -> R) -> R {
 struct Scrub<const BYTES: usize>;
 
 impl<const BYTES: usize> Drop for Scrub<BYTES> {
-    #[inline(never)]
+    #[inline(always)]
     fn drop(&mut self) {
-        // Left as calls, the helpers of the loop below would save registers under the cleared frame.
-        if LARGE_FRAMES {
-            let frame = [[0u8; BYTES]; 2];
-            return zeroize::optimization_barrier(&frame);
+        if !COMPILER_PROBES {
+            probe(if LARGE_FRAMES { 2 * BYTES } else { BYTES });
         }
-        let mut frame = [MaybeUninit::<u8>::uninit(); BYTES];
-        // From 2 KiB up, glibc switches to an instruction that is slow to start.
-        for part in frame.chunks_mut(1792) {
-            part.fill(MaybeUninit::new(0));
-            zeroize::optimization_barrier(part);
-        }
+        clear::<BYTES>();
+    }
+}
+
+/// Whether the compiler itself touches each page of a large frame, from the top down.
+const COMPILER_PROBES: bool =
+    cfg!(any(windows, target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"));
+
+/// Touches the next `bytes` of stack from the top down, so that a stack too small for them ends at
+/// its guard page. Otherwise the first write of a large frame could land in the memory beyond it.
+#[inline(never)]
+fn probe(bytes: usize) {
+    const STEP: usize = 1024;
+    let mut frame = [MaybeUninit::<u8>::uninit(); STEP];
+    frame[0].write(0);
+    zeroize::optimization_barrier(&frame);
+    if bytes >= 2 * STEP {
+        probe(bytes - STEP);
+    }
+    // Keeps the frame alive, or the recursion would become a loop that stays where it is.
+    zeroize::optimization_barrier(&frame);
+}
+
+/// Zeroes its own frame, which lies where the frames of the work were.
+#[inline(never)]
+fn clear<const BYTES: usize>() {
+    // Such a build leaves the iterator below as calls, which would write under the cleared frame.
+    if LARGE_FRAMES {
+        let frame = [[0u8; BYTES]; 2];
+        return zeroize::optimization_barrier(&frame);
+    }
+    let mut frame = [MaybeUninit::<u8>::uninit(); BYTES];
+    // In parts, since from 2 KiB up glibc's memset takes `rep stosb`, which is slow to start.
+    for part in frame.rchunks_mut(1792) {
+        part.fill(MaybeUninit::new(0));
+        zeroize::optimization_barrier(part);
     }
 }

@@ -1,6 +1,6 @@
 //! Signing a message in two readings.
 
-use saltflat_base::internal::{reveal, scrubbed};
+use saltflat_base::internal::{WRAPPER_STACK, reveal, scrubbed};
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
@@ -10,11 +10,47 @@ use crate::{
     hash::Hash,
 };
 
+/// Holds a pass's secrets. The passes are moved by their methods, and a move leaves a copy that
+/// nobody can wipe, so the secrets stay on the heap and only a pointer moves. Bare metal keeps them
+/// inline: its stack is not cleared anyway.
+#[cfg(all(feature = "alloc", not(target_os = "none")))]
+type Unmoved<T> = alloc::boxed::Box<T>;
+#[cfg(not(all(feature = "alloc", not(target_os = "none"))))]
+type Unmoved<T> = T;
+
+#[allow(clippy::useless_conversion, reason = "it is one only without the heap")]
+fn unmoved<T>(secret: T) -> Unmoved<T> {
+    Unmoved::<T>::from(secret)
+}
+
+/// A hash that clears the stack after each update that works on its state.
+struct Reader {
+    hash: Hash,
+    /// The bytes that the hash holds towards its next block.
+    waiting: usize,
+}
+
+impl Reader {
+    fn update(&mut self, chunk: &[u8]) {
+        const BLOCK: usize = 128;
+        let bytes = self.waiting + chunk.len();
+        self.waiting = bytes % BLOCK;
+        if bytes < BLOCK {
+            // The hash only stores the chunk, so short writes need not pay for clearing.
+            self.hash.update(chunk);
+        } else {
+            scrubbed::<{ 2 << 10 }, _>(|| self.hash.update(chunk));
+        }
+    }
+}
+
 /// The first of the two readings that signing needs, from
 /// [`SigningKey::sign_stream`](crate::SigningKey::sign_stream).
 ///
 /// ```
-/// # use saltflat_ed25519::SigningKey;
+/// # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+/// use saltflat::ed25519::SigningKey;
+///
 /// # let key = SigningKey::from_bytes(&[7; 32]);
 /// let chunks = [&b"a long "[..], b"file"];
 /// let mut first = key.sign_stream();
@@ -29,12 +65,16 @@ use crate::{
 #[must_use = "nothing is signed until the second pass finishes"]
 pub struct FirstPass<'a> {
     key: &'a Expanded,
-    nonce: Hash,
+    nonce: Unmoved<Reader>,
 }
 
 impl<'a> FirstPass<'a> {
     pub(crate) fn new(key: &'a Expanded) -> Self {
-        Self { key, nonce: key.nonce_hash() }
+        const PREFIX: usize = 32;
+        scrubbed::<WRAPPER_STACK, _>(|| Self {
+            key,
+            nonce: unmoved(Reader { hash: key.nonce_hash(), waiting: PREFIX }),
+        })
     }
 
     /// Reads the next part of the message.
@@ -44,11 +84,12 @@ impl<'a> FirstPass<'a> {
 
     /// Ends this reading. Give the result the same message again, cut up in any way.
     pub fn second_pass(mut self) -> SecondPass<'a> {
+        const R_AND_A: usize = 64;
         scrubbed::<STACK, _>(|| {
-            let commitment = Commitment::new(self.nonce.finish_scalar());
+            let commitment = unmoved(Commitment::new(self.nonce.hash.finish_scalar()));
             SecondPass {
                 again: Self::new(self.key),
-                challenge: self.key.challenge_hash(&commitment),
+                challenge: Reader { hash: self.key.challenge_hash(&commitment), waiting: R_AND_A },
                 commitment,
             }
         })
@@ -58,7 +99,9 @@ impl<'a> FirstPass<'a> {
 /// The second reading of a message that is being signed. See [`FirstPass`].
 ///
 /// ```
-/// # use saltflat_ed25519::{Error, SigningKey};
+/// # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+/// use saltflat::ed25519::{Error, SigningKey};
+///
 /// # let key = SigningKey::from_bytes(&[7; 32]);
 /// let mut first = key.sign_stream();
 /// first.update(b"pay Bob 5");
@@ -71,8 +114,8 @@ pub struct SecondPass<'a> {
     /// One nonce under two challenges would reveal the key, so the nonce is hashed again from the
     /// very bytes that make the challenge.
     again: FirstPass<'a>,
-    challenge: Hash,
-    commitment: Commitment,
+    challenge: Reader,
+    commitment: Unmoved<Commitment>,
 }
 
 impl SecondPass<'_> {
@@ -90,11 +133,11 @@ impl SecondPass<'_> {
     pub fn finish(mut self) -> Result<Signature, Error> {
         scrubbed::<STACK, _>(|| {
             if !reveal(
-                Zeroizing::new(self.again.nonce.finish_scalar()).ct_eq(&self.commitment.nonce),
+                Zeroizing::new(self.again.nonce.hash.finish_scalar()).ct_eq(&self.commitment.nonce),
             ) {
                 return Err(Error::MessageChanged);
             }
-            Ok(self.again.key.respond(&self.commitment, &self.challenge.finish_scalar()))
+            Ok(self.again.key.respond(&self.commitment, &self.challenge.hash.finish_scalar()))
         })
     }
 }

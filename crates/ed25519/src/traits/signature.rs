@@ -1,7 +1,7 @@
 //! The `signature` crate's traits.
 //!
-//! Both signature types come with one feature: a second `Signer` that arrived later would break
-//! the type inference of code that knew only the first.
+//! One feature implements them for both our `Signature` and the `ed25519` crate's. With two features,
+//! a dependency that turned on the second would break type inference in code that used the first.
 
 use signature_3::{
     Error, Keypair, MultipartSigner, MultipartVerifier, SignatureEncoding, Signer, Verifier,
@@ -54,11 +54,7 @@ macro_rules! sign_and_verify {
 
         impl MultipartSigner<$Signature> for SigningKey {
             fn try_multipart_sign(&self, parts: &[&[u8]]) -> Result<$Signature, Error> {
-                let mut first = self.sign_stream();
-                parts.iter().for_each(|part| first.update(part));
-                let mut second = first.second_pass();
-                parts.iter().for_each(|part| second.update(part));
-                second.finish().map(Into::into).map_err(opaque)
+                Ok(self.expanded.sign_parts(parts).into())
             }
         }
 
