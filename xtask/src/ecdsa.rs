@@ -42,8 +42,10 @@ fn run() -> Result {
         for (form, coordinates) in FORMS {
             openssl(&format!("ecparam -name {openssl_name} -genkey -noout -out key.pem"))?;
             let info = openssl(&format!("ec -in key.pem -pubout -conv_form {form} -outform DER"))?;
-            let key = hex(&info[info.len() - 1 - coordinates * width..]);
-            for bits in [256, 384, 512] {
+            let point = &info[info.len() - 1 - coordinates * width..];
+            // One key of each form stays inside its SPKI.
+            for (bits, key) in [(256, point), (384, &info), (512, point)] {
+                let key = hex(key);
                 let message = format!("{curve} {form} {bits}");
                 fs::write(folder.join("message"), &message)?;
                 let signature = hex(&openssl(&format!("dgst -sha{bits} -sign key.pem message"))?);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::{forged, saltflat, valid, verify_batch};
 
 /// The example file has one valid record for each curve, made by OpenSSL. The third has a high s.
-fn examples() -> Vec<Value> {
+pub fn examples() -> Vec<Value> {
     let text = include_str!("../../../../examples/ecdsa.jsonl");
     text.lines().map(|line| line.parse().unwrap()).collect()
 }
@@ -52,12 +52,36 @@ fn a_bad_field_is_named() {
         ("recovery_id", json!("1"), "recovery_id is not a number"),
         ("signature", json!("11".repeat(63)), "signature has 63 bytes, not 64"),
         ("signature", json!("3000"), "the signature has the wrong length or is not strict DER"),
-        ("public_key", json!("04"), "the public key is not a SEC1 point of this curve's size"),
+        (
+            "public_key",
+            json!("04"),
+            "the public key is not a SEC1 point of this curve's size, bare or in an SPKI",
+        ),
     ] {
         let run = verify_batch(with(examples().remove(0), field, value));
         run.assert_ends(1, "0 invalid, 1 malformed");
         assert_eq!(run.stdout, format!("1: malformed: {complaint}\n"));
     }
+}
+
+#[test]
+fn a_key_may_be_an_spki_for_the_records_curve() {
+    let record = examples().remove(0);
+    let point = record["public_key"].as_str().unwrap();
+    let in_spki = |algorithm: &str| {
+        let (algorithm_len, bits_len) = (algorithm.len() / 2, 1 + point.len() / 2);
+        let whole = 4 + algorithm_len + bits_len;
+        let der = format!("30{whole:02x}30{algorithm_len:02x}{algorithm}03{bits_len:02x}00{point}");
+        with(record.clone(), "public_key", json!(der))
+    };
+    let p256 = in_spki("06072a8648ce3d020106082a8648ce3d030107");
+    let secp256k1 = in_spki("06072a8648ce3d020106052b8104000a");
+    let run = verify_batch(format!("{p256}\n{secp256k1}"));
+    run.assert_ends(1, "1 valid, 0 invalid, 1 malformed");
+    assert_eq!(
+        run.stdout,
+        "2: malformed: the public key is an SPKI that does not name this curve\n"
+    );
 }
 
 #[test]

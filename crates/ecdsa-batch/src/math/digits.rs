@@ -7,7 +7,7 @@ use crypto_bigint::Word;
 /// Wide enough for every curve, so that code on integers need not be generic.
 pub type Uint = crypto_bigint::U576;
 
-/// At most 72 big-endian bytes.
+/// The integer in these big-endian bytes, of which there must be at most 72.
 pub fn uint_from_bytes(bytes: &[u8]) -> Uint {
     let mut padded = [0; Uint::BYTES];
     padded[Uint::BYTES - bytes.len()..].copy_from_slice(bytes);
@@ -26,17 +26,22 @@ pub const fn uint_from_hex(hex: &str) -> Uint {
     value
 }
 
-/// `width` bits, at most 24, from `position` up. Those past the end are zero.
+/// `width` bits of k, at most 24, from `position` up. Those past the end are zero.
 #[inline]
 pub fn window(k: &Uint, position: u32, width: u32) -> usize {
     let word = |index: u32| k.as_words().get(index as usize).copied().unwrap_or(0);
     let (index, shift) = (position / Word::BITS, position % Word::BITS);
+    // Two shifts, since one by the whole word would overflow when `shift` is zero.
     let bits = (word(index) >> shift) | (word(index + 1) << 1 << (Word::BITS - 1 - shift));
     (bits & ((1 << width) - 1)) as usize
 }
 
-/// Digit `index` of k in radix 2^width, at most 2^(width − 1) in size. Each digit rounds by the
-/// bit below it, so none needs a carry. A k of b bits has b / width + 1 of them.
+/// Digit `index` of k in radix 2^width, between −2^(width − 1) and 2^(width − 1): Booth's recoding.
+///
+/// The digit is its window of k, plus the bit just below the window, minus 2^width if the window's
+/// top bit is set. What one digit subtracts, the next adds back as its bit from below, so the digits
+/// sum to k and each can be computed alone. A k of b bits needs b / width + 1 digits, so that the
+/// top bit of the last window is clear.
 #[inline]
 pub fn signed_digit(k: &Uint, index: u32, width: u32) -> isize {
     let bits = match index {
@@ -46,7 +51,8 @@ pub fn signed_digit(k: &Uint, index: u32, width: u32) -> isize {
     ((bits + 1) >> 1) - ((bits >> width) << width)
 }
 
-/// The non-adjacent form, lowest first: odd digits below 2^(width − 1) in size, and zeros.
+/// The non-adjacent form of k, lowest digit first. Each digit is zero, or odd and below
+/// 2^(width − 1) in size, and at most one in any `width` consecutive digits is not zero.
 pub fn naf(k: &Uint, width: u32) -> Vec<i8> {
     let mut digits = vec![0; k.bit_width_vartime() as usize + 1];
     let (mut position, mut carry) = (0, 0);

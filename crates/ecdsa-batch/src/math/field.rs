@@ -5,8 +5,9 @@ use core::ops::{Add, Mul, Neg, Sub};
 
 use crypto_bigint::modular::{ConstMontyForm, ConstMontyParams};
 
-use super::Uint;
+use super::digits::Uint;
 
+/// A finite field: a curve's coordinates, or its scalars modulo the group order.
 pub trait Field:
     Copy
     + PartialEq
@@ -43,7 +44,7 @@ pub trait Field:
     }
 }
 
-/// Inverts nonzero elements for the price of one inversion, and three products each.
+/// Inverts nonzero elements by Montgomery's trick: one inversion, and three products for each.
 pub fn invert_all<F: Field>(values: &mut [F]) {
     if values.is_empty() {
         return;

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Field, Uint, invert_all};
+use super::digits::Uint;
+use super::field::{Field, invert_all};
 
 /// A finite point. Where infinity can arise, it is an `Option`'s `None`.
 #[derive(Clone, Copy, PartialEq)]
@@ -11,7 +12,8 @@ pub struct Affine<F> {
     pub y: F,
 }
 
-/// A point in its curve's own coordinates. It is at infinity when z is zero.
+/// A point in Jacobian coordinates on a prime curve, and López–Dahab's on a Koblitz curve.
+/// It is at infinity when z is zero.
 #[derive(Clone, Copy)]
 pub struct Projective<F> {
     pub x: F,
@@ -39,7 +41,7 @@ pub trait Group: Sized + 'static {
     const WIDTH: usize = Self::ORDER.bit_width_vartime().div_ceil(8) as usize;
     /// Whether the field has characteristic 2.
     const BINARY: bool;
-    /// How many signatures repay a table for their signer.
+    /// From this many signatures by one key on, building a table for it saves time.
     const TABLE_THRESHOLD: usize;
 
     fn new() -> Self;
@@ -70,7 +72,8 @@ pub trait Group: Sized + 'static {
 
     /// The cheapest map that multiplies by a constant: doubling, or Frobenius.
     fn step(&self, p: &Projective<Self::F>) -> Projective<Self::F>;
-    /// k in powers of that constant, with digits like those of [`naf`](super::naf).
+    /// k as a sum of powers of that constant, lowest first, with digits like
+    /// those of [`naf`](super::digits::naf).
     fn step_digits(k: &Uint, width: u32) -> Vec<i8>;
 
     /// Doubles a point given as [X, Z], where x = X/Z.
@@ -78,10 +81,12 @@ pub trait Group: Sized + 'static {
     /// Adds two such points, given the x of their difference.
     fn ladder_add(&self, p: [Self::F; 2], q: [Self::F; 2], difference: Self::F) -> [Self::F; 2];
 
-    /// The constant c in the equation for the unknown y at this x; see `symbolic`.
+    /// The constant c in the quadratic that y, or on a Koblitz curve y/x, satisfies at this x.
+    /// `methods::symbolic` has both equations.
     fn symbol_constant(&self, x: Self::F) -> Option<Self::F>;
-    /// The paper's seminumeric form of a point with this x. Its multiples have the same x as those
-    /// of the true point, and their second coordinates obey the formulas of a twist of the curve.
+    /// A curve that is isomorphic to this one, and a point on it that has this x and needs no root
+    /// to find. The isomorphism keeps x, so the point's multiples have the same x as those of the
+    /// true point. This is the seminumeric multiplication of Karati, Das and Roychoudhury.
     fn twist(&self, x: Self::F) -> Option<(Self, Affine<Self::F>)>;
 
     fn generator() -> Affine<Self::F> {
@@ -95,7 +100,7 @@ pub trait Group: Sized + 'static {
     }
 }
 
-/// The same points in affine coordinates, for one inversion.
+/// The same points in affine coordinates. They share one inversion.
 pub fn normalize<G: Group>(points: &[Projective<G::F>]) -> Vec<Option<Affine<G::F>>> {
     let nonzero = |p: &Projective<G::F>| if p.is_infinity() { G::F::ONE } else { p.z };
     let mut inverses: Vec<_> = points.iter().map(nonzero).collect();

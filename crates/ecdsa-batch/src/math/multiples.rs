@@ -2,12 +2,15 @@
 
 use alloc::vec::Vec;
 
-use super::digits::signed_digit;
-use super::{Affine, Field, Group, Projective, Sums, Uint, normalize};
+use super::digits::{Uint, signed_digit};
+use super::field::Field;
+use super::group::{Affine, Group, Projective, normalize};
+use super::sums::Sums;
 
-/// Two tables of this size still fit a second-level cache.
+/// The generator's table and a key's are read together, and two of this size fit a second-level
+/// cache.
 const MAX_TABLE_BYTES: usize = 320 << 10;
-/// The points of a table that are computed together.
+/// How many points of a table are computed at once, which bounds the working memory.
 const TABLE_PIECE: usize = 512;
 
 /// For each point P in turn: P, 3P, 5P and so on, below 2^(width − 1) P.
@@ -23,7 +26,10 @@ pub fn odd_multiples<G: Group>(
     progressions(group, points, doubles, 1 << (width - 2))
 }
 
-/// For each start in turn, `length` points that are its stride apart. Each round doubles the length.
+/// For each start P and its stride D: P, P + D, P + 2D and so on, `length` points, a power of two.
+///
+/// When m points of a row are known, one round adds mD to each, which gives the next m, and doubles
+/// mD for the round after. No addition in a round waits for another, so they share an inversion.
 fn progressions<G: Group>(
     group: &G,
     starts: &[Affine<G::F>],
@@ -63,7 +69,7 @@ fn add_pairs<G: Group>(group: &G, pairs: Vec<[Affine<G::F>; 2]>) -> Vec<Affine<G
 /// A scalar, and the odd multiples of its point.
 type Tabled<'a, F> = (Uint, &'a [Affine<F>]);
 
-/// The sum of a few multiples, in one chain of steps.
+/// The sum of a few multiples by Horner's rule, so that all share one chain of [`Group::step`]s.
 pub fn chain<G: Group>(group: &G, terms: &[Tabled<'_, G::F>]) -> Projective<G::F> {
     let recode = |(k, table): &Tabled<'_, G::F>| G::step_digits(k, table.len().ilog2() + 2);
     let digits: Vec<_> = terms.iter().map(recode).collect();
@@ -80,7 +86,8 @@ pub fn chain<G: Group>(group: &G, terms: &[Tabled<'_, G::F>]) -> Projective<G::F
     sum
 }
 
-/// Every digit's multiple of one point at every position, so that multiplying needs no doubling.
+/// Row i holds d·2^(width·i)·P for d from 1 to 2^(width − 1). A multiple of P is then one entry or
+/// its negative from each row, picked by the scalar's signed digits, with no doubling.
 pub struct Table<G: Group> {
     width: u32,
     points: Vec<Affine<G::F>>,
@@ -90,6 +97,7 @@ impl<G: Group> Table<G> {
     /// The table that makes building it and `uses` multiplications cheapest together.
     pub fn new(group: &G, point: &Affine<G::F>, uses: usize) -> Self {
         let rows = |width| (G::ORDER.bit_width_vartime() / width + 1) as usize;
+        // In additions: a row takes one for each entry to build, and one for each use.
         let cost = |&width: &u32| rows(width) * (uses + (1 << (width - 1)));
         let bytes = |width| (rows(width) * size_of::<Affine<G::F>>()) << (width - 1);
         let width = (2..)

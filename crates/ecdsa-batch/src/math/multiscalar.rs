@@ -1,13 +1,17 @@
 //! The sum of many multiples of points.
 //!
-//! Both methods sort points into columns, one for each power of two, and leave a single chain of
-//! doublings for the end. That chain is shared by all terms, so Frobenius would save nothing here.
+//! Straus's method serves few terms and Pippenger's many. Both rewrite the sum as Σ 2^i·Cᵢ, where
+//! each column Cᵢ is a plain sum of points, and one chain of doublings then joins the columns. As
+//! all terms share that chain, a Koblitz curve's Frobenius map would save next to nothing here.
 
 use alloc::vec::Vec;
 
-use super::digits::signed_digit;
-use super::{Affine, Group, Projective, Sums, Uint, naf, odd_multiples};
+use super::digits::{Uint, naf, signed_digit};
+use super::group::{Affine, Group, Projective};
+use super::multiples::odd_multiples;
+use super::sums::Sums;
 
+/// A scalar, and the point that it multiplies.
 pub type Term<F> = (Uint, Affine<F>);
 
 const STRAUS_WIDTH: u32 = 5;
@@ -16,7 +20,8 @@ const MAX_BUCKET_WIDTH: u32 = 12;
 pub fn multiscalar<G: Group>(group: &G, terms: &[Term<G::F>]) -> Projective<G::F> {
     let lengths = || terms.iter().map(|(k, _)| k.bit_width_vartime());
     let (longest, total) = (lengths().max().unwrap_or(0), lengths().sum::<u32>());
-    // Costs in additions.
+    // Estimated additions. Straus: one for each nonzero digit, and a table for each term.
+    // Pippenger: one for each digit, and in each window the buckets, the lines and an overhead.
     let by_tables = total / (STRAUS_WIDTH + 1) + ((terms.len() as u32) << (STRAUS_WIDTH - 2));
     let by_buckets =
         |width: u32| (total + longest * ((1 << (width - 1)) + (2 << (width / 2)) + 16)) / width;
@@ -37,6 +42,7 @@ pub fn multiscalar<G: Group>(group: &G, terms: &[Term<G::F>]) -> Projective<G::F
     sum
 }
 
+/// For each nonzero digit d at position i of a term's scalar, adds d times its point to column i.
 fn straus<G: Group>(group: &G, terms: &[Term<G::F>], columns: &mut Sums<'_, G>) {
     let (units, terms): (Vec<&Term<G::F>>, Vec<_>) = terms.iter().partition(|t| t.0 == Uint::ONE);
     units.iter().for_each(|(_, point)| columns.add(0, *point));
@@ -52,8 +58,17 @@ fn straus<G: Group>(group: &G, terms: &[Term<G::F>], columns: &mut Sums<'_, G>) 
     }
 }
 
-/// The usual running sum over the buckets is serial. In its place, each bucket is added to one
-/// line for the low half of its digit and one for the high half, and the few lines go bit by bit.
+/// In each window of the scalars, bucket B(d) sums the points whose digit is d, and the window
+/// contributes Σ d·B(d).
+///
+/// The usual running sum for that is serial, so its additions could not share inversions. Instead,
+/// write d = low + side·high, which lays the buckets out in a square. With L(v) the sum of the line
+/// of buckets that have low = v, and H(v) of those that have high = v,
+///
+/// Σ d·B(d) = Σ v·L(v) + side·Σ v·H(v).
+///
+/// There are few lines, so each is multiplied by its v simply by adding it to one column for each
+/// set bit of v.
 fn pippenger<G: Group>(
     group: &G,
     terms: &[Term<G::F>],

@@ -6,12 +6,16 @@
 use alloc::{vec, vec::Vec};
 use core::mem;
 
-use super::{Affine, Field, Group, invert_all};
+use super::field::{Field, invert_all};
+use super::group::{Affine, Group};
 
 /// Two points to add, and the slot that their sum goes back to.
 type Pair<F> = (usize, Affine<F>, Affine<F>);
 
 /// Numbered sums, each starting at infinity.
+///
+/// A slot holds at most one point. When a second arrives, both leave the slot and wait as a pair.
+/// Each round adds all the waiting pairs, and their sums arrive at their slots like new points.
 pub struct Sums<'a, G: Group> {
     group: &'a G,
     slots: Vec<Option<Affine<G::F>>>,
@@ -19,7 +23,8 @@ pub struct Sums<'a, G: Group> {
 }
 
 impl<'a, G: Group> Sums<'a, G> {
-    /// Additions that share an inversion: enough to hide its cost, few enough to stay in the cache.
+    /// The additions in a round: enough to spread the cost of its one inversion, and few enough to
+    /// stay in the cache.
     const ROUND: usize = (32 << 10) / size_of::<Affine<G::F>>();
 
     pub fn new(group: &'a G, count: usize) -> Self {
@@ -61,7 +66,7 @@ impl<'a, G: Group> Sums<'a, G> {
         pairs.retain(|(_, p, q)| {
             let [rise, run] = match q.x - p.x {
                 run if !run.is_zero() => [q.y - p.y, run],
-                // The order is odd, so no tangent is vertical.
+                // Equal points. A vertical tangent would mean order 2, but the group's order is odd.
                 _ if p.y == q.y => self.group.tangent(p),
                 // Opposite points cancel.
                 _ => return false,

@@ -13,6 +13,7 @@ fn scalars<G: Group>(lab: &mut Lab<G>) -> Vec<Uint> {
 
 on_every_curve!(the_constants_describe_a_group);
 fn the_constants_describe_a_group<G: Group>(lab: Lab<G>) {
+    assert_eq!(lab.curve.signature_len(), 2 * G::WIDTH);
     let base = G::generator();
     assert!(lab.group.contains(&base));
     assert!(lab.sum(&[(G::ORDER, base)]).is_none());

@@ -78,14 +78,14 @@ fn equal_and_opposite_points_are_accepted<G: Group>(mut lab: Lab<G>) {
     assert_invalid(&[lab.sign(G::Scalar::ONE, r, nonce)], &[]);
 }
 
-// Equal randomizers force what would otherwise never be seen: R + (−R), and R + R on one side.
+// With every randomizer 1, the sums R + (−R) and R + R arise, which random ones all but rule out.
 on_every_curve!(a_sum_at_infinity_is_accepted_and_a_zero_denominator_falls_back);
 fn a_sum_at_infinity_is_accepted_and_a_zero_denominator_falls_back<G: Group>(mut lab: Lab<G>) {
     let [secret, e, nonce] = [(); 3].map(|()| lab.scalar());
     let batch = [nonce, -nonce, nonce].map(|nonce| lab.sign(secret, e, nonce));
     for method in NAMED {
-        let options = Verifier::new().method(method);
-        let holds = |batch| crate::chunk::holds_unrandomized::<G>(&options, &items(batch));
+        let options = Verifier::new().method(method).options;
+        let holds = |batch| route::holds_unrandomized::<G>(&options, &items(batch));
         assert!(holds(&batch[..2]), "{method:?}");
         assert_eq!(holds(&batch), !matches!(method, Method::S2Prime(_)), "{method:?}");
     }
@@ -97,6 +97,7 @@ fn a_signer_table_gives_the_same_verdicts<G: Group>(mut lab: Lab<G>) {
     batch.iter_mut().for_each(|signed| signed.hint = None);
     batch[3] = batch[3].clone().forged();
     assert_eq!(crate::verify(&items(&batch)).unwrap_err().invalid(), [3]);
+    assert!(!Verifier::new().all_valid(&items(&batch)));
 }
 
 #[test]
@@ -112,10 +113,14 @@ fn the_search_clears_most_of_a_batch_and_a_hopeless_one_is_not_summed() {
     let forged: Vec<_> = honest.iter().cloned().map(Signed::forged).collect();
     let misled: Vec<_> = honest.iter().map(|s| s.clone().hinted(s.hint.map(|id| id ^ 1))).collect();
     for batch in [&forged, &misled] {
-        assert!(!crate::signed::is_promising(&Lab::<P256>::decode(Verifier::new(), batch)));
+        assert!(!crate::methods::signed::is_promising(&Lab::<P256>::decode(
+            Verifier::new(),
+            batch
+        )));
     }
     assert_eq!(crate::verify(&items(&forged)).unwrap_err().invalid().len(), 256);
     assert_eq!(crate::verify(&items(&misled)), Ok(()));
+    assert!(Verifier::new().all_valid(&items(&misled)) && Verifier::new().all_valid(&[]));
 }
 
 #[test]
@@ -128,4 +133,22 @@ fn long_batches_of_mixed_curves_keep_their_indices() {
     assert_eq!(crate::verify(&items(&batch)).unwrap_err().invalid(), bad);
     #[cfg(feature = "rayon")]
     assert_eq!(Verifier::new().parallel().verify(&items(&batch)).unwrap_err().invalid(), bad);
+}
+
+#[test]
+fn all_valid_looks_at_every_chunk() {
+    let mut honest = Lab::<P256>::new(Curve::P256).honest(40, 8);
+    honest.extend(Lab::<K283>::new(Curve::K283).honest(2, 1));
+    for verifier in [
+        Verifier::new(),
+        #[cfg(feature = "rayon")]
+        Verifier::new().parallel(),
+    ] {
+        assert!(verifier.all_valid(&items(&honest)));
+        for bad in 0..honest.len() {
+            let mut batch = honest.clone();
+            batch[bad] = batch[bad].clone().forged();
+            assert!(!verifier.all_valid(&items(&batch)), "{bad}");
+        }
+    }
 }

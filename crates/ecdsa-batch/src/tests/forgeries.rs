@@ -2,14 +2,18 @@
 
 use super::*;
 use crate::Cause;
-use crate::chunk::holds_unrandomized;
+use crate::api::{MAX_GROUP, Options};
+use crate::chunk::randomizers::Seed;
 use crate::math::uint_from_hex;
 
 type Change<'a> = &'a dyn Fn(&mut Signed);
 
 /// Checks that the batch fools N′ without randomizers, and nothing with them.
 fn assert_only_randomizers_stop<G: Group>(lab: &Lab<G>, batch: &[Signed], invalid: &[usize]) {
-    assert!(holds_unrandomized::<G>(&Verifier::new().method(Method::NPrime), &items(batch)));
+    assert!(route::holds_unrandomized::<G>(
+        &Verifier::new().method(Method::NPrime).options,
+        &items(batch)
+    ));
     for method in NAMED {
         let doubtful = lab.doubtful(Verifier::new().method(method), batch);
         assert!(invalid.iter().all(|place| doubtful.contains(place)), "{method:?}");
@@ -111,7 +115,7 @@ fn randomizers_are_long_enough_for_every_choice_of_signs<G: Group>(mut lab: Lab<
     let half = if matches!(lab.curve, Curve::P521 | Curve::K571) { 256 } else { 128 };
     for method in NAMED {
         let options = Verifier::new().method(method);
-        let extra = if method == Method::NPrime { 0 } else { crate::unsigned::MAX_GROUP as u32 };
+        let extra = if method == Method::NPrime { 0 } else { MAX_GROUP as u32 };
         for (options, bits) in [(options, 128), (options.half_length_randomizers(), half)] {
             let mut values = randomizers::<G>(options, &batch);
             values.sort();
@@ -143,8 +147,7 @@ fn changing_any_field_changes_every_randomizer() {
     assert!(all_differ(randomizers::<P256>(Verifier::new(), &batch[..5])));
     assert!(all_differ(randomizers::<P256>(Verifier::new().extra_randomness(&[1; 32]), &batch)));
 
-    let first =
-        |order| crate::randomizers::Seed::new(&Verifier::new(), order, 32, 1).expand().next();
+    let first = |order| Seed::new(&Options::default(), order, 32, 1).expand().next();
     assert_ne!(first(&P256::ORDER), first(&Secp256k1::ORDER));
 }
 
@@ -171,6 +174,7 @@ fn malformed_items_fail_only_themselves<G: Group>(mut lab: Lab<G>) {
     faults.iter().zip(&mut batch[2..]).for_each(|((_, spoil), signed)| spoil(signed));
     let error = crate::verify(&items(&batch)).unwrap_err();
     assert_eq!(error.causes(), faults.map(|(cause, _)| cause));
+    assert!(error.failures().eq((2..).zip(faults.map(|(cause, _)| cause))));
     assert_invalid(&batch, &Vec::from_iter(2..2 + faults.len()));
 }
 
@@ -190,7 +194,7 @@ fn a_high_s_fails_only_on_request<G: Group>(mut lab: Lab<G>) {
 fn der_must_be_strict() {
     let parse = |text: &str| {
         let bytes = hex::decode(text.replace(' ', "")).unwrap();
-        crate::encoding::signature(Signature::Der(&bytes), &P256::ORDER, 32)
+        chunk::encoding::signature(Signature::Der(&bytes), &P256::ORDER, 32)
     };
     assert_eq!(parse("3007 020101 02020080"), Ok([1, 128].map(Uint::from_u8)));
     for bad in [

@@ -3,16 +3,17 @@
 mod arithmetic;
 mod behaviour;
 mod forgeries;
+mod spki_keys;
 
 use alloc::{vec, vec::Vec};
 
 use testkit::Seeded;
 
 use crate::Randomization::{Ladder, Numeric, Seminumeric};
-use crate::chunk::Chunk;
-use crate::koblitz::{K283, K571};
+use crate::chunk::{self, Chunk};
+use crate::curves::{K283, K571, P256, P521, Secp256k1};
+use crate::driver::route;
 use crate::math::{Affine, Field, Group, Projective, Uint, normalize, uint_from_bytes};
-use crate::prime::{P256, P521, Secp256k1};
 use crate::{Curve, Item, Message, Method, Signature, Verifier};
 
 /// The paper's algorithms.
@@ -79,6 +80,8 @@ fn assert_invalid(batch: &[Signed], expected: &[usize]) {
     for method in NAMED.into_iter().chain([Method::Auto, Method::Individual]) {
         let verdict = Verifier::new().method(method).verify(&items(batch));
         assert_eq!(verdict.map_or_else(|error| error.invalid, |()| vec![]), expected, "{method:?}");
+        let all_valid = Verifier::new().method(method).all_valid(&items(batch));
+        assert_eq!(all_valid, expected.is_empty(), "{method:?}");
     }
 }
 
@@ -171,16 +174,16 @@ impl<G: Group> Lab<G> {
         self.assemble(self.sum(&terms).unwrap(), e, claimed, s)
     }
 
-    fn decode(options: Verifier, batch: &[Signed]) -> Chunk<G> {
-        let mut faults = Vec::new();
-        let chunk = Chunk::decode(&options, &items(batch), &mut faults);
-        assert_eq!(faults, []);
+    fn decode(verifier: Verifier, batch: &[Signed]) -> Chunk<G> {
+        let (chunk, malformed) = chunk::decode(&verifier.options, &items(batch));
+        assert_eq!(malformed, []);
         chunk
     }
 
     /// The positions that the method's own equations leave to single verification.
-    fn doubtful(&self, options: Verifier, batch: &[Signed]) -> Vec<usize> {
-        Self::decode(options, batch).doubtful(options.method).iter().map(|e| e.place).collect()
+    fn doubtful(&self, verifier: Verifier, batch: &[Signed]) -> Vec<usize> {
+        let chunk = Self::decode(verifier, batch);
+        route::doubtful(&chunk, verifier.options.method).iter().map(|entry| entry.place).collect()
     }
 
     /// Checks that no equation accepts the last item, under many different randomizers.

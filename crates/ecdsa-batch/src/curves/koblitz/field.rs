@@ -3,7 +3,8 @@
 use core::marker::PhantomData;
 use core::ops::{Add, Mul, Neg, Sub};
 
-use super::{Parameters, clmul};
+use super::clmul;
+use super::parameters::Parameters;
 use crate::math::{Field, Uint};
 
 /// The coefficients, lowest first. The top word is not full.
@@ -17,12 +18,14 @@ impl<P: Parameters, const N: usize> Binary<P, N> {
         (self.0[position as usize / 64] >> (position % 64)) & 1 == 1
     }
 
-    /// The sum of all its conjugates, which is linear and lies in GF(2).
+    /// The trace: self + self² + self⁴ + …, with m terms. It is 0 or 1 and is linear, so it is the
+    /// sum of a few fixed bits.
     pub fn trace(self) -> bool {
         P::TRACE_BITS.iter().fold(false, |sum, &position| sum ^ self.bit(position))
     }
 
-    /// A z with z² + z = self, by the half-trace. The other is z + 1.
+    /// A z with z² + z = self, which exists when the trace is 0. It is the half-trace,
+    /// self + self⁴ + self¹⁶ + …, with (m + 1)/2 terms. The other solution is z + 1.
     pub fn solve_quadratic(self) -> Option<Self> {
         let half_trace = || (0..P::DEGREE / 2).fold(self, |sum, _| sum.square_times(2) + self);
         (!self.trace()).then(half_trace)
@@ -31,7 +34,8 @@ impl<P: Parameters, const N: usize> Binary<P, N> {
     /// Replaces x^m by the polynomial's low terms, from the top word down.
     #[inline(always)]
     fn reduce([mut low, mut high]: [[u64; N]; 2]) -> Self {
-        // Word N stands 64 − TOP bits above x^m. No shift below reaches 64.
+        // Word i of `high` starts at x^(64(N + i)) = x^m·x^(64 − TOP)·x^(64i), so it folds into words
+        // i and i + 1. Each exponent plus 64 − TOP is below 64, so the fold fits 128 bits.
         let fold = |word: u64, offset: u32| {
             let term = |sum, exponent| sum ^ (u128::from(word) << (exponent + offset));
             let sum = P::LOW_TERMS.into_iter().fold(0, term);

@@ -1,15 +1,17 @@
 //! The Koblitz curves of FIPS 186-4.
 
+use super::group::Koblitz;
+
 #[cfg(feature = "k283")]
-pub type K283 = super::Koblitz<k283_curve::Constants, 5>;
+pub type K283 = Koblitz<k283_curve::Constants, 5>;
 #[cfg(feature = "k571")]
-pub type K571 = super::Koblitz<k571_curve::Constants, 9>;
+pub type K571 = Koblitz<k571_curve::Constants, 9>;
 
 #[cfg(feature = "k283")]
 mod k283_curve {
     use crypto_bigint::{U320, const_monty_params, modular::ConstMontyForm};
 
-    use crate::koblitz::Parameters;
+    use crate::curves::koblitz::parameters::Parameters;
     use crate::math::{Uint, uint_from_hex as hex};
 
     const_monty_params!(
@@ -37,7 +39,7 @@ mod k283_curve {
 mod k571_curve {
     use crypto_bigint::{U576, const_monty_params, modular::ConstMontyForm};
 
-    use crate::koblitz::Parameters;
+    use crate::curves::koblitz::parameters::Parameters;
     use crate::math::{Uint, uint_from_hex as hex};
 
     const_monty_params!(

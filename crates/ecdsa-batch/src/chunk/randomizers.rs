@@ -1,12 +1,12 @@
 //! The randomizers, hashed from everything that a batch equation depends on.
 //!
-//! If a forger could change any one value without changing them all, errors could be made to
-//! cancel. The message is bound through its digest.
+//! A forger who could change a key, digest, signature or hint and keep the same randomizers could
+//! choose errors that cancel in the sum. The message is bound through its digest.
 
 use sha2::{Digest, Sha512};
 
+use crate::api::{Item, MAX_GROUP, Method, Options};
 use crate::math::{Uint, uint_from_bytes};
-use crate::{Item, Method, Verifier, unsigned::MAX_GROUP};
 
 /// The hash of a chunk so far.
 pub struct Seed {
@@ -18,10 +18,11 @@ pub struct Seed {
 }
 
 impl Seed {
-    pub fn new(options: &Verifier, order: &Uint, width: usize, count: usize) -> Self {
+    pub fn new(options: &Options, order: &Uint, width: usize, count: usize) -> Self {
         let mut length = if options.half_length && width > 64 { 32 } else { 16 };
         if matches!(options.method, Method::N(_) | Method::S2Prime(_)) {
-            // A group of t offers a forger 2^t choices of sign, so it needs t more bits.
+            // These accept a group of t signatures under any of 2^t choices of sign, which gives a
+            // forgery 2^t chances. t more bits make up for that.
             length += MAX_GROUP.div_ceil(8);
         }
         let mut hash = Sha512::new_with_prefix(b"saltflat ECDSA batch seed");
@@ -33,7 +34,8 @@ impl Seed {
         Self { hash, width, length }
     }
 
-    /// Binds a well-formed item, given its e, r and s. A key's first byte fixes its length.
+    /// Hashes a well-formed item, given its e, r and s. The key needs no length before it: that
+    /// follows from the first byte of a SEC1 point, and from the header of an SPKI.
     pub fn absorb(&mut self, item: &Item<'_>, numbers: [&Uint; 3]) {
         self.hash.update(item.public_key);
         for number in numbers {
@@ -42,7 +44,7 @@ impl Seed {
         self.hash.update(item.recovery_id.map_or([0, 0], |id| [1, id]));
     }
 
-    /// One nonzero value for each position.
+    /// An endless run of nonzero randomizers, one for each entry in turn.
     pub fn expand(self) -> impl Iterator<Item = Uint> {
         let Self { hash, length, .. } = self;
         let prefix =

@@ -1,48 +1,58 @@
 //! Standard verification: each signature's own uG + vQ, compared with its r.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use crate::chunk::{Chunk, Entry};
 use crate::math::{Affine, Field, Group, Sums, Table, chain, normalize, odd_multiples};
 
-/// Signatures that share their inversions. More would only leave the cache.
+/// How many signatures share their inversions. The tables of more would not fit the cache.
 const BLOCK: usize = 64;
+/// The width of the digits by which a key is multiplied, when it has no table.
 const KEY_WIDTH: u32 = 5;
 
-/// The point R of a valid signature, and the j for which x(R) = r + jn.
+/// The point R of a valid signature, and the j for which x(R) = r + jn. `None` if it is invalid.
 type Found<F> = Option<(Affine<F>, u8)>;
-type Report<'a, G> = &'a mut dyn FnMut(&Entry<G>, Found<<G as Group>::F>);
+/// Takes each verdict, and says whether to go on.
+type Report<'a, G> = &'a mut dyn FnMut(&Entry<G>, Found<<G as Group>::F>) -> ControlFlow<()>;
 
-/// Reports on each entry. Those of one key must be adjacent to earn a table.
+/// Reports on each entry. With `with_tables`, a key with enough adjacent entries gets a table.
 pub fn verify<G: Group>(
     chunk: &Chunk<G>,
     entries: &[&Entry<G>],
     with_tables: bool,
     report: Report<'_, G>,
-) {
+) -> ControlFlow<()> {
     let (frequent, rare): (Vec<_>, Vec<_>) = entries
         .chunk_by(|a, b| a.key == b.key)
         .partition(|run| with_tables && run.len() >= G::TABLE_THRESHOLD);
     if !frequent.is_empty() {
-        by_tables(chunk, &frequent, report);
+        by_tables(chunk, &frequent, report)?;
     }
     if !rare.is_empty() {
-        by_chains(chunk, &rare.concat(), report);
+        by_chains(chunk, &rare.concat(), report)?;
     }
+    ControlFlow::Continue(())
 }
 
-/// The hint of an entry, if it is valid.
+/// The right recovery id for an entry, or `None` if its signature is invalid.
 pub fn recovery_id<G: Group>(chunk: &Chunk<G>, entry: &Entry<G>) -> Option<u8> {
     let mut id = None;
-    by_chains(chunk, &[entry], &mut |_, found| {
+    let _ = by_chains(chunk, &[entry], &mut |_, found| {
         id = found.map(|(point, j)| 2 * j + u8::from(G::compression_bit(&point)));
+        ControlFlow::Continue(())
     });
     id
 }
 
 /// One chain of doublings, or of Frobenius maps, for each signature.
-fn by_chains<G: Group>(chunk: &Chunk<G>, entries: &[&Entry<G>], report: Report<'_, G>) {
+fn by_chains<G: Group>(
+    chunk: &Chunk<G>,
+    entries: &[&Entry<G>],
+    report: Report<'_, G>,
+) -> ControlFlow<()> {
     let group = &chunk.group;
+    // All the entries share the generator's multiples, so enough of them repay wider digits.
     let base_width = if entries.len() < 8 { KEY_WIDTH } else { 8 };
     let base = odd_multiples(group, &[G::generator()], base_width);
     for block in entries.chunks(BLOCK) {
@@ -52,12 +62,17 @@ fn by_chains<G: Group>(chunk: &Chunk<G>, entries: &[&Entry<G>], report: Report<'
         for (entry, table) in block.iter().zip(tables.chunks(tables.len() / keys.len())) {
             sums.push(chain(group, &[(entry.u.to_uint(), &base), (entry.v.to_uint(), table)]));
         }
-        conclude(block, normalize::<G>(&sums), report);
+        conclude(block, normalize::<G>(&sums), report)?;
     }
+    ControlFlow::Continue(())
 }
 
-/// Additions alone, from a table for the base point and one for each run's key.
-fn by_tables<G: Group>(chunk: &Chunk<G>, runs: &[&[&Entry<G>]], report: Report<'_, G>) {
+/// No doublings, only additions: from one table for the generator, and one for each run's key.
+fn by_tables<G: Group>(
+    chunk: &Chunk<G>,
+    runs: &[&[&Entry<G>]],
+    report: Report<'_, G>,
+) -> ControlFlow<()> {
     let group = &chunk.group;
     let base = Table::new(group, &G::generator(), runs.iter().map(|run| run.len()).sum());
     for run in runs {
@@ -67,16 +82,17 @@ fn by_tables<G: Group>(chunk: &Chunk<G>, runs: &[&[&Entry<G>]], report: Report<'
             base.add_multiple(&entry.u.to_uint(), slot, &mut sums);
             key.add_multiple(&entry.v.to_uint(), slot, &mut sums);
         }
-        conclude(run, sums.finish(), report);
+        conclude(run, sums.finish(), report)?;
     }
+    ControlFlow::Continue(())
 }
 
-/// A sum at infinity has no x, and so is invalid.
+/// Compares the x of each sum uG + vQ with r, modulo n. A sum at infinity has no x, and is invalid.
 fn conclude<G: Group>(
     entries: &[&Entry<G>],
     sums: Vec<Option<Affine<G::F>>>,
     report: Report<'_, G>,
-) {
+) -> ControlFlow<()> {
     for (entry, sum) in entries.iter().zip(sums) {
         let found = sum.and_then(|point| {
             let (mut x, mut j) = (point.x.to_uint(), 0);
@@ -85,6 +101,7 @@ fn conclude<G: Group>(
             }
             (x == entry.r).then_some((point, j))
         });
-        report(entry, found);
+        report(entry, found)?;
     }
+    ControlFlow::Continue(())
 }

@@ -1,32 +1,20 @@
-//! Koblitz curves y² + xy = x³ + 1 over binary fields, in López–Dahab coordinates.
-
-#[allow(unsafe_code)]
-mod clmul;
-mod curves;
-mod field;
-mod tau;
+//! Koblitz curves y² + xy = x³ + 1 over binary fields, in López–Dahab coordinates:
+//! (X, Y, Z) is the point (X/Z, Y/Z²).
+//!
+//! The formulas also serve the twist y² + xy = x³ + cx² + 1, and the curve itself is the case
+//! c = 0. A line of slope λ through two points gives their sum as x₃ = λ² + λ + x₁ + x₂ + c,
+//! y₃ = λ(x₁ + x₃) + x₃ + y₁, and the tangent has λ = (x² + y)/x.
 
 use alloc::vec::Vec;
 
-pub use curves::*;
-
-use self::field::Binary;
+use super::field::Binary;
+use super::parameters::Parameters;
+use super::tau;
 use crate::math::{Affine, Field, Group, Projective, Uint};
 
-pub trait Parameters: 'static {
-    type Scalar: Field;
-    const ORDER: Uint;
-    const GENERATOR: [Uint; 2];
-    /// The field has 2^DEGREE elements. It is odd.
-    const DEGREE: u32;
-    /// The other exponents of the field's polynomial.
-    const LOW_TERMS: [u32; 4];
-    /// The powers of the variable that have trace 1.
-    const TRACE_BITS: &[u32];
-}
-
-/// The curve, or its twist y² + xy = x³ + cx² + 1. The cofactor is 4. Elements have `N` words.
+/// The curve or a twist of it. The cofactor is 4. Field elements have `N` words.
 pub struct Koblitz<P: Parameters, const N: usize> {
+    /// c, on a twist.
     twist: Option<Binary<P, N>>,
 }
 
@@ -38,7 +26,11 @@ impl<P: Parameters, const N: usize> Koblitz<P, N> {
         self.twist.map_or(sum, |c| sum + c * value())
     }
 
-    /// Whether a point of the curve is four times another: it has a half, which has a half.
+    /// Whether a point of the curve is in the subgroup, which holds those that can be halved twice.
+    ///
+    /// By the tangent rule, (x, y) is the double of some (u, v) exactly when λ² + λ = x has a
+    /// solution, that is, when x has trace 0. Then u² = y + xλ + x. The half can be halved in turn
+    /// when u has trace 0, and as squaring keeps the trace, that is the trace of y + xλ.
     fn in_subgroup(&Affine { x, y }: &Affine<Binary<P, N>>) -> bool {
         x.solve_quadratic().is_some_and(|slope| !(y + x * slope).trace())
     }
@@ -51,7 +43,8 @@ impl<P: Parameters, const N: usize> Group for Koblitz<P, N> {
     const ORDER: Uint = P::ORDER;
     const GENERATOR: [Uint; 2] = P::GENERATOR;
     const BINARY: bool = true;
-    // A table needs true doublings, which a single verification does without.
+    // Higher than on a prime curve: building a table takes doublings, while verifying without one
+    // takes only the far cheaper Frobenius maps.
     const TABLE_THRESHOLD: usize = 16;
 
     fn new() -> Self {
@@ -121,6 +114,8 @@ impl<P: Parameters, const N: usize> Group for Koblitz<P, N> {
         Affine { x: p.x * z_inverse, y: p.y * z_inverse.square() }
     }
 
+    /// The Frobenius map τ, which squares both coordinates. On a twist, the point that (h, k)
+    /// stands for has the image (h², k² + h²g²) = (h², k² + ch² + h²g), which adds the term in c.
     fn step(&self, p: &Projective<Self::F>) -> Projective<Self::F> {
         let (x, z) = (p.x.square(), p.z.square());
         Projective { x, y: self.plus_c_times(p.y.square(), || x * z), z }
@@ -130,10 +125,12 @@ impl<P: Parameters, const N: usize> Group for Koblitz<P, N> {
         tau::naf(tau::reduce(k, &Self::DELTA, P::DEGREE), width)
     }
 
+    /// x(2P) = x² + 1/x².
     fn ladder_double(&self, [x, z]: [Self::F; 2]) -> [Self::F; 2] {
         [(x + z).square_times(2), (x * z).square()]
     }
 
+    /// x(P + Q) = x(P − Q) + x₁x₂/(x₁ + x₂)².
     fn ladder_add(&self, p: [Self::F; 2], q: [Self::F; 2], difference: Self::F) -> [Self::F; 2] {
         let (left, right) = (p[0] * q[1], q[0] * p[1]);
         let z = (left + right).square();
@@ -144,7 +141,8 @@ impl<P: Parameters, const N: usize> Group for Koblitz<P, N> {
         Some(x + x.invert()?.square())
     }
 
-    /// (h, k) stands for the point (h, k + hy/x).
+    /// With g = y/x for the unknown y at this x, and c = g² + g, the twist's point (h, k) stands
+    /// for (h, k + hg) on the curve. So (x, y) itself is (x, 0).
     fn twist(&self, x: Self::F) -> Option<(Self, Affine<Self::F>)> {
         Some((Self { twist: Some(self.symbol_constant(x)?) }, Affine { x, y: Self::F::ZERO }))
     }

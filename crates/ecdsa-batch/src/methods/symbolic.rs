@@ -1,15 +1,27 @@
 //! Point addition with unknown y-coordinates, and their elimination: the core of S2′.
 //!
-//! Each point brings a symbol g, with g² = c on a prime curve, where the point is (x, g), and
-//! g² = g + c on a Koblitz curve, where it is (x, xg). A polynomial is a slice of 2^k coefficients,
-//! whose upper half multiplies the last symbol. Both roots g lie in the field, so a polynomial is
-//! just its values at all 2^k choices of sign, and its norm is their product.
+//! A point with a known x is written with a symbol g for what is unknown. The curve's equation
+//! gives a quadratic for g, whose two roots belong to the point and to its negative:
+//!
+//! | Curve | Point | Quadratic | c | Other root |
+//! | --- | --- | --- | --- | --- |
+//! | prime | (x, g) | g² = c | x³ + ax + b | −g |
+//! | Koblitz | (x, xg) | g² = g + c | x + 1/x² | g + 1 |
+//!
+//! The quadratic removes every square of a symbol, so a polynomial in k symbols has 2^k
+//! coefficients. It is stored as the slice [low, high], which stands for low + high·g, where g is
+//! the last symbol and both halves are polynomials in the others.
+//!
+//! Multiplying a polynomial by its conjugate, which has the other root for g, eliminates g. Doing so
+//! for every symbol leaves the product of the polynomial's values at all 2^k choices of sign. That
+//! is zero exactly when some choice makes the polynomial zero.
 
 use alloc::{vec, vec::Vec};
 
 use crate::math::{Affine, Field, Group};
 
-/// Whether Σ ±left = target + Σ ±right for some signs. `None` if a denominator or a side vanishes.
+/// Whether Σ ±left = target + Σ ±right for some signs, given the x of each point. `None` if a side
+/// has no point, or if some choice of signs makes a slope's denominator zero.
 pub fn sides_can_meet<G: Group>(
     group: &G,
     left: &[G::F],
@@ -22,6 +34,7 @@ pub fn sides_can_meet<G: Group>(
     let mut difference = Ring::<G>(left_constants).abscissa_of_sum(None, left)?;
     let right = Ring::<G>(right_constants).abscissa_of_sum(target, right)?;
 
+    // The right side's symbols follow the left's, so its monomial m has index m·2^(left's count).
     difference.resize(1 << constants.len(), G::F::ZERO);
     for (monomial, &coefficient) in right.iter().enumerate() {
         let place = &mut difference[monomial << left.len()];
@@ -50,6 +63,7 @@ impl<G: Group> Ring<'_, G> {
             };
             x1.resize(2 * half, G::F::ZERO);
             y1.resize(2 * half, G::F::ZERO);
+            // The chord rule. In characteristic 2 it has one more term in x₃ and in y₃.
             let slope = self.multiply(&minus(&y2, &y1), &self.invert(&minus(&x2, &x1))?);
             let mut x3 = minus(&minus(&self.multiply(&slope, &slope), &x1), &x2);
             if G::BINARY {
@@ -73,7 +87,8 @@ impl<G: Group> Ring<'_, G> {
         conjugate
     }
 
-    /// The product with the conjugate, which is free of the last symbol.
+    /// The product with the conjugate, which is free of the last symbol: low² − c·high² on a prime
+    /// curve, and low·(low + high) + c·high² on a Koblitz curve.
     fn eliminate_last(&self, a: &[G::F]) -> Vec<G::F> {
         let (low, high) = a.split_at(a.len() / 2);
         let c = self.0[low.len().ilog2() as usize];
@@ -81,7 +96,8 @@ impl<G: Group> Ring<'_, G> {
         minus(&self.multiply(low, &Self::conjugate(a)[..low.len()]), &scaled)
     }
 
-    /// `None` if the polynomial is zero for any choice of signs.
+    /// 1/a = conj(a) / (a·conj(a)), whose denominator has one symbol fewer. `None` if some choice
+    /// of signs makes `a` zero.
     fn invert(&self, a: &[G::F]) -> Option<Vec<G::F>> {
         if let [constant] = a {
             return Some(vec![constant.invert()?]);
@@ -99,13 +115,15 @@ impl<G: Group> Ring<'_, G> {
         buffer
     }
 
-    /// `scratch` is three times as long as the others.
+    /// (a₀ + a₁g)(b₀ + b₁g) from three products: low = a₀b₀, top = a₁b₁ and (a₀ + a₁)(b₀ + b₁).
+    /// `scratch` is three times as long as the other slices.
     fn karatsuba(&self, a: &[G::F], b: &[G::F], product: &mut [G::F], scratch: &mut [G::F]) {
         if let ([a], [b]) = (a, b) {
             product[0] = *a * *b;
             return;
         }
-        // The two sides share no symbol, so most of what is eliminated is empty.
+        // No monomial in the difference of the two sides has symbols from both, so many halves
+        // are all zero.
         if [a, b].iter().any(|factor| factor.iter().all(|value| value.is_zero())) {
             return product.fill(G::F::ZERO);
         }
@@ -121,7 +139,8 @@ impl<G: Group> Ring<'_, G> {
         self.karatsuba(&a[half..], &b[half..], top, scratch);
         let c = self.0[half.ilog2() as usize];
         for i in 0..half {
-            // When g² = g + c, the top product stays in the middle one.
+            // The cross terms are middle − low − top. top·g² adds c·top to the low half, and when
+            // g² = g + c it also adds top to the high half, which cancels the − top.
             middle[i] = middle[i] - if G::BINARY { low[i] } else { low[i] + top[i] };
             low[i] = low[i] + c * top[i];
         }

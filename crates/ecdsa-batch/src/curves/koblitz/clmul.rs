@@ -47,7 +47,7 @@ fn schoolbook<const N: usize>(
     wide
 }
 
-/// In a square, the cross terms cancel.
+/// Squares word by word. In characteristic 2 the cross terms, which come in pairs, cancel.
 #[inline(always)]
 fn diagonal<const N: usize>(a: &[u64; N], square: impl Fn(u64) -> u128) -> Wide<N> {
     let mut wide = [[0; N]; 2];
@@ -68,7 +68,7 @@ fn portable(a: u64, b: u64) -> u128 {
     (0..16).rev().fold(0, |sum, i| (sum << 4) ^ table[(b >> (4 * i)) as usize % 16])
 }
 
-/// Puts a zero between every two bits.
+/// The square of a word, which moves bit i to bit 2i.
 #[inline(never)]
 fn spread(a: u64) -> u128 {
     let widen = |bits: u128, gap: u32| (bits | (bits << gap)) & (u128::MAX / ((1 << gap) + 1));
@@ -97,7 +97,8 @@ mod hardware {
         u128::from(_mm_cvtsi128_si64(low) as u64) | (_mm_cvtsi128_si64(high) as u128) << 64
     }
 
-    /// Column by column, since leaving the vector registers costs more than a product does.
+    /// Sums the products of equal weight in vector registers first, since moving one to the integer
+    /// registers costs more than computing it.
     #[target_feature(enable = "pclmulqdq")]
     pub fn product<const N: usize>(a: &[u64; N], b: &[u64; N]) -> Wide<N> {
         let mut columns = [[_mm_setzero_si128(); N]; 2];

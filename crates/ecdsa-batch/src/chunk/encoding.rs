@@ -5,15 +5,20 @@ use der::{
     asn1::{AnyRef, UintRef},
 };
 use sha2::{Digest, Sha256, Sha384, Sha512};
+use spki::{ObjectIdentifier, SubjectPublicKeyInfoRef};
 
+use crate::api::{Cause, Curve, Message, Signature};
 use crate::math::{Affine, Field, Group, Uint, uint_from_bytes};
-use crate::{Cause, Message, Signature};
 
 /// SHA-1's length. Anything shorter is a caller's mistake, and would make forging easy.
 const MIN_DIGEST: usize = 20;
+/// id-ecPublicKey, from RFC 5480, section 2.1.1.
+const EC_PUBLIC_KEY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
 
-/// Decodes and fully validates a SEC1 point. The point at infinity is no key.
-pub fn public_key<G: Group>(group: &G, bytes: &[u8]) -> Result<Affine<G::F>, Cause> {
+/// Decodes and fully validates a SEC1 point, bare or in an SPKI. The point at infinity is refused.
+pub fn public_key<G: Group>(group: &G, curve: Curve, bytes: &[u8]) -> Result<Affine<G::F>, Cause> {
+    // 0x30 starts a DER sequence, and no SEC1 point.
+    let bytes = if bytes.starts_with(&[0x30]) { point_in_spki(curve, bytes)? } else { bytes };
     let coordinate = |bytes| G::F::from_uint(&uint_from_bytes(bytes));
     let point = match bytes {
         [tag @ (2 | 3), x @ ..] if x.len() == G::WIDTH => {
@@ -29,7 +34,17 @@ pub fn public_key<G: Group>(group: &G, bytes: &[u8]) -> Result<Affine<G::F>, Cau
     point.ok_or(Cause::KeyNotInGroup)
 }
 
-/// r and s, both in 1..order. Either takes `width` bytes in the fixed form.
+/// The SEC1 bytes in a SubjectPublicKeyInfo, which must name `curve`. RFC 5480 forbids spelling
+/// out a curve's parameters in place of its name.
+fn point_in_spki(curve: Curve, der: &[u8]) -> Result<&[u8], Cause> {
+    let info = SubjectPublicKeyInfoRef::from_der(der).map_err(|_| Cause::KeyEncoding)?;
+    if info.algorithm.oids() != Ok((EC_PUBLIC_KEY, Some(curve.oid()))) {
+        return Err(Cause::KeyCurve);
+    }
+    info.subject_public_key.as_bytes().ok_or(Cause::KeyEncoding)
+}
+
+/// r and s, both in 1..order. Each takes `width` bytes in the fixed form.
 pub fn signature(signature: Signature<'_>, order: &Uint, width: usize) -> Result<[Uint; 2], Cause> {
     let halves = match signature {
         Signature::Fixed(bytes) if bytes.len() == 2 * width => [&bytes[..width], &bytes[width..]],
@@ -50,7 +65,7 @@ fn der_pair(bytes: &[u8]) -> der::Result<[&[u8]; 2]> {
     })
 }
 
-/// The number e: as many of the digest's leftmost bits as the order has, reduced.
+/// The number e: as many of the digest's leftmost bits as the order has, modulo the order.
 pub fn digest(message: Message<'_>, order: &Uint) -> Result<Uint, Cause> {
     let leftmost = |digest: &[u8]| {
         let bits = order.bit_width_vartime();

@@ -1,18 +1,20 @@
 //! The prime curves of FIPS 186-4 and SEC 2.
 
+use super::group::Prime;
+
 #[cfg(feature = "p256")]
-pub type P256 = super::Prime<p256_curve::Constants>;
+pub type P256 = Prime<p256_curve::Constants>;
 #[cfg(feature = "p521")]
-pub type P521 = super::Prime<p521_curve::Constants>;
+pub type P521 = Prime<p521_curve::Constants>;
 #[cfg(feature = "secp256k1")]
-pub type Secp256k1 = super::Prime<secp256k1_curve::Constants>;
+pub type Secp256k1 = Prime<secp256k1_curve::Constants>;
 
 #[cfg(feature = "p256")]
 mod p256_curve {
     use crypto_bigint::{U256, const_monty_params, modular::ConstMontyForm};
 
+    use crate::curves::prime::{p256_field::Fe, parameters::Parameters};
     use crate::math::{Uint, uint_from_hex as hex};
-    use crate::prime::{Parameters, p256_field::Fe};
 
     const_monty_params!(
         Order,
@@ -39,8 +41,9 @@ mod p256_curve {
 mod p521_curve {
     use crypto_bigint::{U576, const_monty_params, modular::ConstMontyForm};
 
+    use crate::curves::prime::parameters::{Parameters, PrimeField};
+    use crate::curves::prime::rustcrypto::wrap_field;
     use crate::math::{Field, Uint, uint_from_hex as hex};
-    use crate::prime::{Parameters, PrimeField, rustcrypto::wrap_field};
 
     wrap_field!(p521::NistP521, U576, tidy: Inner::clone, is_zero: Inner::is_zero);
     const_monty_params!(
@@ -72,8 +75,9 @@ mod p521_curve {
 mod secp256k1_curve {
     use crypto_bigint::{U256, const_monty_params, modular::ConstMontyForm};
 
+    use crate::curves::prime::parameters::{Parameters, PrimeField};
+    use crate::curves::prime::rustcrypto::wrap_field;
     use crate::math::{Field, Uint, uint_from_hex as hex};
-    use crate::prime::{Parameters, PrimeField, rustcrypto::wrap_field};
 
     wrap_field!(k256::Secp256k1, U256, tidy: Inner::normalize_weak, is_zero: Inner::normalizes_to_zero);
     const_monty_params!(

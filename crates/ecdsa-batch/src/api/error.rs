@@ -7,7 +7,7 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cause {
-    /// The key's length or first byte is not that of a SEC1 point on this curve.
+    /// The key is neither a SEC1 point of this curve's size nor an SPKI in DER that holds one.
     KeyEncoding,
     /// The key is not on the curve, or is outside its subgroup of prime order.
     KeyNotInGroup,
@@ -19,12 +19,17 @@ pub enum Cause {
     HighS,
     /// The signature does not verify.
     Invalid,
+    /// The key is an SPKI that names another curve or algorithm, or does not name its curve.
+    KeyCurve,
 }
 
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::KeyEncoding => "the public key is not a SEC1 point of this curve's size",
+            Self::KeyEncoding => {
+                "the public key is not a SEC1 point of this curve's size, bare or in an SPKI"
+            }
+            Self::KeyCurve => "the public key is an SPKI that does not name this curve",
             Self::KeyNotInGroup => "the public key is not a point of the curve's group",
             Self::SignatureEncoding => "the signature has the wrong length or is not strict DER",
             Self::ShortDigest => "the digest has fewer than 20 bytes",
@@ -35,6 +40,9 @@ impl fmt::Display for Cause {
 }
 
 impl core::error::Error for Cause {}
+
+/// The positions of the items that fail, each with its cause.
+pub type Failures = Vec<(usize, Cause)>;
 
 /// The items of a batch that failed. All the others are valid.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,9 +57,14 @@ impl Error {
         &self.invalid
     }
 
-    /// Why each of those failed.
+    /// Why each item in [`invalid`](Self::invalid) failed, in the same order.
     pub fn causes(&self) -> &[Cause] {
         &self.causes
+    }
+
+    /// The index of each bad item with its cause, in ascending order.
+    pub fn failures(&self) -> impl Iterator<Item = (usize, Cause)> {
+        self.invalid.iter().copied().zip(self.causes.iter().copied())
     }
 }
 

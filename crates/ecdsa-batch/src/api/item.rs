@@ -1,6 +1,6 @@
 //! One signature in a batch.
 
-use crate::Curve;
+use super::curve::Curve;
 
 /// What was signed: a message with its hash function, or the digest itself.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,9 @@ pub struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    /// The key is a SEC1 point, compressed or not. A key that repeats in a chunk is decoded once.
+    /// The key is a SEC1 point, compressed or not. It may be bare, or inside the DER of a
+    /// SubjectPublicKeyInfo (SPKI) that names `curve`, as certificates and key services give it.
+    /// Items whose keys have the same bytes share the work of decoding them.
     pub const fn new(
         curve: Curve,
         public_key: &'a [u8],
@@ -50,11 +52,13 @@ impl<'a> Item<'a> {
         Self { curve, public_key, message, signature, recovery_id: None }
     }
 
-    /// Adds the hint that names the signature's point R. A wrong one costs time, never a verdict.
+    /// Adds the recovery id, a hint that names the signature's point R. A wrong one makes
+    /// verification slower, but never changes a verdict.
     ///
     /// The id is 2j + b, where x(R) = r + jn, and b is the bit that SEC1 point compression keeps:
-    /// the parity of y on a prime curve, and of y/x on a Koblitz curve. Subtract the 27, or the
-    /// chain's offset, from Ethereum's `v`. [`recovery_id`](crate::recovery_id) computes it.
+    /// the parity of y on a prime curve, and of y/x on a Koblitz curve. Here n is the group's
+    /// order. From Ethereum's `v`, subtract 27, or under EIP-155 twice the chain id plus 35.
+    /// [`recovery_id`](crate::recovery_id) computes the id from a signature.
     #[must_use]
     pub const fn with_recovery_id(mut self, id: u8) -> Self {
         self.recovery_id = Some(id);

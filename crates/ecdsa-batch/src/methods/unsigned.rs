@@ -2,15 +2,13 @@
 
 use alloc::{vec, vec::Vec};
 
+use super::symbolic;
+use crate::api::{MAX_GROUP, Randomization};
 use crate::chunk::{Chunk, Entry};
 use crate::math::{Affine, Field, Group, Sums, Uint};
 use crate::math::{chain, multiscalar, normalize, odd_multiples};
-use crate::{Randomization, symbolic};
 
-/// Both algorithms take time 2^t for a group of t.
-pub const MAX_GROUP: usize = 8;
-
-/// ±ξR. Only the numeric way to compute it gives a y.
+/// The point ξR up to its sign. Only [`Randomization::Numeric`] computes a y.
 pub struct Randomized<F> {
     x: F,
     y: Option<F>,
@@ -20,7 +18,8 @@ pub struct Randomized<F> {
 pub type Equation<G> =
     fn(&G, &[Randomized<<G as Group>::F>], Option<Affine<<G as Group>::F>>) -> bool;
 
-/// The entries whose group fails the equation, and those that can join no group.
+/// Checks the entries in groups of [`MAX_GROUP`]. Returns those whose group fails the equation, and
+/// those for which no x(R) was found.
 pub fn doubtful<G: Group>(
     chunk: &Chunk<G>,
     how: Randomization,
@@ -29,7 +28,8 @@ pub fn doubtful<G: Group>(
     let group = &chunk.group;
     let (mut usable, mut points, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
     for entry in &chunk.entries {
-        // On a prime curve j is nearly always 0. On a Koblitz curve it cannot be guessed.
+        // x(R) = r + jn. On a prime curve n is close to the field's size, so j is nearly always 0.
+        // On a Koblitz curve n is a quarter of it, so only a hint can give j.
         let j = entry.hint.map(|id| id / 2).or((!G::BINARY).then_some(0));
         let x = j.and_then(|j| entry.abscissa(j));
         match x.and_then(|x| randomize(group, x, &entry.randomizer, how)) {
@@ -49,7 +49,7 @@ pub fn doubtful<G: Group>(
     doubtful
 }
 
-/// Multiplies a point of the group, given by its x, by k.
+/// k times the point that has this x. `None` if no point of the group has it.
 fn randomize<G: Group>(
     group: &G,
     x: G::F,
@@ -64,7 +64,8 @@ fn randomize<G: Group>(
         Randomization::Numeric => {
             multiply(group, group.lift(x, false)?).map(|p| (p.x, Some(p.y)))?
         }
-        // The formulas without y would as gladly work on the twist, which has small subgroups.
+        // An x that is not on the curve is on its twist, and formulas without y do not notice. The
+        // twist has points of small order, which a randomizer could send to infinity.
         _ if !group.is_abscissa(x) => return None,
         Randomization::Ladder => (ladder(group, x, k)?, None),
         Randomization::Seminumeric => {
@@ -75,7 +76,8 @@ fn randomize<G: Group>(
     Some(Randomized { x, y })
 }
 
-/// x(kR) from x(R), for a nonzero k.
+/// x(kR) from x(R), for a nonzero k, by Montgomery's ladder. The pair is mR and (m + 1)R, where m
+/// is the bits of k that have been read.
 fn ladder<G: Group>(group: &G, x: G::F, k: &Uint) -> Option<G::F> {
     let start = [x, G::F::ONE];
     let mut pair = [start, group.ladder_double(start)];
@@ -88,7 +90,8 @@ fn ladder<G: Group>(group: &G, x: G::F, k: &Uint) -> Option<G::F> {
     Some(x * z.invert()?)
 }
 
-/// Tries every choice of signs. Comparing only x covers the first point's.
+/// Algorithm N: tries every choice of signs. The first point's sign stays fixed, since flipping all
+/// the signs negates the sum, and only its x is compared.
 pub fn n<G: Group>(group: &G, points: &[Randomized<G::F>], target: Option<Affine<G::F>>) -> bool {
     let mut choices = vec![None];
     for (index, &Randomized { x, y }) in points.iter().enumerate() {
@@ -106,7 +109,7 @@ pub fn n<G: Group>(group: &G, points: &[Randomized<G::F>], target: Option<Affine
     choices.iter().any(|sum| sum.map(|point| point.x) == target.map(|point| point.x))
 }
 
-/// Adds half of the points on each side of the equation, with every y a symbol.
+/// Algorithm S2′: puts half of the points on each side of the equation, with every y a symbol.
 pub fn s2_prime<G: Group>(
     group: &G,
     points: &[Randomized<G::F>],

@@ -1,36 +1,19 @@
-//! Curves y² = x³ + ax + b over prime fields, with a = −3 or 0, in Jacobian coordinates.
-
-mod curves;
-#[cfg(feature = "p256")]
-mod p256_field;
-mod rustcrypto;
+//! Curves y² = x³ + ax + b over prime fields, with a = −3 or 0, in Jacobian coordinates:
+//! (X, Y, Z) is the point (X/Z², Y/Z³).
+//!
+//! The formulas also serve the twist cy² = x³ + ax + b, and the curve itself is the case c = 1. A
+//! line of slope λ through two points gives their sum as x₃ = cλ² − x₁ − x₂, y₃ = λ(x₁ − x₃) − y₁,
+//! and the tangent has λ = (3x² + a)/(2cy).
 
 use alloc::vec::Vec;
 
-pub use curves::*;
-
+use super::parameters::{Parameters, PrimeField};
 use crate::math::{Affine, Field, Group, Projective, Uint, naf};
 
-pub trait PrimeField: Field {
-    fn sqrt(self) -> Option<Self>;
-    /// Whether it is a square other than zero. Quicker than a root.
-    fn is_square(self) -> bool;
-}
-
-pub trait Parameters: 'static {
-    type F: PrimeField;
-    type Scalar: Field;
-    const ORDER: Uint;
-    const GENERATOR: [Uint; 2];
-    /// Otherwise a is −3.
-    const A_IS_ZERO: bool;
-    const B: Uint;
-}
-
-/// The curve, or its twist cy² = x³ + ax + b. The cofactor is 1.
+/// The curve or a twist of it. The curve's order is prime, so all its points are in the group.
 pub struct Prime<P: Parameters> {
     b: P::F,
-    /// c and 1/c.
+    /// c and 1/c, on a twist.
     twist: Option<[P::F; 2]>,
 }
 
@@ -101,6 +84,8 @@ impl<P: Parameters> Group for Prime<P> {
     }
 
     fn double(&self, p: &Projective<P::F>) -> Projective<P::F> {
+        // With the new Z = 2YZ, the tangent has λ = rise/(cZ). The old point, scaled to that Z, is
+        // (4XY², 8Y⁴). When a = −3, rise = 3X² + aZ⁴ factors.
         let rise = triple(if P::A_IS_ZERO {
             p.x.square()
         } else {
@@ -125,6 +110,7 @@ impl<P: Parameters> Group for Prime<P> {
         if p.is_infinity() {
             return Projective { x: q.x, y: q.y, z: P::F::ONE };
         }
+        // With the new Z = Z·run, the chord has λ = rise/Z, and p becomes (X·run², Y·run³).
         let zz = p.z.square();
         let (run, rise) = (q.x * zz - p.x, q.y * p.z * zz - p.y);
         if run.is_zero() {
@@ -150,6 +136,7 @@ impl<P: Parameters> Group for Prime<P> {
         naf(k, width)
     }
 
+    /// x(2P) = ((x² − a)² − 8bx) / 4(x³ + ax + b).
     fn ladder_double(&self, [x, z]: [P::F; 2]) -> [P::F; 2] {
         let (xx, zz, xz) = (x.square(), z.square(), x * z);
         let bzz = self.b * zz;
@@ -157,6 +144,7 @@ impl<P: Parameters> Group for Prime<P> {
         [new_x, (xz * Self::plus_a_times(xx, zz) + bzz * zz).double().double()]
     }
 
+    /// x(P + Q) + x(P − Q) = (2(x₁ + x₂)(x₁x₂ + a) + 4b) / (x₁ − x₂)².
     fn ladder_add(&self, p: [P::F; 2], q: [P::F; 2], difference: P::F) -> [P::F; 2] {
         let (left, right, zs) = (p[0] * q[1], q[0] * p[1], p[1] * q[1]);
         let z = (left - right).square();
@@ -168,7 +156,8 @@ impl<P: Parameters> Group for Prime<P> {
         Some(self.cubic(x))
     }
 
-    /// (h, k) stands for the point (h, ky).
+    /// With c = y² for the unknown y at this x, the twist's point (h, k) stands for (h, ky) on the
+    /// curve. So (x, y) itself is (x, 1).
     fn twist(&self, x: P::F) -> Option<(Self, Affine<P::F>)> {
         let c = self.cubic(x);
         Some((Self { b: self.b, twist: Some([c, c.invert()?]) }, Affine { x, y: P::F::ONE }))

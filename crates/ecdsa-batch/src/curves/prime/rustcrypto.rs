@@ -1,7 +1,10 @@
 //! RustCrypto's fields, behind this crate's traits.
 
-/// Defines `Fe` around the field of a RustCrypto curve. `$tidy` follows each addition, and
-/// `$is_zero` need not expect more than that leaves.
+/// Defines `Fe` around the field of a RustCrypto curve.
+///
+/// k256 lets limbs grow in a sum, and leaves carrying to its caller. `$tidy` does that after each
+/// addition, subtraction and negation. It need not reduce fully, so `$is_zero` must recognise every
+/// form of zero that it can leave.
 macro_rules! wrap_field {
     ($krate:ident :: $curve:ident, $uint:ty, tidy: $tidy:expr, is_zero: $is_zero:expr) => {
         use $krate::elliptic_curve::{ff, hazmat::FieldArithmetic};

@@ -1,12 +1,12 @@
 //! P-256's field, in Montgomery form with four words. Elements are always reduced.
 //!
-//! RustCrypto's is generic and constant-time, and leaves batches short of their speed targets.
+//! RustCrypto's is generic and constant-time, and batches run at about half the speed on it.
 
 use core::ops::{Add, Mul, Neg, Sub};
 
 use crypto_bigint::{U256, const_monty_params, modular::ConstMontyForm};
 
-use super::PrimeField;
+use super::parameters::PrimeField;
 use crate::math::{Field, Uint};
 
 const_monty_params!(
@@ -55,8 +55,11 @@ fn multiply_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
 }
 
 impl Fe {
-    /// A value below 2p, with its bit 256. A branch on that bit would often be mispredicted, so
-    /// it is masked; without it, a value reaches p once in 2^32 times.
+    /// Reduces a value below 2p, given as four words and a carry.
+    ///
+    /// The carry is set about half the time, so p is subtracted under a mask instead of after a
+    /// branch that would be mispredicted. A value without a carry reaches p only about once in 2^32
+    /// times, so there a branch is cheap.
     #[inline(always)]
     fn from_sum((words, carry): (Words, bool)) -> Self {
         let words = sub_words(words, Self::p_if(carry)).0;
@@ -78,7 +81,10 @@ impl Fe {
         [mask, mask >> 32, 0, mask & P[3]]
     }
 
-    /// Divides a product by 2^256. As p is −1 modulo 2^96, each round needs one multiplication.
+    /// Montgomery's reduction: divides a product by 2^256 modulo p, one word in each round.
+    ///
+    /// p = −1 + 2^96 + 2^192·P₃, where P₃ is its top word. Adding m·p, for the low word m, clears
+    /// that word. After the division by 2^64, what it added is m·2^32 + 2^128·m·P₃.
     #[inline(always)]
     fn reduce(wide: [u64; 8]) -> Self {
         let mut low = [wide[0], wide[1], wide[2], wide[3]];
@@ -195,7 +201,7 @@ impl PrimeField for Fe {
     }
 
     fn is_square(self) -> bool {
-        // The Montgomery factor is itself a square.
+        // The Montgomery factor 2^256 is a square, so it does not change the Jacobi symbol.
         let value = self.to_generic().to_montgomery();
         value.jacobi_symbol_vartime(&Generic::MODULUS).is_one().into()
     }
