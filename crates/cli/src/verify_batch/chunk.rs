@@ -6,18 +6,20 @@ use saltflat::ecdsa_batch::{self, Cause};
 use saltflat::{batch, ed25519};
 
 use super::record::{Malformed, Record};
+use super::threads::Threads;
 use crate::text::{Line, Lines, MAX_LINE};
 
-/// The threads share one chunk, so this bounds memory however many there are.
+/// The most lines in a chunk. The threads divide one chunk among them.
 const MAX_RECORDS: usize = 8192;
-/// The message that crosses this mark is the chunk's last.
+/// A chunk ends with the record that brings its messages and ECDSA fields to this size.
 const MAX_MESSAGE_BYTES: usize = 2 << 20;
 
-/// The options for each kind of record.
+/// The verifier for each kind of record, and the threads that they run on.
 #[derive(Debug)]
 pub struct Verifiers {
     pub ed25519: batch::Verifier,
     pub ecdsa: ecdsa_batch::Verifier,
+    pub threads: Threads,
 }
 
 /// Records with their line numbers.
@@ -41,7 +43,8 @@ impl Problem<'_> {
     pub fn is_malformed(&self) -> bool {
         matches!(
             self,
-            Self::Malformed(_) | Self::Ecdsa(Cause::KeyEncoding | Cause::SignatureEncoding)
+            Self::Malformed(_)
+                | Self::Ecdsa(Cause::KeyEncoding | Cause::KeyCurve | Cause::SignatureEncoding)
         )
     }
 }
@@ -113,15 +116,17 @@ impl Chunk {
             let lines = error.invalid().iter().map(|&index| ed25519_lines[index]);
             problems.extend(lines.zip(error.causes().iter().copied().map(Problem::Ed25519)));
         }
-        if let Err(error) = verifiers.ecdsa.verify(&ecdsa) {
-            for (&index, &cause) in error.invalid().iter().zip(error.causes()) {
+        verifiers.threads.for_ecdsa(|| {
+            let Err(error) = verifiers.ecdsa.verify(&ecdsa) else { return };
+            for (index, cause) in error.failures() {
                 let (number, record) = ecdsa_lines[index];
+                // A signature that could be r‖s or DER is valid if either reading is.
                 let as_der = record.other_reading(&self.messages);
-                if as_der.is_none_or(|item| verifiers.ecdsa.verify(&[item]).is_err()) {
+                if as_der.is_none_or(|item| !verifiers.ecdsa.all_valid(&[item])) {
                     problems.push((number, Problem::Ecdsa(cause)));
                 }
             }
-        }
+        });
         for (number, cause) in &self.malformed {
             problems.push((*number, Problem::Malformed(cause)));
         }

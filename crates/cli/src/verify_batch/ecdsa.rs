@@ -23,7 +23,7 @@ const HASHES: [(Hash, &[&str]); 3] = [
     (|message| Message::Sha384(message), &["sha384"]),
     (|message| Message::Sha512(message), &["sha512"]),
 ];
-/// No name is longer as JSON, even with every letter escaped.
+/// The most bytes of JSON that are copied to read a name. Every name fits, even written as escapes.
 const MAX_NAME: usize = 80;
 
 /// An ECDSA record, whose bytes lie in the buffer that [`Record::parse`] was given.
@@ -78,6 +78,7 @@ impl Record {
     }
 }
 
+/// The choice that a JSON string names. `listed` spells out the choices for the error message.
 fn choose<T: Copy>(
     field: &'static str,
     value: &RawValue,
@@ -91,7 +92,7 @@ fn choose<T: Copy>(
     choice.map(|&(choice, _)| choice).ok_or(Malformed::Field(field, Fault::Not(listed)))
 }
 
-/// A number that no signature could have is just a wrong hint, and is dropped.
+/// A number outside 0 to 255 is dropped, not refused, since a wrong id never changes a verdict.
 fn recovery_id(value: &RawValue) -> Result<Option<u8>, Malformed> {
     match value.get().as_bytes() {
         [b'-' | b'0'..=b'9', ..] => Ok(value.get().parse().ok()),

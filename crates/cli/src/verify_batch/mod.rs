@@ -3,11 +3,12 @@
 mod chunk;
 mod ecdsa;
 mod record;
+mod threads;
 
+use std::mem;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
-use std::{mem, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
@@ -17,13 +18,11 @@ use saltflat::{batch, ecdsa_batch};
 
 use self::chunk::{Chunk, Problem, Verifiers};
 use self::record::{Foreign, Malformed};
+use self::threads::Threads;
 use crate::Outcome;
 use crate::input::Input;
 use crate::output::{self, Pipe};
 use crate::text::Lines;
-
-/// Each thread costs memory, and more than these would get slivers of a chunk.
-const MAX_THREADS: usize = 32;
 
 /// Verify a file of Ed25519 or ECDSA signatures and name the bad ones
 ///
@@ -42,7 +41,7 @@ pub struct Args {
     /// Refuse ECDSA signatures whose s is above half the group order, as Bitcoin does
     #[arg(long)]
     reject_high_s: bool,
-    /// Use up to N threads, and never more than 32 [default: one for each CPU]
+    /// Use up to N threads, but at most 32, and 8 for ECDSA [default: one for each CPU]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// A JSON Lines file, or - for standard input
@@ -80,11 +79,12 @@ impl From<RulesName> for Rules {
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let input = Input::open(&args.file)?;
-    let threads = start_threads(args.threads)?;
+    let threads = Threads::start(args.threads)?;
     let ecdsa = ecdsa_batch::Verifier::new().parallel();
     let verifiers = Verifiers {
         ed25519: batch::Verifier::new().rules(args.rules.into()).parallel(),
         ecdsa: if args.reject_high_s { ecdsa.reject_high_s() } else { ecdsa },
+        threads,
     };
     let cannot_read = || format!("cannot read {}", input.name);
     let mut lines = Lines::new(input.reader).with_context(cannot_read)?;
@@ -94,7 +94,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let (mut current, mut next) = (Chunk::new(), Chunk::new());
     let mut read = current.refill(&mut lines);
     loop {
-        // Reading is serial, so it overlaps with the verification of the chunk before.
+        // Only one thread can read, so it reads the next chunk while the others verify this one.
         let more = matches!(read, Ok(true));
         let (read_next, pipe) = rayon::join(
             || more.then(|| next.refill(&mut lines)),
@@ -112,23 +112,11 @@ pub fn run(args: &Args) -> Result<Outcome> {
     input.progress.finish_and_clear();
 
     tally.require_records(&input.name)?;
-    tally.summarise(start.elapsed().as_secs_f64(), threads);
+    tally.summarise(start.elapsed().as_secs_f64(), verifiers.threads.count);
     Ok(match tally.invalid + tally.malformed {
         0 => Outcome::Success,
         _ => Outcome::Rejected,
     })
-}
-
-/// Starts the global pool, and returns its size.
-fn start_threads(wanted: Option<NonZeroUsize>) -> Result<usize> {
-    let wanted = wanted.or_else(|| thread::available_parallelism().ok());
-    let threads = wanted.map_or(1, NonZeroUsize::get).min(MAX_THREADS);
-    // This thread counts as one of them. It does all the reading, so the large buffers are not
-    // left behind in the allocator's cache of one thread after another.
-    let pool = rayon::ThreadPoolBuilder::new().use_current_thread();
-    let started = pool.num_threads(threads).build_global();
-    started.with_context(|| format!("cannot start {threads} threads"))?;
-    Ok(threads)
 }
 
 /// Verifies a chunk, counts its lines and prints the bad ones.

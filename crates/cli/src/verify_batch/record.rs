@@ -1,4 +1,4 @@
-//! Parsing one line of JSON into a record, or into the reason why it is none.
+//! Parsing one line of JSON into a record, or into the reason why it is malformed.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -25,7 +25,7 @@ pub struct Ed25519 {
     pub message: Range<usize>,
 }
 
-/// Values stay raw so that nothing is copied and a complaint can name its field.
+/// The values are left as JSON text, so that nothing is copied and an error can name its field.
 #[derive(Deserialize)]
 pub struct Fields<'a> {
     #[serde(borrow)]

@@ -61,7 +61,8 @@ fn memory_stays_under_64_mib() {
     use std::io::Write;
 
     let args = ["verify-batch", "--threads", "999", "-"];
-    let mut child = command(&args).spawn().unwrap();
+    // glibc gives each thread its own heap, as it would on a machine with many CPUs.
+    let mut child = command(&args).env("MALLOC_ARENA_MAX", "64").spawn().unwrap();
     let mut send = |text: &str, times| {
         let stdin = child.stdin.as_mut().unwrap();
         (0..times).for_each(|_| stdin.write_all(text.as_bytes()).unwrap());
@@ -71,7 +72,16 @@ fn memory_stays_under_64_mib() {
     let long = record(1, &vec![7; 4_000_000]).to_string();
     send(&format!("{}\n", valid(0)), CHUNK);
     send(&format!("{long}\n"), 18);
-    send(&format!("{}\n", long.replacen("0707", "\\u0030707", 1)), 1);
+    // Both chunks fill to the brim: just under 2 MiB, and then a message of nearly 4.
+    let (medium, escaped) =
+        (record(2, &vec![7; 2_000_000]), long.replacen("0707", "\\u0030707", 1));
+    let brimful = format!("{medium}\n{escaped}\n");
+    send(&brimful, 2);
+    // A signer who repeats without recovery ids makes every thread build tables.
+    let mut p521 = crate::ecdsa::examples().into_iter().find(|r| r["curve"] == "P-521").unwrap();
+    p521["recovery_id"].take();
+    send(&format!("{p521}\n"), 6000);
+    send(&brimful, 3);
     send(&format!("{{\"a\":{}\n", "[".repeat(MAX_LINE - 10)), 1);
     send(&"x".repeat(1 << 20), 80);
 
@@ -80,5 +90,5 @@ fn memory_stays_under_64_mib() {
     let (_, peak) = status.split_once("VmHWM:").unwrap();
     let kib: usize = peak.split_whitespace().next().unwrap().parse().unwrap();
     assert!(kib < 64 << 10, "{kib} KiB");
-    Run::finish(child, b"").assert_ends(1, "8211 valid, 0 invalid, 2 malformed");
+    Run::finish(child, b"").assert_ends(1, "14220 valid, 0 invalid, 2 malformed");
 }
