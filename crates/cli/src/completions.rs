@@ -13,7 +13,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    // The generator panics on a closed pipe.
+    // Collected first, since the generator would panic if it wrote to a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Command::command(), "saltflat", &mut script);
     output::print(&String::from_utf8_lossy(&script))?;

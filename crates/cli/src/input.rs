@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::identity::{self, is_dash};
 use crate::output::printable;
 
 /// A source of bytes.
@@ -24,10 +25,15 @@ pub struct Input {
 impl Input {
     /// Opens `path`; `-` is standard input.
     pub fn open(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Ok(Self::new("standard input".into(), io::stdin(), None));
+        let name = if is_dash(path) {
+            "standard input".into()
+        } else {
+            printable(&path.to_string_lossy())
+        };
+        identity::note_input(path, &name)?;
+        if is_dash(path) {
+            return Ok(Self::new(name, io::stdin(), None));
         }
-        let name = printable(&path.to_string_lossy());
         let cannot_open = || format!("cannot open {name}");
         let file = File::open(path).with_context(cannot_open)?;
         let metadata = file.metadata().with_context(cannot_open)?;

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod completions;
+mod identity;
 mod input;
 mod keys;
 mod output;
@@ -41,7 +42,7 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// How a command that could do its work ended. One that could not returns an error.
+/// The result of a command that ran to its end. One that could not returns an error instead.
 #[derive(Clone, Copy, Debug)]
 enum Outcome {
     Success,
@@ -50,7 +51,7 @@ enum Outcome {
 }
 
 fn run() -> Result<Outcome> {
-    // clap's complaint would repeat it.
+    // Checked before clap parses, since its error message would print the key.
     let pasted = env::args_os().any(|arg| arg.to_string_lossy().contains("PRIVATE KEY-----"));
     ensure!(!pasted, "give a key file's name, never the key itself");
     let command = match Command::try_parse() {

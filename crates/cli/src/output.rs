@@ -5,6 +5,8 @@ use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 
+use crate::identity::{self, Identity};
+
 /// Whether anybody still reads standard output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pipe {
@@ -13,8 +15,9 @@ pub enum Pipe {
     Closed,
 }
 
-/// Writes results to standard output.
+/// Writes results to standard output, unless that is one of the inputs.
 pub fn print(text: &str) -> Result<Pipe> {
+    identity::spare_inputs(Identity::of_stdout(), "standard output")?;
     let mut stdout = io::stdout().lock();
     let written = stdout.write_all(text.as_bytes());
     match written.and_then(|()| stdout.flush()) {

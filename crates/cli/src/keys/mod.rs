@@ -5,3 +5,4 @@ mod destination;
 pub mod files;
 pub mod signatures;
 mod source;
+mod staging;

@@ -9,12 +9,13 @@ use indicatif::ProgressDrawTarget;
 use saltflat::keys::{self, Error, Key, Kind, Parsed, Parser};
 use zeroize::Zeroizing;
 
+use crate::identity::is_dash;
 use crate::input::Input;
 
 /// The most that is held in memory of a message to sign or seal.
 pub const MAX_MESSAGE: usize = 256 << 20;
 
-/// How to read a key file that does not explain itself.
+/// What a key file may not say itself: which key to take, what kind it is, and its passphrase.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Reading the key")]
 pub struct KeyOptions {
@@ -67,7 +68,7 @@ impl KeyOptions {
         let inputs = others.iter().copied().chain([path]).chain(self.passphrase_file.as_deref());
         let from_stdin = inputs.filter(|&path| is_dash(path)).count();
         ensure!(from_stdin <= 1, "only one file can come from standard input");
-        // "Cannot open" would repeat the key.
+        // If a key was given in place of a name, the error for a missing file would print it.
         let pasted = matches!(
             keys::parse(path.as_os_str().as_encoded_bytes()),
             Ok(_) | Err(Error::KindNeeded)
@@ -131,10 +132,6 @@ fn first_line(file: &[u8]) -> Zeroizing<Vec<u8>> {
     let end = line.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(line.len());
     line.truncate(end);
     line
-}
-
-pub fn is_dash(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 /// The name and contents of a key, signature or passphrase file.

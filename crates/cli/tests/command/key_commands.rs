@@ -9,11 +9,11 @@ use testkit::Seeded;
 
 use crate::{Run, command};
 
-struct Folder(TempDir);
+pub struct Folder(pub TempDir);
 
 impl Folder {
     /// Holds `message`, and the secret keys `ed` and `x`.
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
         folder.write("message", Seeded(1).bytes(300_000));
         folder.ok("keygen --out ed");
@@ -21,31 +21,31 @@ impl Folder {
         folder
     }
 
-    fn pipe(&self, line: &str, input: &[u8]) -> Run {
+    pub fn pipe(&self, line: &str, input: &[u8]) -> Run {
         let args: Vec<_> = line.split(' ').collect();
         Run::finish(command(&args).current_dir(&self.0).spawn().unwrap(), input)
     }
 
-    fn run(&self, line: &str) -> Run {
+    pub fn run(&self, line: &str) -> Run {
         self.pipe(line, b"")
     }
 
     #[track_caller]
-    fn ok(&self, line: &str) -> String {
+    pub fn ok(&self, line: &str) -> String {
         let run = self.run(line);
         run.assert_ends(0, "");
         run.stdout
     }
 
-    fn read(&self, name: &str) -> Vec<u8> {
+    pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(self.0.path().join(name), contents).unwrap();
     }
 
-    fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         fs::read_dir(&self.0).unwrap().count()
     }
 }

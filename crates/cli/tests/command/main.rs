@@ -5,6 +5,8 @@ mod input_forms;
 mod interop;
 mod key_commands;
 mod limits;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod speed;
 mod verdicts;
 
