@@ -118,6 +118,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, bool, Vec<Case>)| {
     let (mut items, mut expected) = (Vec::new(), Vec::new());
     for (i, (case, (key, signature))) in cases.iter().zip(&signed).enumerate() {
         let verdict = alone(rules, key, &case.message, signature, prepare && i == 0);
+        assert_eq!(saltflat::ed25519::verify(rules, key, &case.message, signature), verdict);
         // Enough copies, at times, for a search by stretches.
         for _ in 0..if case.copies > 250 { 40 } else { 1 + case.copies % 2 } {
             items.push(Item::new(key, &case.message, signature));
@@ -128,7 +129,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, bool, Vec<Case>)| {
     let (verifier, mut found) =
         (Verifier::new().rules(rules).method(method), vec![Ok(()); items.len()]);
     if let Err(error) = verifier.verify(&items) {
-        error.invalid().iter().zip(error.causes()).for_each(|(&i, &cause)| found[i] = Err(cause));
+        error.failures().for_each(|(i, cause)| found[i] = Err(cause));
     }
     assert_eq!(found, expected);
     let mut verdicts = vec![false; items.len()];

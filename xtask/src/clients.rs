@@ -5,7 +5,7 @@ use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
     name: "clients",
-    summary: "test the trait features; run the rustls, snow, JWT and webhook examples",
+    summary: "test the trait features; run the rustls, snow, JWT, webhook and service examples",
     run: Run::Plain(run),
 };
 
@@ -13,6 +13,7 @@ fn run() -> Result {
     // With no package named, this reuses much of what plain `cargo test` built.
     let features = "saltflat/pkcs8_0_11,saltflat/serde_1,saltflat/signature_3";
     cargo("test --test traits --features").arg(features).run()?;
+    cargo("test --example service").run()?;
 
     install::rust_component("fmt", "rustfmt")?;
     install::rust_component("clippy", "clippy")?;

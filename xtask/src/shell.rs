@@ -8,8 +8,7 @@ use std::process::{Command, Output};
 use crate::{Result, toolchain};
 
 /// Selects every library crate that the backends concern, present and future.
-pub const LIBRARIES: &str =
-    "--workspace --exclude saltflat-ecdsa-batch --exclude saltflat-cli --exclude xtask";
+pub const LIBRARIES: &str = "--workspace --exclude saltflat-ecdsa-batch --exclude saltflat-cli --exclude xtask --exclude conformance";
 
 /// The facade's features that reach a backend. The others are slow to build once for each.
 pub const ARITHMETIC: &str = "--no-default-features --features \

@@ -27,9 +27,11 @@ pub fn verify(items: &[Item<'_>]) -> Result<(), Error> {
 /// The items of a batch that failed. All the others are valid.
 ///
 /// ```
-/// # use saltflat_batch::{self as batch, Item};
+/// # mod saltflat { pub use {saltflat_batch as batch, saltflat_ed25519 as ed25519}; }
+/// use saltflat::batch::{self, Item};
+///
 /// let error = batch::verify(&[Item::new(&[0; 32], b"", &[0; 64])]).unwrap_err();
-/// for (index, cause) in error.invalid().iter().zip(error.causes()) {
+/// for (index, cause) in error.failures() {
 ///     println!("item {index}: {cause}");
 /// }
 /// ```
@@ -49,11 +51,16 @@ impl Error {
     pub fn causes(&self) -> &[Cause] {
         &self.causes
     }
+
+    /// Each bad item's index with its cause, ascending.
+    pub fn failures(&self) -> impl Iterator<Item = (usize, Cause)> {
+        self.invalid.iter().copied().zip(self.causes.iter().copied())
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let (Some(index), Some(cause)) = (self.invalid.first(), self.causes.first()) {
+        if let Some((index, cause)) = self.failures().next() {
             write!(f, "item {index} of the batch failed: {cause}")?;
         }
         match self.invalid.len() {
@@ -74,6 +81,7 @@ impl Verifier {
     pub fn verify(&self, items: &[Item<'_>]) -> Result<(), Error> {
         let size = self.chunk_size(items.len());
         let faults_in = |(number, chunk): (usize, &[Item<'_>])| {
+            // Failures come in no order, so they are put in place. A valid chunk needs no room.
             let mut causes = Vec::new();
             self.with_scratch(chunk.len(), |scratch| {
                 find_invalid(self, chunk, scratch, &mut |i, cause| {
@@ -114,7 +122,8 @@ impl Verifier {
         items.chunks(size).all(valid)
     }
 
-    /// Equal chunks, since a small last one would be slow, and a like number for each thread.
+    /// The items in each chunk. Chunks are near equal, because a short one costs more for each item.
+    /// In parallel their number is a multiple of the threads used, which get 8 items or more each.
     pub(crate) fn chunk_size(&self, items: usize) -> usize {
         let chunks = items.div_ceil(MAX_ITEMS).max(1);
         #[cfg(feature = "rayon")]

@@ -1,4 +1,5 @@
-//! A run of items, decoded and hashed once, and the two checks that can be made on any part of it.
+//! A chunk of a batch, decoded and hashed once. Any range of it can then be checked in two ways: by
+//! one randomized sum (`combine`), or by each item's own equation (`failures`).
 //!
 //! Every index here is in range. They go through `get` so that firmware links no panic.
 
@@ -24,8 +25,9 @@ pub const MAX_ITEMS: usize = 4096;
 /// What is known of one item.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
-    /// Whether the item is well formed, so that its equation decides its verdict.
-    pub open: bool,
+    /// Whether the item passed every check but its equation: lengths, encodings, orders and S < ℓ.
+    pub well_formed: bool,
+    /// k = H(R, A, M).
     pub challenge: Scalar,
     pub randomizer: u128,
     s: Scalar,
@@ -36,20 +38,22 @@ pub struct Entry {
     key_on_curve: bool,
     /// Where the key is among the terms of the sum being built.
     term: Option<u16>,
-    /// A slot of the hash table of keys, and the next key in this key's own slot.
+    /// The entries double as a chained hash table of keys. Entry i holds the head of chain i here,
+    /// which has nothing to do with its own key.
     first: Option<u16>,
+    /// The entry that follows this one in the chain that its own key hashes to.
     next: Option<u16>,
 }
 
 impl Entry {
     pub const BLANK: Self = Self {
-        open: false,
+        well_formed: false,
         challenge: Scalar::ZERO,
         randomizer: 0,
         s: Scalar::ZERO,
         r: Affine::BLANK,
         signer: 0,
-        key: Decoded { point: Affine::BLANK, canonical: false, small_order: false },
+        key: Decoded::BLANK,
         key_on_curve: false,
         term: None,
         first: None,
@@ -73,14 +77,15 @@ impl<'a> Chunk<'a> {
     ) -> Self {
         debug_assert!(items.len() == entries.len() && items.len() <= MAX_ITEMS);
         entries.fill(Entry::BLANK);
-        // Without decoding, no entry opens.
+        // `None` would mean an index out of range. Nothing is decoded then, so every item fails.
         if find_signers(items, entries).is_some() {
             decode_points(policy, items, entries);
         }
         for (i, item) in items.iter().enumerate() {
             let signer = entries.get(i).and_then(|entry| entries.get(usize::from(entry.signer)));
-            let key = match signer {
-                Some(signer) if signer.key_on_curve => policy.admit_key(&signer.key),
+            let key = match (item.wrong_length, signer) {
+                (Some(error), _) => Err(Error::Length(error)),
+                (None, Some(signer)) if signer.key_on_curve => policy.admit_key(&signer.key),
                 _ => Err(Error::KeyNotOnCurve),
             };
             let Some(entry) = entries.get_mut(i) else {
@@ -88,12 +93,12 @@ impl<'a> Chunk<'a> {
                 continue;
             };
             let (r, s) = split(item.signature);
-            match key.and(s.filter(|_| entry.open).ok_or(Error::InvalidSignature)) {
+            match key.and(s.filter(|_| entry.well_formed).ok_or(Error::InvalidSignature)) {
                 Ok(s) => {
                     (entry.s, entry.challenge) = (s, challenge(r, item.public_key, item.message))
                 }
                 Err(cause) => {
-                    entry.open = false;
+                    entry.well_formed = false;
                     reject(i, cause);
                 }
             }
@@ -101,8 +106,8 @@ impl<'a> Chunk<'a> {
         Self { policy, entries }
     }
 
-    /// Writes Σ z·(R + k·A − S·B) over the range's open entries, with one term for each key (the
-    /// Ed25519 paper, section 5). Returns the scalar for B and the terms written.
+    /// Writes Σ z·(R + k·A − S·B) over the range's well-formed entries, with one term for each
+    /// key (the Ed25519 paper, section 5). Returns the scalar for B and the terms written.
     ///
     /// There must be room for two terms an entry.
     pub fn combine<'t>(
@@ -117,7 +122,7 @@ impl<'a> Chunk<'a> {
             Some(count as u16 - 1)
         };
         for i in range.clone() {
-            let Entry { open: true, challenge, randomizer, s, r, signer, .. } =
+            let Entry { well_formed: true, challenge, randomizer, s, r, signer, .. } =
                 *self.entries.get(i)?
             else {
                 continue;
@@ -133,6 +138,7 @@ impl<'a> Chunk<'a> {
                 }
             }
         }
+        // The next sum starts with no key among its terms.
         for i in range {
             let signer = self.entries.get(i)?.signer;
             self.entries.get_mut(usize::from(signer))?.term = None;
@@ -140,22 +146,22 @@ impl<'a> Chunk<'a> {
         Some((base, terms.get_mut(..count)?))
     }
 
-    /// The open entries of the range whose own equation fails, found lazily and in order.
+    /// The well-formed entries of the range whose own equation fails, found lazily and in order.
     pub fn failures(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        let mut open = self
+        let mut candidates = self
             .entries
             .iter()
             .enumerate()
             .take(range.end)
             .skip(range.start)
-            .filter(|(_, entry)| entry.open);
+            .filter(|(_, entry)| entry.well_formed);
         let groups = core::iter::from_fn(move || {
-            let (mut group, mut count) = ([open.next()?; MAX_LANES], 1);
-            for (slot, next) in group[1..].iter_mut().zip(&mut open) {
+            let (mut group, mut count) = ([candidates.next()?; MAX_LANES], 1);
+            for (slot, next) in group[1..].iter_mut().zip(&mut candidates) {
                 (*slot, count) = (next, count + 1);
             }
             let equations = group.map(|(_, entry)| {
-                // An entry stays open only if its signer was found.
+                // The signer of a well-formed entry is always in range.
                 let signer = self.entries.get(usize::from(entry.signer)).unwrap_or(entry);
                 Equation { s: &entry.s, r: &entry.r, k: &entry.challenge, a: &signer.key.point }
             });
@@ -168,7 +174,8 @@ impl<'a> Chunk<'a> {
 
 /// Points each entry at the first with the same key, through a hash table kept in the entries.
 fn find_signers(items: &[Item<'_>], entries: &mut [Entry]) -> Option<()> {
-    /// Keys made to collide only go unmerged: they cannot make the search long.
+    /// A key not found within this many steps counts as new. Keys chosen to share a chain then cost
+    /// a term each, as distinct keys do, and cannot make the lookups quadratic.
     const MAX_PROBES: usize = 8;
     for (i, item) in items.iter().enumerate() {
         let slot = (usize::from(u16::from_le_bytes([item.public_key[0], item.public_key[1]]))
@@ -192,7 +199,8 @@ fn find_signers(items: &[Item<'_>], entries: &mut [Entry]) -> Option<()> {
     Some(())
 }
 
-/// Decodes each R, opening its entry if the rules allow it, and each key that is still bytes.
+/// Decodes each R, and each distinct key that is still bytes. An entry whose R the rules allow is
+/// marked well formed, until `Chunk::new` has checked the rest.
 fn decode_points(policy: Policy, items: &[Item<'_>], entries: &mut [Entry]) {
     // Job 2i is item i's R and job 2i + 1 its key, in one queue so that the lanes stay full.
     decode_many(
@@ -210,7 +218,7 @@ fn decode_points(policy: Policy, items: &[Item<'_>], entries: &mut [Entry]) {
         |entries, job, point| {
             let Some(entry) = entries.get_mut(job / 2) else { return };
             if job % 2 == 0 {
-                (entry.r, entry.open) = (point.point, policy.admits_r(&point));
+                (entry.r, entry.well_formed) = (point.point, policy.admits_r(&point));
             } else {
                 (entry.key, entry.key_on_curve) = (point, true);
             }

@@ -1,13 +1,13 @@
 //! Verifying many Ed25519 signatures at once, and naming the bad ones.
 //!
 //! ```
-//! # use saltflat_batch as batch;
-//! # use saltflat_ed25519::SigningKey;
-//! # #[cfg(feature = "alloc")] {
-//! use batch::Item;
+//! # mod saltflat { pub use {saltflat_batch as batch, saltflat_ed25519 as ed25519}; }
+//! use saltflat::batch::{self, Item};
+//! use saltflat::ed25519::SigningKey;
 //!
-//! # let key = SigningKey::from_bytes(&[7; 32]);
-//! # let (public, signature) = (key.verifying_key().to_bytes(), key.sign(b"yes").to_bytes());
+//! # #[cfg(feature = "alloc")] {
+//! let key = SigningKey::from_bytes(&[7; 32]);
+//! let (public, signature) = (key.verifying_key().to_bytes(), key.sign(b"yes").to_bytes());
 //! let items = [Item::new(&public, b"yes", &signature), Item::new(&public, b"no", &signature)];
 //! assert_eq!(batch::verify(&items).unwrap_err().invalid(), [1]);
 //! # }

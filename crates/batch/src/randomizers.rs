@@ -1,7 +1,8 @@
 //! The randomizers, hashed from everything that the sum depends on.
 //!
-//! If a forger could change any one value without changing them all, errors could be made to
-//! cancel. The message is bound through its challenge.
+//! A forger who could change any A, R, S or message while the randomizers stayed the same could
+//! choose errors that cancel in the sum. So all of them go into one seed, the message by way of its
+//! challenge, and every randomizer is hashed from that seed.
 
 use saltflat_ed25519::internal::Hash;
 

@@ -8,10 +8,12 @@ use saltflat_edwards::Method;
 /// Batch verification with options.
 ///
 /// ```
-/// # use saltflat_batch::{Method, Verifier};
-/// # use saltflat_ed25519::Rules;
+/// # mod saltflat { pub use {saltflat_batch as batch, saltflat_ed25519 as ed25519}; }
+/// use saltflat::batch::{Method, Verifier};
+/// use saltflat::ed25519::Rules;
+///
 /// # #[cfg(feature = "alloc")] {
-/// # let items = [];
+/// let items = [];
 /// Verifier::new().rules(Rules::Zip215).method(Method::BosCoster).verify(&items)?;
 /// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -13,9 +13,12 @@ use crate::{
 /// Memory to verify `N` signatures at a time with no allocator: under 640 bytes for each.
 ///
 /// ```
-/// # use saltflat_batch::{Item, Verifier, Workspace};
-/// # let key = saltflat_ed25519::SigningKey::from_bytes(&[7; 32]);
-/// # let (public, signature) = (key.verifying_key().to_bytes(), key.sign(b"yes").to_bytes());
+/// # mod saltflat { pub use {saltflat_batch as batch, saltflat_ed25519 as ed25519}; }
+/// use saltflat::batch::{Item, Verifier, Workspace};
+/// use saltflat::ed25519::SigningKey;
+///
+/// let key = SigningKey::from_bytes(&[7; 32]);
+/// let (public, signature) = (key.verifying_key().to_bytes(), key.sign(b"yes").to_bytes());
 /// let items = [Item::new(&public, b"yes", &signature), Item::new(&public, b"no", &signature)];
 /// let (mut workspace, mut verdicts) = (Workspace::<16>::new(), [false; 2]);
 /// assert!(Verifier::new().verify_into(&items, &mut workspace, &mut verdicts).is_err());
@@ -51,7 +54,9 @@ impl<const N: usize> fmt::Debug for Workspace<N> {
 /// Why [`Verifier::verify_into`] failed.
 ///
 /// ```
-/// # use saltflat_batch::{Verifier, Workspace, WorkspaceError};
+/// # mod saltflat { pub use {saltflat_batch as batch, saltflat_ed25519 as ed25519}; }
+/// use saltflat::batch::{Verifier, Workspace, WorkspaceError};
+///
 /// let result = Verifier::new().verify_into(&[], &mut Workspace::<1>::new(), &mut [false]);
 /// assert_eq!(result, Err(WorkspaceError::UnequalLengths { items: 0, verdicts: 1 }));
 /// ```

@@ -3,7 +3,7 @@
 
 use proptest::{collection::vec, prelude::*};
 use saltflat_batch::{self as batch, Item, Method, Verifier, Workspace, WorkspaceError};
-use saltflat_ed25519::{Error, Rules, SigningKey, VerifyingKey};
+use saltflat_ed25519::{Error, Rules, Signature, SigningKey, VerifyingKey};
 use testkit::model::{self, ell, int, p};
 
 const METHODS: [Method; 4] = [Method::Auto, Method::Straus, Method::Pippenger, Method::BosCoster];
@@ -125,6 +125,47 @@ proptest! {
 fn an_empty_batch_is_valid() {
     for method in METHODS {
         assert_eq!(check(Rules::Standard, method, &[]), [0; 0]);
+    }
+}
+
+#[test]
+fn a_wrong_length_fails_only_its_item() {
+    let records: Vec<_> = (0..40).map(|i| Record::honest(i as u8 % 3, i)).collect();
+    let whole: Vec<_> =
+        records.iter().map(|r| Item::from_slices(&r.key, &r.message, &r.signature)).collect();
+    let Record { key, message, signature } = &records[0];
+    let long = [&signature[..], &[0]].concat();
+    let short_key = VerifyingKey::try_from(&key[..31]).unwrap_err();
+    let length_of = |bytes: &[u8]| Error::from(Signature::try_from(bytes).unwrap_err());
+    let faults = [
+        (0, Item::from_slices(&key[..31], message, signature), short_key),
+        (7, Item::from_slices(key, message, &long), length_of(&long)),
+        (21, Item::from_slices(&[2; 32], message, &[]), length_of(&[])),
+        (39, Item::from_slices(&key[..31], message, &long), short_key),
+    ];
+    let mut items = whole.clone();
+    faults.iter().for_each(|&(i, item, _)| items[i] = item);
+    let expected = faults.map(|(i, _, cause)| (i, cause));
+
+    // Some of the rules accept zeros as a key and a signature, so padding would not do.
+    for (rules, method) in RULES.into_iter().flat_map(|rules| METHODS.map(|m| (rules, m))) {
+        let verifier = Verifier::new().rules(rules).method(method);
+        for verifier in [
+            verifier,
+            #[cfg(feature = "rayon")]
+            verifier.parallel(),
+        ] {
+            assert_eq!(
+                verifier.verify(&items).unwrap_err().failures().collect::<Vec<_>>(),
+                expected
+            );
+            assert!(verifier.all_valid(&whole) && !verifier.all_valid(&items));
+            assert!(faults.iter().all(|&(_, item, _)| !verifier.all_valid(&[item])));
+        }
+        let mut verdicts = [false; 40];
+        let result = verifier.verify_into(&items, &mut Workspace::<16>::new(), &mut verdicts);
+        assert_eq!(result, Err(WorkspaceError::SomeInvalid));
+        assert!((0..40).filter(|&i| !verdicts[i]).eq(expected.map(|(i, _)| i)));
     }
 }
 

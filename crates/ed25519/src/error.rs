@@ -7,7 +7,9 @@ use saltflat_base::LengthError;
 /// Why a key, a signature or a request was refused.
 ///
 /// ```
-/// # use saltflat_ed25519::{Error, Signature, VerifyingKey};
+/// # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+/// use saltflat::ed25519::{Error, Signature, VerifyingKey};
+///
 /// let zeroed = VerifyingKey::from_bytes(&[0; 32])?;
 /// let verdict = zeroed.verify(b"anything", &Signature::from_bytes(&[0; 64]));
 /// assert_eq!(verdict, Err(Error::KeySmallOrder));

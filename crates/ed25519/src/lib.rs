@@ -1,17 +1,16 @@
 //! Ed25519 signatures (RFC 8032).
 //!
 //! ```
-//! # use saltflat_ed25519 as ed25519;
-//! use ed25519::{SigningKey, VerifyingKey};
+//! # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+//! use saltflat::ed25519::{SigningKey, VerifyingKey};
 //!
-//! # let seed = [7; 32];
-//! let key = SigningKey::from_bytes(&seed); // or SigningKey::random()?
+//! let key = SigningKey::from_bytes(&[7; 32]); // or SigningKey::random()?
 //! let signature = key.sign(b"pay Bob 5");
 //!
 //! let public = VerifyingKey::from_bytes(key.verifying_key().as_bytes())?;
 //! public.verify(b"pay Bob 5", &signature)?;
 //! assert!(public.verify(b"pay Bob 50", &signature).is_err());
-//! # Ok::<(), ed25519::Error>(())
+//! # Ok::<(), saltflat_ed25519::Error>(())
 //! ```
 //!
 //! Signing takes constant time. Verification handles only public data and does not. Libraries
@@ -27,6 +26,7 @@ extern crate std;
 mod error;
 #[macro_use]
 mod expanded;
+mod forms;
 mod hash;
 #[cfg(feature = "hazmat")]
 pub mod hazmat;
@@ -45,10 +45,10 @@ pub use prepared::PreparedKey;
 pub use rules::Rules;
 pub use signature::Signature;
 pub use signing::SigningKey;
-pub use stream::{FirstPass, SecondPass, StreamVerifier};
+pub use stream::{FirstPass, PreparedStreamVerifier, SecondPass, StreamVerifier};
 #[cfg(feature = "serde_1")]
 pub use traits::serde::serde_secret;
-pub use verifying::VerifyingKey;
+pub use verifying::{VerifyingKey, verify};
 
 /// What the sibling crates build on. It can change in any release.
 #[doc(hidden)]

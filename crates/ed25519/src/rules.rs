@@ -7,8 +7,10 @@ use crate::Error;
 /// Whose verdicts to give on signatures that no honest signer makes.
 ///
 /// ```
-/// # use saltflat_ed25519::{Rules, Signature, VerifyingKey};
-/// // The identity as a key, and as R with S = 0: true of every message.
+/// # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+/// use saltflat::ed25519::{Rules, Signature, VerifyingKey};
+///
+/// // With the identity as both key and R, and S = 0, the equation holds for every message.
 /// let mut bytes = [0; 64];
 /// bytes[0] = 1;
 /// let key = VerifyingKey::try_from(&bytes[..32])?;
@@ -50,7 +52,7 @@ pub enum Rules {
     Simd0376,
 }
 
-/// A row of the table on [`Rules`].
+/// What one set of rules checks: its row of the table in the documentation of [`Rules`].
 #[derive(Clone, Copy, Debug)]
 pub struct Policy {
     /// Which equation to check.
@@ -59,6 +61,7 @@ pub struct Policy {
     r: Allowed,
 }
 
+/// Which unusual points may stand in one place, as the key or as R.
 #[derive(Clone, Copy, Debug)]
 struct Allowed {
     non_canonical: bool,

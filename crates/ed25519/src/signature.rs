@@ -6,7 +6,9 @@ use saltflat_edwards::{Scalar, internal::canonical_scalar_vartime};
 /// A signature: the 32 bytes of R, then the 32 of S.
 ///
 /// ```
-/// # use saltflat_ed25519::{Signature, SigningKey};
+/// # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+/// use saltflat::ed25519::{Signature, SigningKey};
+///
 /// let signature = SigningKey::from_bytes(&[7; 32]).sign(b"message");
 /// assert_eq!(Signature::from_bytes(&signature.to_bytes()), signature);
 /// assert!(Signature::try_from(&[0; 63][..]).is_err());

@@ -5,19 +5,49 @@ use core::{cmp::Ordering, fmt, hash};
 use saltflat_base::internal::{Hex, sized};
 use saltflat_edwards::{
     Scalar,
-    internal::{Decoded, Equation, Point, decode, is_torsion_free, montgomery_u},
+    internal::{Decoded, Equation, Point, decode, decode_pair, is_torsion_free, montgomery_u},
 };
 
 use crate::{
-    Error, Rules, Signature, StreamVerifier, hash::Domain, rules::Policy, signature::split,
+    Error, Rules, Signature, StreamVerifier, hash::challenge, rules::Policy, signature::split,
 };
+
+/// Verifies a signature in one call, from bytes.
+///
+/// ```
+/// # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+/// use saltflat::ed25519::{self, Rules, SigningKey};
+///
+/// let key = SigningKey::from_bytes(&[7; 32]);
+/// let (public, signature) = (key.verifying_key().to_bytes(), key.sign(b"message").to_bytes());
+/// ed25519::verify(Rules::Standard, &public, b"message", &signature)?;
+/// # Ok::<(), ed25519::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Those of [`VerifyingKey::from_bytes`], then those of [`VerifyingKey::verify_with`].
+pub fn verify(
+    rules: Rules,
+    public_key: &[u8; 32],
+    message: &[u8],
+    signature: &[u8; 64],
+) -> Result<(), Error> {
+    let signature = Signature::from_bytes(signature);
+    let [key, r] = decode_pair([public_key, signature.r_bytes()]);
+    let key = VerifyingKey { bytes: *public_key, decoded: key.ok_or(Error::KeyNotOnCurve)? };
+    let k = challenge(signature.r_bytes(), public_key, message);
+    key.check_with(rules, &k, &signature, |_| r)
+}
 
 /// A public key, already decoded.
 ///
 /// ```
-/// # use saltflat_ed25519::{Rules, SigningKey, VerifyingKey};
-/// # let key = SigningKey::from_bytes(&[7; 32]);
-/// # let (bytes, signature) = (key.verifying_key().to_bytes(), key.sign(b"message"));
+/// # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+/// use saltflat::ed25519::{Rules, SigningKey, VerifyingKey};
+///
+/// let key = SigningKey::from_bytes(&[7; 32]);
+/// let (bytes, signature) = (key.verifying_key().to_bytes(), key.sign(b"message"));
 /// let public = VerifyingKey::from_bytes(&bytes)?;
 /// public.verify(b"message", &signature)?;
 /// public.verify_with(Rules::Libsodium, b"message", &signature)?;
@@ -34,12 +64,15 @@ pub struct VerifyingKey {
     decoded: Decoded,
 }
 
-/// The point of a key.
+/// A key's point, with the facts that the rules ask about.
 pub fn decoded(key: &VerifyingKey) -> &Decoded {
     &key.decoded
 }
 
 impl VerifyingKey {
+    /// All zeros, and no key: a value to overwrite.
+    pub(crate) const BLANK: Self = Self { bytes: [0; 32], decoded: Decoded::BLANK };
+
     /// Decodes a key. Whether the rules allow it is decided when it verifies.
     ///
     /// # Errors
@@ -49,6 +82,7 @@ impl VerifyingKey {
         Ok(Self { bytes: *bytes, decoded: decode(bytes).ok_or(Error::KeyNotOnCurve)? })
     }
 
+    /// The key for a point of order ℓ, which needs none of decoding's checks.
     pub(crate) fn from_prime_order(point: &Point) -> Self {
         let point = point.affine();
         Self {
@@ -65,6 +99,15 @@ impl VerifyingKey {
     /// A copy of the bytes.
     pub fn to_bytes(&self) -> [u8; 32] {
         self.bytes
+    }
+
+    /// Whether the key has small order, as an all-zero key does.
+    ///
+    /// Such a key belongs to no secret, and under rules that allow it anyone can make signatures
+    /// that it accepts. Refuse it when it is registered.
+    #[doc(alias = "is_small_order")]
+    pub fn is_weak(&self) -> bool {
+        self.decoded.small_order
     }
 
     /// The X25519 public key of the same secret, as libsodium gives it.
@@ -84,80 +127,6 @@ impl VerifyingKey {
         }
     }
 
-    /// Verifies a signature.
-    #[doc(alias = "crypto_sign_verify_detached")]
-    pub fn verify(&self, message: &[u8], signature: &Signature) -> Result<(), Error> {
-        self.verify_with(Rules::Standard, message, signature)
-    }
-
-    /// [`verify`](Self::verify) under the given rules.
-    pub fn verify_with(
-        &self,
-        rules: Rules,
-        message: &[u8],
-        signature: &Signature,
-    ) -> Result<(), Error> {
-        self.verify_in(Domain::PLAIN, rules, message, signature)
-    }
-
-    /// Verifies an Ed25519ctx signature, whose context has 1 to 255 bytes.
-    pub fn verify_ctx(
-        &self,
-        message: &[u8],
-        context: &[u8],
-        signature: &Signature,
-    ) -> Result<(), Error> {
-        self.verify_ctx_with(Rules::Standard, message, context, signature)
-    }
-
-    /// [`verify_ctx`](Self::verify_ctx) under the given rules.
-    pub fn verify_ctx_with(
-        &self,
-        rules: Rules,
-        message: &[u8],
-        context: &[u8],
-        signature: &Signature,
-    ) -> Result<(), Error> {
-        self.verify_in(Domain::context(context)?, rules, message, signature)
-    }
-
-    /// Verifies an Ed25519ph signature, given the message's SHA-512 and a context of up to 255 bytes.
-    pub fn verify_prehashed(
-        &self,
-        prehash: &[u8; 64],
-        context: &[u8],
-        signature: &Signature,
-    ) -> Result<(), Error> {
-        self.verify_prehashed_with(Rules::Standard, prehash, context, signature)
-    }
-
-    /// [`verify_prehashed`](Self::verify_prehashed) under the given rules.
-    pub fn verify_prehashed_with(
-        &self,
-        rules: Rules,
-        prehash: &[u8; 64],
-        context: &[u8],
-        signature: &Signature,
-    ) -> Result<(), Error> {
-        self.verify_in(Domain::prehashed(context)?, rules, prehash, signature)
-    }
-
-    /// Verifies NaCl's signed message, a signature and then the message, and returns the message.
-    #[doc(alias = "crypto_sign_open")]
-    pub fn verify_combined<'a>(&self, signed: &'a [u8]) -> Result<&'a [u8], Error> {
-        self.verify_combined_with(Rules::Standard, signed)
-    }
-
-    /// [`verify_combined`](Self::verify_combined) under the given rules.
-    pub fn verify_combined_with<'a>(
-        &self,
-        rules: Rules,
-        signed: &'a [u8],
-    ) -> Result<&'a [u8], Error> {
-        let (signature, message) = signed.split_first_chunk().ok_or(Error::InvalidSignature)?;
-        self.verify_with(rules, message, &Signature::from_bytes(signature)).map(|()| message)
-    }
-
     /// Starts to verify a plain Ed25519 signature on a message that arrives in chunks.
     pub fn verify_stream(&self, signature: &Signature) -> StreamVerifier {
         self.verify_stream_with(Rules::Standard, signature)
@@ -168,29 +137,30 @@ impl VerifyingKey {
         StreamVerifier::new(self, rules, signature)
     }
 
-    fn verify_in(
-        &self,
-        domain: Domain<'_>,
-        rules: Rules,
-        message: &[u8],
-        signature: &Signature,
-    ) -> Result<(), Error> {
-        let k = domain.scalar(&[signature.r_bytes(), &self.bytes, message]);
-        self.check(rules, &k, signature)
-    }
-
-    /// The verdict, given the challenge.
+    /// The verdict, given the challenge k.
     pub(crate) fn check(
         &self,
         rules: Rules,
         k: &Scalar,
         signature: &Signature,
     ) -> Result<(), Error> {
+        self.check_with(rules, k, signature, decode)
+    }
+
+    /// The same, for a caller that may have decoded R already.
+    #[inline(always)]
+    fn check_with(
+        &self,
+        rules: Rules,
+        k: &Scalar,
+        signature: &Signature,
+        decode_r: impl FnOnce(&[u8; 32]) -> Option<Decoded>,
+    ) -> Result<(), Error> {
         let policy = Policy::of(rules);
         policy.admit_key(&self.decoded)?;
         let (r, s) = split(signature.as_bytes());
         let s = s.as_ref().ok_or(Error::InvalidSignature)?;
-        let r = decode(r);
+        let r = decode_r(r);
         let r = r.as_ref().filter(|r| policy.admits_r(r)).ok_or(Error::InvalidSignature)?;
         let equation = Equation { s, r: &r.point, k, a: &self.decoded.point };
         equation.holds_vartime(policy.cofactor).then_some(()).ok_or(Error::InvalidSignature)

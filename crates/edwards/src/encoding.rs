@@ -54,9 +54,31 @@ pub struct Decoded {
     pub small_order: bool,
 }
 
+impl Decoded {
+    /// All zeros, and no point: a value to overwrite.
+    pub const BLANK: Self = Self { point: Affine::BLANK, canonical: false, small_order: false };
+}
+
 /// Decodes any encoding of a public point, canonical or not.
 pub fn decode(bytes: &[u8; 32]) -> Option<Decoded> {
     with_serial!(|backend| decode_lanes(backend, &[bytes; MAX_LANES])[0])
+}
+
+/// Decodes two points, side by side where that is sooner.
+pub fn decode_pair([first, second]: [&[u8; 32]; 2]) -> [Option<Decoded>; 2] {
+    // Eight lanes mean IFMA, where a vector of square roots takes as long as one serial root.
+    // Narrower multipliers need all their lanes busy to gain.
+    if lane_count(MAX_LANES) < 8 {
+        return [decode(first), decode(second)];
+    }
+    let mut pair = [None; 2];
+    decode_many(
+        &mut pair,
+        2,
+        |_, job| Some(if job == 0 { first } else { second }),
+        |pair, job, point| pair[job % 2] = Some(point),
+    );
+    pair
 }
 
 /// Decodes several points at a time: for each job below `jobs` that has `bytes`, `sink` gets the

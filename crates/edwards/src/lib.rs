@@ -112,7 +112,7 @@ pub use scalar::Scalar;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::comb::{MANY, encode_base_multiples, mul_base};
-    pub use crate::encoding::{Decoded, decode, decode_many};
+    pub use crate::encoding::{Decoded, decode, decode_many, decode_pair};
     pub use crate::equation::{Cofactor, Equation, check_each_vartime};
     pub use crate::ladder::{clamp, ladder_many};
     pub use crate::montgomery::montgomery_u;

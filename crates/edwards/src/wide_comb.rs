@@ -6,12 +6,12 @@
 
 use core::hint::black_box;
 
-use saltflat_field25519::internal::outline;
+use saltflat_field25519::internal::{Packed, outline};
 
 use crate::{
     chain::{Chain, with_chain},
     comb::mul_base,
-    formulas::{NIELS_IDENTITY, NielsEntry},
+    formulas::NielsEntry,
     multiples,
     point::Point,
     scalar::Scalar,
@@ -30,11 +30,19 @@ pub struct WideComb {
 type Signs = [[u8; 4]; 8];
 
 impl WideComb {
-    /// Computes the table.
-    #[inline]
-    pub fn new(point: &Point) -> Self {
-        let mut comb = Self { rows: [[NIELS_IDENTITY; 128]; 4], opposite: point.neg() };
-        multiples::fill(comb.rows.as_flattened_mut(), multiples::wide_comb(point));
+    /// All zeros, and no point's table until `set` fills it.
+    pub const BLANK: Self = Self { rows: [[[Packed::ZERO; 3]; 128]; 4], opposite: Point::BLANK };
+
+    /// Computes a point's table in place, since moving one takes 48 KiB of stack.
+    pub fn set(&mut self, point: &Point) {
+        self.opposite = point.neg();
+        multiples::fill(self.rows.as_flattened_mut(), multiples::wide_comb(point));
+    }
+
+    #[cfg(test)]
+    pub(crate) fn new(point: &Point) -> Self {
+        let mut comb = Self::BLANK;
+        comb.set(point);
         comb
     }
 

@@ -4,8 +4,7 @@
 //! ```
 //! use saltflat::ed25519::SigningKey;
 //!
-//! # let seed = [7; 32];
-//! let key = SigningKey::from_bytes(&seed); // or SigningKey::random()?
+//! let key = SigningKey::from_bytes(&[7; 32]); // or SigningKey::random()?
 //! let signature = key.sign(b"pay Bob 5");
 //! assert!(key.verifying_key().verify(b"pay Bob 5", &signature).is_ok());
 //! ```
@@ -70,6 +69,9 @@ pub use saltflat_keys as keys;
 pub use saltflat_salsa_poly as nacl;
 #[doc(inline)]
 pub use saltflat_x25519 as x25519;
+/// Wipes its contents on drop. Some calls return secrets in one.
+#[doc(no_inline)]
+pub use zeroize::Zeroizing;
 
 #[cfg(all(doctest, feature = "std", feature = "batch", feature = "getrandom"))]
 // Packaging moves the README, and cargo says where it is.

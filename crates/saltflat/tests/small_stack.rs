@@ -35,3 +35,64 @@ fn two_mebibytes_are_enough() {
     let thread = std::thread::Builder::new().stack_size(2 << 20);
     thread.spawn(every_operation).unwrap().join().unwrap();
 }
+
+/// The limits that docs/services.md states for a release build.
+#[cfg(all(target_os = "linux", target_arch = "x86_64", not(debug_assertions)))]
+mod release {
+    use std::{fs::File, hint::black_box, os::unix::fs::FileExt};
+
+    use super::*;
+
+    /// Paints the stack, runs `work`, and checks how deep the paint was disturbed. A small thread
+    /// would prove less: glibc may hand it the larger stack of one that has ended.
+    #[track_caller]
+    fn assert_fits(what: &str, kibibytes: usize, work: &mut dyn FnMut()) {
+        const DEPTH: usize = 512 << 10;
+
+        #[inline(never)]
+        fn paint() -> usize {
+            black_box(&mut [0xa5u8; DEPTH]).as_ptr().expose_provenance()
+        }
+
+        let (memory, mut stack) = (File::open("/proc/self/mem").unwrap(), vec![0; DEPTH]);
+        let bottom = paint();
+        black_box(work)();
+        memory.read_exact_at(&mut stack, bottom as u64).unwrap();
+        let used = DEPTH - stack.iter().position(|&byte| byte != 0xa5).unwrap();
+        println!("{what}: {:.1} KiB", used as f64 / 1024.0);
+        assert!(used <= kibibytes << 10, "{what} takes {used} bytes of stack");
+    }
+
+    #[test]
+    fn single_and_prepared_keys() {
+        let key = SigningKey::from_bytes(&[1; 32]);
+        let (public, signature) = (key.verifying_key(), key.sign(b"yes"));
+        assert_fits("verify", 16, &mut || public.verify(b"yes", &signature).unwrap());
+        assert_fits("PreparedKey::new", 112, &mut || {
+            black_box(Box::new(PreparedKey::new(&public)));
+        });
+        assert_fits("PreparedKey::boxed", 32, &mut || {
+            PreparedKey::boxed(&public).verify(b"yes", &signature).unwrap();
+        });
+    }
+
+    #[test]
+    fn batches_with_and_without_forgeries() {
+        let key = SigningKey::from_bytes(&[1; 32]);
+        let (public, signature) = (key.verifying_key(), key.sign(b"yes"));
+        let item = |message| Item::new(public.as_bytes(), message, signature.as_bytes());
+        // A forgery at the end of a full chunk makes the search recurse deeply.
+        for (count, forged) in [(64, 0), (4096, 0), (64, 1), (4096, 1), (64, 64)] {
+            let mut items = vec![item(b"yes"); count];
+            items[count - forged..].fill(item(b"no"));
+            let methods = [Method::Auto, Method::Straus, Method::Pippenger, Method::BosCoster];
+            let verifiers = methods.map(|method| Verifier::new().method(method));
+            for verifier in verifiers.into_iter().chain([Verifier::new().rules(Rules::Libsodium)]) {
+                assert_fits(&format!("{verifier:?}, {forged} of {count} forged"), 64, &mut || {
+                    let found = verifier.verify(&items).map_or_else(|e| e.invalid().len(), |()| 0);
+                    assert_eq!(found, forged);
+                });
+            }
+        }
+    }
+}

@@ -3,7 +3,7 @@
 
 use saltflat::{
     batch::{Item, Method, Verifier, Workspace},
-    ed25519::{PreparedKey, Rules, Signature, SigningKey, VerifyingKey},
+    ed25519::{self, PreparedKey, Rules, Signature, SigningKey, VerifyingKey},
     edwards::EdwardsPoint,
     x25519::{PublicKey, StaticSecret, x25519, x25519_many},
 };
@@ -56,7 +56,9 @@ impl Record {
     }
 
     fn check_alone(&self) {
+        let in_one_call = |rules| ed25519::verify(rules, &self.key, &self.message, &self.signature);
         let Ok(key) = VerifyingKey::from_bytes(&self.key) else {
+            assert_eq!(in_one_call(Rules::Zip215), Err(ed25519::Error::KeyNotOnCurve));
             return assert_eq!(self.valid, [false; 6]);
         };
         let (prepared, signature) = (PreparedKey::new(&key), Signature::from(self.signature));
@@ -64,6 +66,10 @@ impl Record {
             let verdict = key.verify_with(rules, &self.message, &signature);
             assert_eq!(verdict.is_ok(), valid, "{rules:?} {key:?} {signature:?}");
             assert_eq!(prepared.verify_with(rules, &self.message, &signature), verdict);
+            assert_eq!(in_one_call(rules), verdict);
+            let mut stream = prepared.verify_stream_with(rules, &signature);
+            stream.update(&self.message);
+            assert_eq!(stream.finish(), verdict);
             let mut stream = key.verify_stream_with(rules, &signature);
             self.message.chunks(33).for_each(|chunk| stream.update(chunk));
             assert_eq!(stream.finish(), verdict);

@@ -93,3 +93,10 @@ fn ciphers() {
 fn a_plain_array_is_caught() {
     assert_wiped([7u8; 32], &[&[7; 32]]);
 }
+
+#[test]
+fn the_wrapper_of_returned_secrets_can_be_named_through_saltflat() {
+    let key = saltflat::ed25519::SigningKey::from_bytes(&[7; 32]);
+    let secret: saltflat::Zeroizing<[u8; 32]> = key.to_x25519();
+    assert_eq!(secret[0] % 8, 0, "it is clamped");
+}

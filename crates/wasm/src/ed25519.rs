@@ -57,7 +57,7 @@ pub struct PreparedKey(Box<ed25519::PreparedKey>);
 impl PreparedKey {
     pub fn from_bytes(public_key: &[u8]) -> Option<Self> {
         let key = VerifyingKey::from_bytes(array(public_key)).ok()?;
-        Some(Self(Box::new(ed25519::PreparedKey::new(&key))))
+        Some(Self(ed25519::PreparedKey::boxed(&key)))
     }
 
     pub fn verify(&self, message: &[u8], signature: &[u8], rules: usize) -> bool {

@@ -27,4 +27,4 @@ mod signing;
 mod verifying;
 
 pub use signing::{FirstPass, SecondPass};
-pub use verifying::StreamVerifier;
+pub use verifying::{PreparedStreamVerifier, StreamVerifier};

@@ -1,13 +1,15 @@
 //! Verifying a message as it is read.
 
-use crate::{Error, Rules, Signature, VerifyingKey, hash::Hash};
+use crate::{Error, PreparedKey, Rules, Signature, VerifyingKey, hash::Hash};
 
 /// A verification that is still reading its message, from [`VerifyingKey::verify_stream`].
 ///
 /// ```
-/// # use saltflat_ed25519::SigningKey;
-/// # let key = SigningKey::from_bytes(&[7; 32]);
-/// # let (public, signature) = (key.verifying_key(), key.sign(b"header, body"));
+/// # mod saltflat { pub use saltflat_ed25519 as ed25519; }
+/// use saltflat::ed25519::SigningKey;
+///
+/// let key = SigningKey::from_bytes(&[7; 32]);
+/// let (public, signature) = (key.verifying_key(), key.sign(b"header, body"));
 /// let mut verifier = public.verify_stream(&signature);
 /// verifier.update(b"header, ");
 /// verifier.update(b"body");
@@ -21,26 +23,63 @@ use crate::{Error, Rules, Signature, VerifyingKey, hash::Hash};
 #[must_use = "nothing is verified until `finish`"]
 pub struct StreamVerifier {
     key: VerifyingKey,
+    pending: Pending,
+}
+
+/// A [`StreamVerifier`] that borrows a key's table, from [`PreparedKey::verify_stream`].
+#[derive(Clone)]
+#[must_use = "nothing is verified until `finish`"]
+pub struct PreparedStreamVerifier<'a> {
+    key: &'a PreparedKey,
+    pending: Pending,
+}
+
+/// A signature, and the hash H(R, A, M) as far as M has been read.
+#[derive(Clone)]
+struct Pending {
     rules: Rules,
     signature: Signature,
     challenge: Hash,
 }
 
+impl Pending {
+    fn new(key: &[u8; 32], rules: Rules, signature: &Signature) -> Self {
+        Self { rules, signature: *signature, challenge: Hash::of(&[signature.r_bytes(), key]) }
+    }
+}
+
 impl StreamVerifier {
     pub(crate) fn new(key: &VerifyingKey, rules: Rules, signature: &Signature) -> Self {
-        let challenge = Hash::of(&[signature.r_bytes(), key.as_bytes()]);
-        Self { key: *key, rules, signature: *signature, challenge }
+        Self { key: *key, pending: Pending::new(key.as_bytes(), rules, signature) }
     }
 
     /// Reads the next part of the message.
     pub fn update(&mut self, chunk: &[u8]) {
-        self.challenge.update(chunk);
+        self.pending.challenge.update(chunk);
     }
 
     /// The verdict on all that was read, as from [`VerifyingKey::verify_with`].
     pub fn finish(mut self) -> Result<(), Error> {
-        self.key.check(self.rules, &self.challenge.finish_scalar(), &self.signature)
+        let Pending { rules, signature, challenge } = &mut self.pending;
+        self.key.check(*rules, &challenge.finish_scalar(), signature)
     }
 }
 
-reader_traits!(StreamVerifier);
+impl<'a> PreparedStreamVerifier<'a> {
+    pub(crate) fn new(key: &'a PreparedKey, rules: Rules, signature: &Signature) -> Self {
+        Self { key, pending: Pending::new(key.as_bytes(), rules, signature) }
+    }
+
+    /// Reads the next part of the message.
+    pub fn update(&mut self, chunk: &[u8]) {
+        self.pending.challenge.update(chunk);
+    }
+
+    /// The verdict on all that was read, as from [`PreparedKey::verify_with`].
+    pub fn finish(mut self) -> Result<(), Error> {
+        let Pending { rules, signature, challenge } = &mut self.pending;
+        self.key.check(*rules, &challenge.finish_scalar(), signature)
+    }
+}
+
+reader_traits!(StreamVerifier, PreparedStreamVerifier<'_>);
