@@ -14,8 +14,13 @@ fn run() -> Result {
     install::program("ssh-keygen", "openssh-client")?;
     install::program("script", "bsdutils")?;
     install::program("time", "time")?;
-    // With no package named, this reuses what plain `cargo test` built.
-    let report = cargo("test --test command -- --ignored --show-output interop::").capture()?;
+    // With no package named, these reuse what plain `cargo test` built.
+    ignored_tests("--test command", "interop::")?;
+    ignored_tests("--test ssh_lines", "ssh_keygen")
+}
+
+fn ignored_tests(target: &str, filter: &str) -> Result {
+    let report = cargo(&format!("test {target} -- --ignored --show-output {filter}")).capture()?;
     let stdout = String::from_utf8_lossy(&report.stdout);
     eprintln!("{}{stdout}", String::from_utf8_lossy(&report.stderr));
     if !report.status.success() || stdout.contains("running 0 tests") {

@@ -6,6 +6,7 @@ mod identity;
 mod input;
 mod keys;
 mod output;
+mod rules;
 mod speed;
 mod text;
 mod verify_batch;
@@ -32,7 +33,7 @@ enum Command {
     Sign(signatures::Sign),
     Verify(signatures::Verify),
     VerifyBatch(verify_batch::Args),
-    /// Encrypt a file of up to 256 MiB to an X25519 key, as a libsodium sealed box
+    /// Encrypt a file of up to 256 MiB to an X25519, Ed25519 or SSH key, as a libsodium sealed box
     Seal(boxes::Args),
     /// Decrypt a sealed box
     ///

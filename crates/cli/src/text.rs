@@ -2,9 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use saltflat::keys::internal::Encoding;
 
 use crate::input::Reader;
 
@@ -18,16 +19,10 @@ const MAX_RAW_LINE: usize = BOM.len() + MAX_LINE + "\r\n".len();
 fn decode(mut reader: Reader) -> Result<Reader> {
     let mut start = Vec::new();
     reader.by_ref().take(4).read_to_end(&mut start)?;
-    let utf16 = match start[..] {
-        [0x1f, 0x8b, ..] => bail!("it is compressed with gzip; pipe it through `zcat`"),
-        [0x28, 0xb5, 0x2f, 0xfd] => bail!("it is compressed with zstd; pipe it through `zstdcat`"),
-        [0xfd, b'7', b'z', b'X'] => bail!("it is compressed with xz; pipe it through `xzcat`"),
-        [b'P', b'K', 3, 4] => bail!("it is a ZIP archive or a spreadsheet, not text"),
-        [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => bail!("it is UTF-32; save it as UTF-8"),
-        // Without a mark, UTF-16 shows in the zero halves of its ASCII characters.
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127] => Some(UTF_16BE),
-        _ => None,
+    let utf16 = match Encoding::of(&start).map_err(|what| anyhow!("it is {what}"))? {
+        Encoding::Utf8 => None,
+        Encoding::Utf16Le => Some(UTF_16LE),
+        Encoding::Utf16Be => Some(UTF_16BE),
     };
     let whole = Cursor::new(start).chain(reader);
     Ok(match utf16 {

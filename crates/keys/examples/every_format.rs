@@ -20,6 +20,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         Hex,
         Base64,
         Raw,
+        Base58,
+        JsonArray,
+        Tendermint,
     ];
     for kind in [Kind::Ed25519Secret, Kind::X25519Secret] {
         let secret = Parser::new().bare(kind).parse([0x80; 32])?.key;

@@ -2,7 +2,7 @@
 
 use saltflat_ed25519::Signature;
 
-use crate::{Bytes, Error, Format, Key, Kind, MAX_FILE_LEN, key::sized, text};
+use crate::{Bytes, Error, Format, Key, Kind, MAX_FILE_LEN, base58, foreign, key::sized, text};
 
 /// Reads an Ed25519 signature: 64 bytes as they are, in hex, or in base64 of either alphabet.
 ///
@@ -22,18 +22,21 @@ pub fn parse_signature(input: impl AsRef<[u8]>) -> Result<Signature, Error> {
     if let Ok(raw) = sized(input) {
         return Ok(Signature::from_bytes(raw));
     }
-    let text = text::decode(input);
+    let text = text::decode(input)?;
     if text.trim().is_empty() {
         return Err(Error::Empty);
     }
-    if text.contains("BEGIN SSH SIGNATURE") {
-        return Err(Error::UnsupportedFormat("an SSH signature, for `ssh-keygen -Y verify`"));
-    }
-    match decode(&text) {
-        Some((bytes, _)) => sized(&bytes).map(Signature::from_bytes),
-        None if is_binary(input) => sized(input).map(Signature::from_bytes),
-        None => Err(Error::Malformed("a signature is 64 bytes, raw or in hex or base64")),
-    }
+    let digits = text::digits(&text);
+    let error = match decode(&text) {
+        Some((bytes, _)) if bytes.len() == 64 => return sized(&bytes).map(Signature::from_bytes),
+        _ if digits.len() > 64 && base58::is_plausible(&digits) => Error::UnsupportedFormat(
+            "probably base58; a signature is read raw, in hex or in base64",
+        ),
+        Some((bytes, _)) => Error::Length { found: bytes.len(), needed: 64 },
+        None if is_binary(input) => Error::Length { found: input.len(), needed: 64 },
+        None => Error::Malformed("a signature is 64 bytes, raw or in hex or base64"),
+    };
+    Err(foreign::name(text.trim()).unwrap_or(error))
 }
 
 /// Hex comes first: it would also pass as base64.

@@ -38,7 +38,7 @@ pub fn read(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<Parsed, Error> {
             Ok(Parsed::new(key, Format::SpkiDer))
         }
         [Tag::Sequence, Tag::OctetString] => {
-            let plain = encrypted::open_pkcs8(bytes, passphrase)?;
+            let plain = encrypted::open_pkcs8(fields[0], fields[1].value(), passphrase)?;
             // One wrong passphrase in 256 leaves valid padding.
             let (bytes, fields) = sequence(&plain).or(Err(Error::WrongPassphrase))?;
             Ok(Parsed { encrypted: true, ..read_pkcs8(bytes, &fields)? })

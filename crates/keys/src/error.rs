@@ -64,6 +64,12 @@ pub enum Error {
     SeveralKeys(Vec<String>),
     /// No key has the name asked for. These are the names that there are.
     NoSuchKey(Vec<String>),
+    /// The text looks like base58, which must be named: see [`Parser::format`](crate::Parser::format).
+    FormatNeeded,
+    /// The input is not in this format, which was asked for.
+    WrongFormat(Format),
+    /// An Ed25519 public key has small or mixed order, so no X25519 secret goes with it.
+    NoX25519Form,
 }
 
 impl fmt::Display for Error {
@@ -105,6 +111,11 @@ impl fmt::Display for Error {
             Self::CannotEncode(kind, format) => write!(f, "{format} cannot hold an {kind}"),
             Self::SeveralKeys(names) => list(f, "it holds several keys", names),
             Self::NoSuchKey(names) => list(f, "no key in it has that name", names),
+            Self::FormatNeeded => f.write_str("the text could be base58 or base64"),
+            Self::WrongFormat(format) => write!(f, "it is not a key in {format}, as was asked for"),
+            Self::NoX25519Form => f.write_str(
+                "the Ed25519 public key has small or mixed order, and so no X25519 form",
+            ),
         }
     }
 }

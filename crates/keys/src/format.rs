@@ -5,7 +5,7 @@ use core::fmt;
 use base64ct::Base64;
 use saltflat_base::internal::scrubbed;
 
-use crate::{Bytes, Error, Key, der, jwk, openssh, pem, text};
+use crate::{Bytes, Error, Key, base58, der, json, jwk, openssh, pem, tendermint, text};
 
 /// A way to store a key.
 ///
@@ -45,6 +45,19 @@ pub enum Format {
     Base64,
     /// The key's own bytes.
     Raw,
+    /// The key's own bytes in base58, as a Solana address. An Ed25519 secret is written with its
+    /// public key behind it, as wallets export it. Read only when [named](crate::Parser::format).
+    ///
+    /// **Not constant-time:** the digits of a secret index tables.
+    Base58,
+    /// The same bytes as a JSON array of numbers, as in `solana-keygen`'s key pair files.
+    ///
+    /// **Not constant-time:** even the file's length depends on a secret.
+    #[doc(alias = "Solana")]
+    JsonArray,
+    /// An Ed25519 key in Tendermint's and CometBFT's JSON: a secret one as in
+    /// `priv_validator_key.json`, a public one as `show-validator` prints it.
+    Tendermint,
 }
 
 impl fmt::Display for Format {
@@ -63,6 +76,9 @@ impl fmt::Display for Format {
             Self::Hex => "hex",
             Self::Base64 => "base64",
             Self::Raw => "raw bytes",
+            Self::Base58 => "base58",
+            Self::JsonArray => "JSON array",
+            Self::Tendermint => "Tendermint JSON",
         })
     }
 }
@@ -70,12 +86,13 @@ impl fmt::Display for Format {
 impl Key {
     /// The contents of a key file, unencrypted. Text ends with a line feed.
     ///
-    /// Formats for public keys get a secret key's public half. JWK, hex, base64 and raw bytes hold
-    /// the key as it is, so call [`public`](Self::public) first to publish one.
+    /// Formats for public keys get a secret key's public half. The JSON formats and the bare ones
+    /// hold the key as it is, so call [`public`](Self::public) first to publish one.
     ///
     /// # Errors
     ///
-    /// [`Error::CannotEncode`]: a public key in a format for secrets, or X25519 in OpenSSH's.
+    /// [`Error::CannotEncode`]: a public key in a format for secrets, or X25519 in OpenSSH's or
+    /// Tendermint's.
     pub fn encode(&self, format: Format) -> Result<Bytes, Error> {
         self.encode_named(format, "")
     }
@@ -104,6 +121,9 @@ impl Key {
             Format::Hex => Some(text::join(&[&text::hex(self.as_bytes()), b"\n"])),
             Format::Base64 => Some(text::join(&[&text::base64::<Base64>(self.as_bytes()), b"\n"])),
             Format::Raw => Some(text::join(&[self.as_bytes()])),
+            Format::Base58 => Some(base58::write_vartime(self)),
+            Format::JsonArray => Some(json::write_numbers_vartime(self)),
+            Format::Tendermint => tendermint::write(self),
         };
         file.ok_or(Error::CannotEncode(self.kind(), format))
     }

@@ -1,59 +1,43 @@
 //! JSON Web Keys of type OKP (RFC 8037), and sets of them.
 
-use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
+use alloc::{format, string::String};
 
 use base64ct::{Base64UrlUnpadded, Encoding};
-use serde_json::{Value, value::RawValue};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
-use zeroize::Zeroizing;
 
-use crate::{Bytes, Error, Format, Key, Parsed, key::Curve, parser::choose, text};
+use crate::json::{self, Object};
+use crate::{Bytes, Error, Format, Key, Parsed, choice, foreign, key::Curve, text};
 
-/// Values stay in the caller's text, which is wiped. Of repeated members the last counts, as
-/// RFC 7517 allows.
-type Object<'a> = BTreeMap<String, &'a RawValue>;
-
-/// serde_json's own messages can quote the input.
-fn problem(error: serde_json::Error) -> Error {
-    match error {
-        _ if error.is_eof() => Error::Truncated,
-        _ if error.is_syntax() => Error::Malformed("the JSON is not valid"),
-        _ => Error::Malformed("a member of the JWK has the wrong type"),
-    }
+/// Whether the object is meant as a JWK, even if it lacks a member.
+pub fn is_key(object: &Object<'_>) -> bool {
+    object.has("kty") || object.has("crv")
 }
 
-pub fn read(text: &str, wanted: Option<&str>) -> Result<Parsed, Error> {
-    let set = |list| serde_json::from_str(list).map_err(problem);
-    let (keys, format): (Vec<Object<'_>>, _) = if text.starts_with('[') {
-        (set(text)?, Format::JwkSet)
-    } else {
-        let object: Object<'_> = serde_json::from_str(text).map_err(problem)?;
-        match object.get("keys") {
-            Some(list) => (set(list.get())?, Format::JwkSet),
-            None => (Vec::from([object]), Format::Jwk),
-        }
-    };
-    let candidates = keys.iter().map(|object| {
-        let name = member(object, "kid").ok().flatten().map(|kid| String::clone(&kid));
-        (name, move || Ok(Parsed::new(key(object)?, format)))
+pub fn read(object: &Object<'_>, format: Format) -> Result<Parsed, Error> {
+    Ok(Parsed { name: name(object), ..Parsed::new(key(object)?, format) })
+}
+
+/// Reads the array that holds a set's keys.
+pub fn read_set(array: &str, wanted: Option<&str>) -> Result<Parsed, Error> {
+    let members = json::items(array)?.into_iter().map(|member| {
+        let object = Object::parse(member.get());
+        let name = object.as_ref().ok().and_then(name);
+        (name, move || match object? {
+            object if is_key(&object) => read(&object, Format::JwkSet),
+            other => Err(foreign::name_json(|name| other.has(name))),
+        })
     });
-    choose(candidates, wanted)
+    choice::among_members(members, wanted)
 }
 
-fn member(object: &Object<'_>, name: &str) -> Result<Option<Zeroizing<String>>, Error> {
-    let Some(value) = object.get(name) else { return Ok(None) };
-    let text: Option<String> = serde_json::from_str(value.get()).map_err(problem)?;
-    Ok(text.map(Zeroizing::new))
-}
-
-fn bytes(object: &Object<'_>, name: &str) -> Result<Option<Bytes>, Error> {
-    let damaged = Error::Malformed("the JWK's \"x\" or \"d\" is not base64");
-    member(object, name)?.map(|text| text::from_base64(text.as_bytes()).ok_or(damaged)).transpose()
+fn name(object: &Object<'_>) -> Option<String> {
+    object.string("kid").ok().flatten().map(|kid| String::clone(&kid))
 }
 
 fn key(object: &Object<'_>) -> Result<Key, Error> {
-    let kty = member(object, "kty")?.ok_or(Error::Malformed("the JWK has no \"kty\""))?;
-    let crv = member(object, "crv")?.unwrap_or_default();
+    let kty = object.string("kty")?.ok_or(Error::Malformed("the JWK has no \"kty\""))?;
+    let crv = object.string("crv")?.unwrap_or_default();
     let curve = match (kty.as_str(), crv.as_str()) {
         ("OKP", "Ed25519") => Curve::Ed25519,
         ("OKP", "X25519") => Curve::X25519,
@@ -67,7 +51,7 @@ fn key(object: &Object<'_>) -> Result<Key, Error> {
         ("oct", _) => return Err(Error::algorithm("a symmetric one (oct)")),
         _ => return Err(Error::algorithm("an unknown \"kty\" or \"crv\"")),
     };
-    match (bytes(object, "d")?, bytes(object, "x")?) {
+    match (object.base64("d")?, object.base64("x")?) {
         (Some(secret), public) => curve.secret_key(&secret, public.as_ref().map(|x| &x[..])),
         (None, Some(public)) => curve.public_key(&public),
         (None, None) => Err(Error::Malformed("the JWK has no \"x\"")),

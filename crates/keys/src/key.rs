@@ -6,7 +6,7 @@ use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
 use saltflat_ed25519::{SigningKey, VerifyingKey};
 use saltflat_x25519::{PublicKey, StaticSecret};
 
-use crate::Error;
+use crate::{Bytes, Error, text};
 
 /// A key's algorithm, and whether it is secret.
 ///
@@ -186,6 +186,41 @@ impl Key {
     pub fn x25519_public(&self) -> Result<PublicKey, Error> {
         let Self::X25519Public(key) = self.public() else { return self.is_not(Kind::X25519Public) };
         Ok(key)
+    }
+
+    /// The X25519 key that libsodium makes of an Ed25519 key, secret or public. An X25519 key stays
+    /// as it is. The X25519 secret can forge the Ed25519 key's signatures, so guard both alike.
+    ///
+    /// ```
+    /// # let key = saltflat_keys::Key::from(saltflat_ed25519::SigningKey::from_bytes(&[7; 32]));
+    /// let secret = key.to_x25519()?.x25519_secret()?;
+    /// assert_eq!(secret.public_key(), key.public().to_x25519()?.x25519_public()?);
+    /// # Ok::<(), saltflat_keys::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoX25519Form`], for a public key that no secret has.
+    pub fn to_x25519(&self) -> Result<Self, Error> {
+        scrubbed::<WRAPPER_STACK, _>(|| {
+            Ok(match self {
+                Self::Ed25519Secret(key) => StaticSecret::from_bytes(&key.to_x25519()).into(),
+                Self::Ed25519Public(key) => {
+                    PublicKey::from_bytes(&key.to_x25519().or(Err(Error::NoX25519Form))?).into()
+                }
+                x25519 => x25519.clone(),
+            })
+        })
+    }
+
+    /// The key's bytes, but an Ed25519 secret as NaCl keeps it: the seed, then the public key.
+    pub(crate) fn pair_bytes(&self) -> Bytes {
+        match self {
+            Self::Ed25519Secret(key) => {
+                text::join(&[key.as_bytes(), key.verifying_key().as_bytes()])
+            }
+            other => text::join(&[other.as_bytes()]),
+        }
     }
 
     fn is_not<T>(&self, needed: Kind) -> Result<T, Error> {

@@ -1,4 +1,5 @@
-//! Reads and writes Ed25519 and X25519 keys: PKCS#8, SPKI, PEM, DER, OpenSSH and JWK.
+//! Reads and writes Ed25519 and X25519 keys: PKCS#8, SPKI, PEM, DER, OpenSSH, JWK, and the files of
+//! Solana and Tendermint.
 //!
 //! ```
 //! # use saltflat_keys as keys;
@@ -16,27 +17,35 @@
 //! ```
 //!
 //! Files load as people save them: UTF-8 or UTF-16, with any line endings and line width, indented,
-//! with `\n` spelled out, or among other text and certificates. [`Parser`] takes a passphrase, picks
-//! a key from a set, and reads bare hex or base64.
+//! with `\n` spelled out, or among other text and certificates. OpenSSH's public keys follow its own
+//! grammar. [`Parser`] takes a passphrase, picks a key from a set, and reads bare hex, base64 or base58.
 //!
 //! Secrets are written in constant time. In reading, hex and base64 are decoded in constant time;
-//! ordinary code finds the line ends and quotes around them.
+//! ordinary code finds the line ends and quotes around them. [`Format::Base58`] and
+//! [`Format::JsonArray`] are the exceptions: neither is read or written in constant time.
 #![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
 
 mod bare;
+mod base58;
+mod choice;
 mod der;
+mod encoding;
 #[cfg(feature = "encrypted")]
 mod encrypted;
 mod error;
+mod foreign;
 mod format;
+mod json;
 mod jwk;
 mod key;
 mod openssh;
 mod parser;
 mod pem;
+mod ssh_lines;
+mod tendermint;
 mod text;
 
 pub use bare::parse_signature;
@@ -45,15 +54,23 @@ pub use format::Format;
 pub use key::{Key, Kind};
 pub use parser::{MAX_FILE_LEN, Parsed, Parser, parse};
 
+/// For saltflat's other crates. No promise covers it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::encoding::Encoding;
+}
+
 /// Bytes that may be secret. Give one its full capacity at once: growing leaves a copy behind.
 type Bytes = zeroize::Zeroizing<alloc::vec::Vec<u8>>;
 
 /// Without the feature, all that can be said of an encrypted key is that it is one.
 #[cfg(not(feature = "encrypted"))]
 mod encrypted {
+    use pkcs8::der::asn1::AnyRef;
+
     use crate::{Bytes, Error, openssh::Envelope};
 
-    pub fn open_pkcs8(_: &[u8], _: Option<&[u8]>) -> Result<Bytes, Error> {
+    pub fn open_pkcs8(_: AnyRef<'_>, _: &[u8], _: Option<&[u8]>) -> Result<Bytes, Error> {
         Err(Error::Encrypted)
     }
 

@@ -1,14 +1,14 @@
-//! OpenSSH's private key files (its `PROTOCOL.key`) and public key lines.
+//! OpenSSH's private key files (its `PROTOCOL.key`), and writing its public key lines.
 
-use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use base64ct::{Base64, Base64Unpadded, Encoding};
 use sha2::{Digest, Sha256};
 
-use crate::{Bytes, Error, Format, Key, Parsed, encrypted, key::Curve, parser::choose, text};
+use crate::{Bytes, Error, Format, Key, Parsed, encrypted, key::Curve, text};
 
 const MAGIC: &[u8] = b"openssh-key-v1\0";
-const TYPE: &[u8] = b"ssh-ed25519";
+pub const TYPE: &[u8] = b"ssh-ed25519";
 
 /// The unread rest of data in SSH's wire format.
 pub struct Wire<'a>(pub &'a [u8]);
@@ -26,7 +26,7 @@ impl<'a> Wire<'a> {
     }
 
     /// A key's type, which must be Ed25519, and its public bytes.
-    fn public_key(&mut self) -> Result<&'a [u8], Error> {
+    pub fn public_key(&mut self) -> Result<&'a [u8], Error> {
         match self.string()? {
             TYPE => self.string(),
             name => Err(refusal(name).unwrap_or(Error::algorithm("an unknown one of SSH's"))),
@@ -35,7 +35,7 @@ impl<'a> Wire<'a> {
 }
 
 /// What to say of another key type, if it is a known one.
-fn refusal(name: &[u8]) -> Option<Error> {
+pub fn refusal(name: &[u8]) -> Option<Error> {
     Some(match name {
         _ if name.ends_with(b"-cert-v01@openssh.com") => {
             Error::UnsupportedFormat("an OpenSSH certificate, not a key")
@@ -86,65 +86,6 @@ pub fn read_private(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<Parsed, E
     Ok(Parsed { key, format: Format::OpenSshPrivate, name, encrypted })
 }
 
-/// Reads a `.pub` file, `authorized_keys` or `known_hosts`; `None` if no line has a key that is not
-/// revoked.
-pub fn read_public(text: &str, wanted: Option<&str>) -> Option<Result<Parsed, Error>> {
-    let lines = |revoked| {
-        let marked = move |line: &&str| line.trim_start().starts_with("@revoked") == revoked;
-        text.split(['\n', '\r']).filter(marked).filter_map(key_line)
-    };
-    let revoked: BTreeSet<_> = lines(true).map(|(digits, _)| digits).collect();
-    let mut lines = lines(false).filter(|(digits, _)| !revoked.contains(digits)).peekable();
-    lines.peek()?;
-    let candidates = lines.map(|(digits, comment)| {
-        let read = move || {
-            let blob = text::from_base64(digits.as_bytes());
-            let blob = blob.ok_or(Error::Malformed("the key's base64 is damaged or truncated"))?;
-            let mut wire = Wire(&blob);
-            let key = Curve::Ed25519.public_key(wire.public_key()?)?;
-            if !wire.0.is_empty() {
-                return Err(Error::Malformed("there are bytes after the OpenSSH key"));
-            }
-            Ok(Parsed::new(key, Format::OpenSshPublic))
-        };
-        ((!comment.is_empty()).then(|| comment.into()), read)
-    });
-    Some(choose(candidates, wanted))
-}
-
-/// A line's base64 and comment. Options or hosts may come first, and a key inside an option's
-/// quotes is not the line's key.
-fn key_line(line: &str) -> Option<(&str, &str)> {
-    let mut rest = line.trim();
-    rest = rest.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(rest);
-    if rest.starts_with('#') {
-        return None;
-    }
-    while !rest.is_empty() {
-        let (word, after) = split_word(rest);
-        if word.as_bytes() == TYPE || refusal(word.as_bytes()).is_some() {
-            let key = split_word(after);
-            // Every blob starts with a small length. A host's name can look like a type.
-            if key.0.starts_with("AAAA") || key.0.is_empty() {
-                return Some(key);
-            }
-        }
-        rest = after;
-    }
-    None
-}
-
-fn split_word(text: &str) -> (&str, &str) {
-    let (mut quoted, mut escaped) = (false, false);
-    let end = text.find(|character: char| {
-        quoted ^= character == '"' && !escaped;
-        escaped = character == '\\';
-        character.is_whitespace() && !quoted
-    });
-    let (word, rest) = text.split_at(end.unwrap_or(text.len()));
-    (word, rest.trim_start())
-}
-
 /// Each part behind its length.
 fn strings(parts: &[&[u8]]) -> Bytes {
     let mut wire = Bytes::new(Vec::with_capacity(parts.iter().map(|part| 4 + part.len()).sum()));
@@ -160,10 +101,9 @@ fn public_blob(key: &Key) -> Option<Bytes> {
 }
 
 pub fn write_private(key: &Key, comment: &str) -> Option<Bytes> {
-    let Key::Ed25519Secret(secret) = key else { return None };
+    key.kind().is_secret().then_some(())?;
     let public = public_blob(key)?;
-    let pair = text::join(&[secret.as_bytes(), secret.verifying_key().as_bytes()]);
-    let fields = strings(&[&pair, comment.as_bytes()]);
+    let fields = strings(&[&key.pair_bytes(), comment.as_bytes()]);
     // The two check numbers only detect a wrong passphrase, so here they need not be random.
     let checks = [0; 8];
     let padding = &[1, 2, 3, 4, 5, 6, 7][..(public.len() + fields.len()).wrapping_neg() % 8];

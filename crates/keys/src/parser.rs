@@ -1,11 +1,12 @@
-//! Recognising a file's format, and choosing among its keys.
+//! Recognising a file's format.
 
-use alloc::{string::String, vec::Vec};
+use alloc::string::String;
 use core::fmt;
 
 use saltflat_base::internal::{scrubbed, secret_clone};
 
-use crate::{Error, Format, Key, Kind, bare, der, jwk, openssh, pem, text};
+use crate::{Error, Format, Key, Kind, encoding::Encoding};
+use crate::{bare, base58, choice, der, foreign, json, openssh, pem, ssh_lines, text};
 
 /// The most bytes that are read as a key file: 1 MiB.
 pub const MAX_FILE_LEN: usize = 1 << 20;
@@ -73,6 +74,8 @@ impl Parsed {
 pub struct Parser<'a> {
     name: Option<&'a str>,
     bare: Option<Kind>,
+    format: Option<Format>,
+    unambiguous: bool,
     passphrase: Option<&'a [u8]>,
 }
 
@@ -84,25 +87,45 @@ impl<'a> Parser<'a> {
 
     /// Takes only the key with this JWK `kid` or OpenSSH comment.
     ///
-    /// Without a name, a file must hold one Ed25519 or X25519 key. Keys of other algorithms are
-    /// passed over.
+    /// Without a name, a file must hold one Ed25519 or X25519 key. Keys of other algorithms, and
+    /// a set's unusable members, are passed over.
     #[doc(alias = "kid", alias = "key_id")]
     pub fn name(self, name: &'a str) -> Self {
         Self { name: Some(name), ..self }
     }
 
-    /// Reads bare hex, base64 or raw bytes as this kind of key. Other formats name their own kind.
+    /// Reads bare digits or bytes as this kind of key. Other formats name their own kind.
     ///
     /// A key has 32 bytes. An Ed25519 secret may also have libsodium's 64.
     pub fn bare(self, kind: Kind) -> Self {
         Self { bare: Some(kind), ..self }
     }
 
+    /// Takes only a key in this format. [`Format::Base58`] is read in no other way.
+    ///
+    /// ```
+    /// # use saltflat_keys::{Format, Kind, Parser};
+    /// let addresses = Parser::new().bare(Kind::Ed25519Public).format(Format::Base58);
+    /// let public = addresses.parse("FVen3X669xLzsi6N2V91DoiyzHzg1uAgqiT8jZ9nS96Z")?.key;
+    /// # Ok::<(), saltflat_keys::Error>(())
+    /// ```
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Refuses, with [`Error::FormatNeeded`], unpadded base64 that could be base58 too.
+    ///
+    /// Without this or a [`format`](Self::format) such text is base64, so a 43-character base58
+    /// address can load as another key. Use one of them wherever people supply bare keys.
+    pub fn unambiguous(self) -> Self {
+        Self { unambiguous: true, ..self }
+    }
+
     /// Decrypts a PKCS#8 or OpenSSH key, if it is encrypted. Needs the `encrypted` feature.
     ///
-    /// A file that asks for more than 10,000,000 PBKDF2 iterations, 1,024 bcrypt rounds or 256 MiB
-    /// of scrypt (128·N·r·p bytes) is refused at once. bcrypt, scrypt and 3DES index tables by
-    /// secrets, by design, so decryption is not constant-time.
+    /// A file that asks for more than 10,000,000 PBKDF2 iterations, 1,024 bcrypt rounds, 256 MiB
+    /// of scrypt (128·N·r·p bytes) or 1,024 bytes of PKCS#8 salt is refused at once. bcrypt, scrypt
+    /// and 3DES index tables by secrets, by design, so decryption is not constant-time.
     #[cfg(feature = "encrypted")]
     #[doc(alias = "password")]
     pub fn passphrase(self, passphrase: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
@@ -118,6 +141,9 @@ impl<'a> Parser<'a> {
 
     fn read(&self, input: &[u8]) -> Result<Parsed, Error> {
         let found = self.recognize(input)?;
+        if let Some(format) = self.format.filter(|&format| format != found.format) {
+            return Err(Error::WrongFormat(format));
+        }
         if self.name.is_some() && self.name != found.name.as_deref() {
             return Err(Error::NoSuchKey(found.name.into_iter().collect()));
         }
@@ -138,89 +164,74 @@ impl<'a> Parser<'a> {
         if der::is_der(input) {
             return der::read(input, self.passphrase);
         }
-        let text = text::decode(input);
-        let text = text.trim();
+        // `>>` appends in the shell's own encoding, and OpenSSH would see only the UTF-8.
+        let has_utf8_line = || input.windows(openssh::TYPE.len()).any(|word| word == openssh::TYPE);
+        if Encoding::of(input).is_ok_and(|encoding| encoding != Encoding::Utf8) && has_utf8_line() {
+            return Err(Error::Malformed("it mixes UTF-16 with UTF-8"));
+        }
+        let text = text::decode(input)?;
+        self.read_text(&text).map_err(|error| match error {
+            Error::Unrecognized | Error::Length { .. } | Error::Truncated | Error::Malformed(_) => {
+                foreign::name(text.trim()).unwrap_or(error)
+            }
+            _ => error,
+        })
+    }
+
+    fn read_text(&self, lines: &str) -> Result<Parsed, Error> {
+        let text = lines.trim();
+        let has_pem = text.contains(pem::BEGIN);
+        let found = if json::has_objects(text) && (!has_pem || text.contains("\"kty\"")) {
+            json::read_objects(text, self.name)?
+        } else if has_pem {
+            pem::read(text, self.passphrase)?
+        } else {
+            // Lines come first: without its spaces, one can pass for base64.
+            return ssh_lines::read(lines, self.name).unwrap_or_else(|| self.read_bare(text));
+        };
+        // What OpenSSH takes for options or a comment must not stand in for the key that it sees.
+        let Some(line) = ssh_lines::read(lines, None) else { return Ok(found) };
+        choice::among_parts([found, line?].into_iter().map(|found| || Ok(found)))
+    }
+
+    fn read_bare(&self, text: &str) -> Result<Parsed, Error> {
         if text.is_empty() {
             return Err(Error::Empty);
         }
-        let has_pem = text.contains(pem::BEGIN);
-        // A line of `known_hosts` can start with a bracket too.
-        let is_json = text.strip_prefix('[').unwrap_or(text).trim_start().starts_with('{');
-        if is_json && (!has_pem || text.contains("\"kty\"")) {
-            return jwk::read(text, self.name);
+        if json::has_numbers(text) {
+            return json::read_numbers_vartime(text, self.bare);
         }
-        if has_pem {
-            let block = pem::read(text, self.passphrase);
-            // A block in an OpenSSH line's comment must not stand in for the key that ssh sees.
-            let Some(line) = openssh::read_public(text, None) else { return block };
-            return choose([block?, line?].into_iter().map(|found| (None, || Ok(found))), None);
-        }
-        if let Some((_, what)) = FOREIGN.iter().find(|(mark, _)| text.starts_with(mark)) {
-            return Err(Error::UnsupportedFormat(what));
-        }
-        match bare::decode(text) {
-            // DER without its armour, as settings hold it. No bare key has its length.
-            Some((bytes, _)) if !matches!(bytes.len(), 32 | 64) && der::is_der(&bytes) => {
-                der::read(&bytes, self.passphrase)
-            }
+        let digits = text::digits(text);
+        let decoded = if self.format == Some(Format::Base58) {
+            let bytes =
+                base58::decode_vartime(&digits).ok_or(Error::WrongFormat(Format::Base58))?;
+            Some((bytes, Format::Base58))
+        } else {
+            bare::decode(text)
+        };
+        let may_be_base58 = || self.format.is_none() && base58::is_plausible(&digits);
+        match decoded {
             Some((bytes, format)) if matches!(bytes.len(), 32 | 64) => {
+                if self.unambiguous && may_be_base58() {
+                    return Err(Error::FormatNeeded);
+                }
                 Ok(Parsed::new(bare::read(&bytes, self.bare)?, format))
             }
-            other => openssh::read_public(text, self.name).unwrap_or(Err(match other {
-                Some((bytes, _)) if self.bare.is_some() => {
-                    Error::Length { found: bytes.len(), needed: 32 }
-                }
-                _ => Error::Unrecognized,
-            })),
+            // DER without its armour, as settings hold it. No bare key has its length.
+            Some((bytes, _)) if der::is_der(&bytes) => der::read(&bytes, self.passphrase),
+            Some((_, Format::Base64)) | None if may_be_base58() => Err(Error::FormatNeeded),
+            Some((bytes, _)) if self.bare.is_some() => {
+                Err(Error::Length { found: bytes.len(), needed: 32 })
+            }
+            _ => Err(foreign::misplaced_key(text).unwrap_or(Error::Unrecognized)),
         }
     }
 }
-
-/// How other programs' key files start, and what to do about them.
-const FOREIGN: [(&str, &str); 4] = [
-    ("PuTTY-User-Key-File", "a PuTTY key; `puttygen -O private-openssh` converts it"),
-    ("---- BEGIN SSH2", "an RFC 4716 key; `ssh-keygen -i` converts it"),
-    ("untrusted comment:", "a minisign or signify file"),
-    ("AGE-SECRET-KEY-", "an age identity"),
-];
 
 impl fmt::Debug for Parser<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Parser");
-        fields.field("name", &self.name).field("bare", &self.bare).finish_non_exhaustive()
+        fields.field("name", &self.name).field("bare", &self.bare).field("format", &self.format);
+        fields.field("unambiguous", &self.unambiguous).finish_non_exhaustive()
     }
-}
-
-/// The one key among a file's entries, each a name and a way to read it. A key may be there twice,
-/// or beside its own public half.
-pub fn choose(
-    entries: impl Iterator<Item = (Option<String>, impl FnOnce() -> Result<Parsed, Error>)>,
-    wanted: Option<&str>,
-) -> Result<Parsed, Error> {
-    let entries: Vec<_> = entries.collect();
-    let names = entries.iter().filter_map(|(name, _)| name.clone()).collect();
-    let (mut chosen, mut foreign) = (None::<Parsed>, None);
-    for (name, read) in entries {
-        if wanted.is_some() && wanted != name.as_deref() {
-            continue;
-        }
-        let mut found = match read() {
-            Err(error @ (Error::UnsupportedAlgorithm(_) | Error::UnsupportedFormat(_))) => {
-                foreign.get_or_insert(error);
-                continue;
-            }
-            result => result?,
-        };
-        found.name = name.or(found.name);
-        let identity = |key: &Key| (key.kind().curve(), *key.public().as_bytes());
-        match &chosen {
-            Some(first) if identity(&first.key) != identity(&found.key) => {
-                return Err(Error::SeveralKeys(names));
-            }
-            Some(_) if !found.key.kind().is_secret() => {}
-            _ => chosen = Some(found),
-        }
-    }
-    let absent = if wanted.is_some() { Error::NoSuchKey(names) } else { Error::Empty };
-    chosen.ok_or(foreign.unwrap_or(absent))
 }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use base64ct::Base64;
 
-use crate::{Bytes, Error, Format, Parsed, der, openssh, parser::choose, text};
+use crate::{Bytes, Error, Format, Parsed, choice, der, foreign, openssh, text};
 
 pub const PRIVATE: &str = "PRIVATE KEY";
 pub const PUBLIC: &str = "PUBLIC KEY";
@@ -29,12 +29,11 @@ pub fn read(text: &str, passphrase: Option<&[u8]>) -> Result<Parsed, Error> {
     if count("KEY") == 0 {
         return Err(match blocks[0].0 {
             "CERTIFICATE" => CERTIFICATE,
-            label if label.starts_with("PGP") => Error::UnsupportedFormat("OpenPGP data"),
-            _ => Error::UnsupportedFormat("PEM with no key in it"),
+            _ => foreign::name(text).unwrap_or(Error::UnsupportedFormat("PEM with no key in it")),
         });
     }
     let keys = blocks.iter().filter(|(label, _)| label.ends_with("KEY"));
-    choose(keys.map(|(label, rest)| (None, move || block(label, rest, passphrase))), None)
+    choice::among_parts(keys.map(|(label, rest)| move || block(label, rest, passphrase)))
 }
 
 fn block(label: &str, rest: &str, passphrase: Option<&[u8]>) -> Result<Parsed, Error> {

@@ -1,34 +1,15 @@
-//! Text that may spell a secret: character encodings, hex and base64.
+//! Text that may spell a secret: hex and base64.
 
 use alloc::{string::String, vec, vec::Vec};
 
 use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding};
 use zeroize::Zeroizing;
 
-use crate::Bytes;
+use crate::{Bytes, Error, encoding};
 
-/// Reads UTF-8 or UTF-16. What is neither, such as a Latin-1 comment, becomes U+FFFD.
-pub fn decode(bytes: &[u8]) -> Zeroizing<String> {
-    // No byte grows into more than three.
-    let mut text = Zeroizing::new(String::with_capacity(3 * bytes.len()));
-    // Without a mark, UTF-16 shows in the zero halves of its ASCII characters.
-    let unit: Option<fn([u8; 2]) -> u16> = match bytes {
-        [0xff, 0xfe, ..] | [_, 0, _, 0, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, _, 0, _, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    };
-    if let Some(unit) = unit {
-        let characters = char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit));
-        text.extend(characters.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)));
-    } else {
-        for chunk in bytes.utf8_chunks() {
-            text.push_str(chunk.valid());
-            text.extend(chunk.invalid().first().map(|_| char::REPLACEMENT_CHARACTER));
-        }
-    }
-    // Files joined by `cat` have marks past their start.
-    text.retain(|c| c != '\u{feff}');
-    text
+/// A file's text, in whichever encoding it was saved.
+pub fn decode(file: &[u8]) -> Result<Zeroizing<String>, Error> {
+    Ok(encoding::Encoding::of(file).map_err(Error::UnsupportedFormat)?.decode(file))
 }
 
 /// Drops white space and quotes, and the escapes of an environment file or a JSON string.
@@ -36,7 +17,8 @@ pub fn digits(text: &str) -> Bytes {
     let mut digits = Bytes::new(Vec::with_capacity(text.len()));
     let mut escaped = false;
     for character in text.chars() {
-        let layout = is_any(character, " \t\r\n\u{a0}\"'\\") | (escaped & is_any(character, "nrt"));
+        let layout =
+            is_any(character, " \t\r\n\u{a0}\u{feff}\"'\\") | (escaped & is_any(character, "nrt"));
         if !layout {
             // A character that is not ASCII must not pass for a digit.
             digits.push(u8::try_from(character).unwrap_or(u8::MAX));
@@ -47,7 +29,7 @@ pub fn digits(text: &str) -> Bytes {
 }
 
 /// Unlike a `match`, this does not search by ranges that would tell one digit from another.
-fn is_any(character: char, set: &str) -> bool {
+pub fn is_any(character: char, set: &str) -> bool {
     core::hint::black_box(set).chars().fold(false, |found, member| found | (member == character))
 }
 

@@ -173,7 +173,16 @@ fn refusals_name_their_cause() {
     assert_refused(" \r\n", "empty");
     assert_refused("{\"keys\": []}", "empty");
     assert_refused("Dear Bob,", "not a PEM");
+    assert_refused("```json\n{}\n```", "code fence");
+    assert_refused("// mine\n{}", "starts with a comment");
+    assert_refused("[\"1\"]", "only numbers");
+    assert_refused(
+        format!("my key: {}", text(&key, OpenSshPublic, "")),
+        "OpenSSH would see no key",
+    );
     assert_refused(vec![b' '; MAX_FILE_LEN + 1], "1 MiB");
+    assert_refused(b"\x1f\x8b\x08\0", "gzip");
+    assert_refused(b"\xff\xfe\0\0-\0\0\0", "UTF-32");
     assert_refused("[{\"a\":".repeat(100_000), "truncated");
     assert_refused("PuTTY-User-Key-File-3: ssh-ed25519", "puttygen");
     assert_refused("-----BEGIN RSA PRIVATE KEY-----\n", "RSA");
@@ -212,22 +221,6 @@ fn damage_never_panics_or_shows_the_secret() {
             }
         }
     }
-}
-
-#[test]
-fn a_block_in_a_comment_does_not_replace_the_line_s_key() {
-    let (line, block) = (text(&ed25519(1), OpenSshPublic, "me"), text(&ed25519(2), SpkiPem, ""));
-    let file = format!("{} {}", line.trim(), block.replace('\n', " "));
-    assert!(matches!(parse(file), Err(Error::SeveralKeys(_))));
-    assert_loads(text(&ed25519(1), OpenSshPrivate, "me") + &line, &ed25519(1));
-}
-
-#[test]
-fn a_revoked_key_does_not_load_from_another_line() {
-    let [old, new] = [1, 2].map(|seed| text(&ed25519(seed), OpenSshPublic, ""));
-    let known_hosts = format!("@revoked * {old}host {old}");
-    assert!(parse(&known_hosts).is_err());
-    assert_loads(known_hosts + "host " + &new, &ed25519(2).public());
 }
 
 #[test]

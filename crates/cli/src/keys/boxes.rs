@@ -4,7 +4,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use saltflat::keys::Key;
 use saltflat::nacl::{self, sealed};
 use saltflat::x25519::EphemeralSecret;
 
@@ -14,11 +13,12 @@ use crate::input::Input;
 use crate::{Outcome, output};
 
 const HEADER: usize = 48;
-const WHY: &str = "for a sealed message";
+const AGE_HEADERS: [&[u8]; 2] = [b"age-encryption.org/", b"-----BEGIN AGE "];
+const WHY: &str = "for a sealed message; the `age` command encrypts files of any size";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The recipient's X25519 key in any format; to open, the secret one
+    /// The recipient's X25519 or Ed25519 key in any format, SSH's too; to open, the secret one
     #[arg(long, value_name = "KEYFILE")]
     key: PathBuf,
     /// The file to write, or - for standard output
@@ -36,7 +36,8 @@ pub struct Args {
 pub fn seal(args: &Args) -> Result<Outcome> {
     let destination =
         Destination::claim(&args.out, args.force, &args.options.kept(&[&args.key]))?.binary()?;
-    let recipient = args.options.key(&args.key, &[&args.file], Key::x25519_public)?;
+    let recipient =
+        args.options.key(&args.key, &[&args.file], |key| key.to_x25519()?.x25519_public())?;
     let mut body = read_whole(Input::open(&args.file)?, MAX_MESSAGE, WHY)?;
     let header = sealed::seal_in_place_detached(EphemeralSecret::random()?, &recipient, &mut body)?;
     destination.write(&[&header, &body], Readers::Anyone)
@@ -44,7 +45,10 @@ pub fn seal(args: &Args) -> Result<Outcome> {
 
 pub fn open(args: &Args) -> Result<Outcome> {
     let destination = Destination::claim(&args.out, args.force, &args.options.kept(&[&args.key]))?;
-    let secret = args.options.key(&args.key, &[&args.file], Key::x25519_secret)?;
+    let secret = args.options.key(&args.key, &[&args.file], |key| {
+        // A refusal names the file's own kind of key.
+        if key.kind().is_secret() { key.to_x25519()?.x25519_secret() } else { key.x25519_secret() }
+    })?;
     let input = Input::open(&args.file)?;
     let name = input.name.clone();
     let mut bytes = read_whole(input, HEADER + MAX_MESSAGE, WHY)?;
@@ -53,7 +57,13 @@ pub fn open(args: &Args) -> Result<Outcome> {
         None => Err(nacl::Error::Decryption),
     };
     if let Err(error) = opened {
-        output::note(format_args!("saltflat: {name}: {error}: it is damaged, or for another key"));
+        let by_age = AGE_HEADERS.iter().any(|header| bytes.starts_with(header));
+        let why = if by_age {
+            "age wrote it; use `age --decrypt`"
+        } else {
+            "it is damaged, or for another key"
+        };
+        output::note(format_args!("saltflat: {name}: {error}: {why}"));
         return Ok(Outcome::Rejected);
     }
     destination.write(&[&bytes[HEADER..]], Readers::Owner)

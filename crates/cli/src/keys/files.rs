@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use saltflat::ed25519::SigningKey;
-use saltflat::keys::{Format, Key};
+use saltflat::keys::{Format, Key, Parsed};
 use saltflat::x25519::StaticSecret;
 
 use super::destination::{Destination, Readers};
@@ -35,6 +35,13 @@ enum FormatName {
     Base64,
     /// The bare key's 32 bytes
     Raw,
+    /// The bare key in base58, as Solana's addresses and wallets have it; not constant-time
+    Base58,
+    /// A JSON array of bytes, as solana-keygen writes it; not constant-time
+    #[value(alias = "solana")]
+    JsonArray,
+    /// A Tendermint or CometBFT validator's key; Ed25519 only
+    Tendermint,
 }
 
 /// How to write a key.
@@ -52,7 +59,16 @@ struct Writing {
 }
 
 impl Writing {
-    fn write(&self, key: &Key, name: Option<&str>, out: &Path, kept: &[&Path]) -> Result<Outcome> {
+    fn claim(&self, out: &Path, kept: &[&Path]) -> Result<Destination> {
+        Destination::claim(out, self.force, kept)
+    }
+
+    fn write(
+        &self,
+        key: &Key,
+        name: Option<&str>,
+        mut destination: Destination,
+    ) -> Result<Outcome> {
         let secret = key.kind().is_secret();
         let format = match (self.format, secret) {
             (FormatName::Pem, true) => Format::Pkcs8Pem,
@@ -68,11 +84,19 @@ impl Writing {
             (FormatName::Hex, _) => Format::Hex,
             (FormatName::Base64, _) => Format::Base64,
             (FormatName::Raw, _) => Format::Raw,
+            (FormatName::Base58, _) => Format::Base58,
+            (FormatName::JsonArray, _) => Format::JsonArray,
+            (FormatName::Tendermint, _) => Format::Tendermint,
         };
+        let has_name =
+            matches!(self.format, FormatName::Openssh | FormatName::Jwk | FormatName::Jwks);
+        ensure!(
+            has_name || self.comment.is_none(),
+            "{format} has no place for --comment; --format openssh, jwk and jwks have"
+        );
         // The output may be a terminal, so a name from a file is escaped.
         let name = self.comment.clone().or(name.map(without_controls)).unwrap_or_default();
         let bytes = key.encode_named(format, &name)?;
-        let mut destination = Destination::claim(out, self.force, kept)?;
         if matches!(self.format, FormatName::Der | FormatName::DerV2 | FormatName::Raw) {
             destination = destination.binary()?;
         }
@@ -114,7 +138,7 @@ pub fn keygen(args: &Keygen) -> Result<Outcome> {
         Algorithm::Ed25519 => SigningKey::random()?.into(),
         Algorithm::X25519 => StaticSecret::random()?.into(),
     };
-    args.writing.write(&key, None, &args.out, &[])
+    args.writing.write(&key, None, args.writing.claim(&args.out, &[])?)
 }
 
 /// A key file to write out again.
@@ -126,30 +150,52 @@ pub struct Rewrite {
     /// The file to write, or - for standard output, where a public key goes by default
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// The type to write: x25519 converts an Ed25519 key as libsodium does [default: the key's own]
+    #[arg(long = "type", value_name = "TYPE", value_enum, ignore_case = true)]
+    algorithm: Option<Algorithm>,
     #[command(flatten)]
     writing: Writing,
     #[command(flatten)]
     options: KeyOptions,
 }
 
+impl Rewrite {
+    fn claim(&self, inputs: &[&Path]) -> Result<Destination> {
+        let out = self.out.as_deref().unwrap_or(Path::new("-"));
+        self.writing.claim(out, &self.options.kept(inputs))
+    }
+
+    /// The file's key, as the type that was asked for.
+    fn load(&self) -> Result<Parsed> {
+        let mut found = self.options.load(&self.key, &[])?;
+        match self.algorithm {
+            Some(Algorithm::X25519) => found.key = found.key.to_x25519()?,
+            Some(Algorithm::Ed25519) => {
+                found.key.verifying_key().context("an X25519 key cannot become an Ed25519 one")?;
+            }
+            None => {}
+        }
+        Ok(found)
+    }
+}
+
 pub fn pubkey(args: &Rewrite) -> Result<Outcome> {
-    let found = args.options.load(&args.key, &[])?;
-    let out = args.out.as_deref().unwrap_or(Path::new("-"));
-    args.writing.write(
-        &found.key.public(),
-        found.name.as_deref(),
-        out,
-        &args.options.kept(&[&args.key]),
-    )
+    let destination = args.claim(&[&args.key])?;
+    let found = args.load()?;
+    args.writing.write(&found.key.public(), found.name.as_deref(), destination)
 }
 
 pub fn convert(args: &Rewrite) -> Result<Outcome> {
-    let found = args.options.load(&args.key, &[])?;
-    let default = (!found.key.kind().is_secret()).then_some(Path::new("-"));
-    let out = args.out.as_deref().or(default);
-    let out = out.context("a secret key needs --out FILE, or --out - for standard output")?;
-    let outcome =
-        args.writing.write(&found.key, found.name.as_deref(), out, &args.options.kept(&[]))?;
+    // Another format of the same key may replace its file. An Ed25519 key cannot be had back from
+    // its X25519 form.
+    let one_way = matches!(args.algorithm, Some(Algorithm::X25519)).then_some(args.key.as_path());
+    let destination = args.claim(one_way.as_slice())?;
+    let found = args.load()?;
+    ensure!(
+        args.out.is_some() || !found.key.kind().is_secret(),
+        "a secret key needs --out FILE, or --out - for standard output"
+    );
+    let outcome = args.writing.write(&found.key, found.name.as_deref(), destination)?;
     if found.encrypted {
         output::note(format_args!("saltflat: note: the converted key has no passphrase"));
     }

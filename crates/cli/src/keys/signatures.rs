@@ -9,6 +9,7 @@ use saltflat::keys::{self, Key};
 use super::destination::{Destination, Readers};
 use super::source::{KeyOptions, MAX_MESSAGE, read_small, read_whole};
 use crate::input::Input;
+use crate::rules::RulesName;
 use crate::{Outcome, output};
 
 /// Sign a file with an Ed25519 key
@@ -63,6 +64,9 @@ pub struct Verify {
     /// The signature: 64 bytes, raw or in hex or base64
     #[arg(long, value_name = "SIGFILE")]
     signature: PathBuf,
+    /// Whose verdict to give on an edge-case signature
+    #[arg(long, value_enum, default_value = "standard", ignore_case = true)]
+    rules: RulesName,
     /// The signed file, or - for standard input
     file: PathBuf,
     #[command(flatten)]
@@ -72,8 +76,8 @@ pub struct Verify {
 pub fn verify(args: &Verify) -> Result<Outcome> {
     let key = args.options.key(&args.key, &[&args.signature, &args.file], Key::verifying_key)?;
     let (name, bytes) = read_small(&args.signature)?;
-    let signature = keys::parse_signature(&bytes);
-    let mut verifier = key.verify_stream(&signature.context(format!("{name} is not a signature"))?);
+    let signature = keys::parse_signature(&bytes).context(format!("{name} is not a signature"))?;
+    let mut verifier = key.verify_stream_with(args.rules.into(), &signature);
     let input = Input::open(&args.file)?;
     let name = input.name.clone();
     feed(input, "", &mut verifier)?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use indicatif::ProgressDrawTarget;
-use saltflat::keys::{self, Error, Key, Kind, Parsed, Parser};
+use saltflat::keys::{self, Error, Format, Key, Kind, Parsed, Parser};
 use zeroize::Zeroizing;
 
 use crate::identity::is_dash;
@@ -22,9 +22,12 @@ pub struct KeyOptions {
     /// Take the key with this JWK kid or OpenSSH comment
     #[arg(long, value_name = "NAME")]
     kid: Option<String>,
-    /// What a file of bare hex, base64 or raw bytes holds
+    /// What a file of bare digits or bytes holds
     #[arg(long, value_enum, ignore_case = true)]
     kind: Option<KindName>,
+    /// How a bare key is spelled; base58 is read only when named here
+    #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
+    key_format: Option<Spelling>,
     /// Read the passphrase from this file's first line [default: ask on a terminal]
     #[arg(long, value_name = "FILE")]
     passphrase_file: Option<PathBuf>,
@@ -36,6 +39,25 @@ enum KindName {
     Ed25519Public,
     X25519Secret,
     X25519Public,
+}
+
+impl From<KindName> for Kind {
+    fn from(name: KindName) -> Self {
+        match name {
+            KindName::Ed25519Secret => Self::Ed25519Secret,
+            KindName::Ed25519Public => Self::Ed25519Public,
+            KindName::X25519Secret => Self::X25519Secret,
+            KindName::X25519Public => Self::X25519Public,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Spelling {
+    Hex,
+    Base58,
+    Base64,
+    Raw,
 }
 
 impl KeyOptions {
@@ -79,16 +101,19 @@ impl KeyOptions {
         );
 
         let (name, bytes) = read_small(path)?;
-        let mut parser = Parser::new();
+        let mut parser = Parser::new().unambiguous();
         if let Some(kid) = &self.kid {
             parser = parser.name(kid);
         }
         if let Some(kind) = self.kind {
-            parser = parser.bare(match kind {
-                KindName::Ed25519Secret => Kind::Ed25519Secret,
-                KindName::Ed25519Public => Kind::Ed25519Public,
-                KindName::X25519Secret => Kind::X25519Secret,
-                KindName::X25519Public => Kind::X25519Public,
+            parser = parser.bare(kind.into());
+        }
+        if let Some(spelling) = self.key_format {
+            parser = parser.format(match spelling {
+                Spelling::Hex => Format::Hex,
+                Spelling::Base58 => Format::Base58,
+                Spelling::Base64 => Format::Base64,
+                Spelling::Raw => Format::Raw,
             });
         }
         let mut found = parser.parse(&bytes);
@@ -97,15 +122,36 @@ impl KeyOptions {
         {
             found = parser.passphrase(&passphrase).parse(&bytes);
         }
+        if let Ok(found) = &found {
+            self.check_all_apply(found).with_context(|| name.clone())?;
+        }
         found.and_then(take).map_err(|error| {
             let advice = match &error {
                 Error::Encrypted => "; use --passphrase-file, or a terminal",
                 Error::KindNeeded => "; say so with --kind, as in --kind ed25519-public",
+                Error::FormatNeeded => {
+                    "; say which with --key-format base58 or --key-format base64"
+                }
                 Error::SeveralKeys(names) if !names.is_empty() => "; choose one with --kid",
                 _ => "",
             };
             anyhow!("{name}: {error}{advice}")
         })
+    }
+
+    /// An option that did nothing shows that the file is not what its user took it for.
+    fn check_all_apply(&self, found: &Parsed) -> Result<()> {
+        let kind = found.key.kind();
+        ensure!(
+            self.kind.is_none_or(|named| kind == named.into()),
+            "it is an {kind}, not what --kind says; --kind only describes a bare key, while \
+             `pubkey` takes a public half and `convert --type x25519` makes an X25519 key"
+        );
+        ensure!(
+            found.encrypted || self.passphrase_file.is_none(),
+            "the key is not encrypted, so --passphrase-file does not apply"
+        );
+        Ok(())
     }
 
     fn passphrase(&self, key_name: &str) -> Result<Option<Zeroizing<Vec<u8>>>> {

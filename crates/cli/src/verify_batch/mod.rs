@@ -11,9 +11,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::ValueEnum;
 use indicatif::{HumanCount, ProgressBar};
-use saltflat::ed25519::Rules;
 use saltflat::{batch, ecdsa_batch};
 
 use self::chunk::{Chunk, Problem, Verifiers};
@@ -22,6 +20,7 @@ use self::threads::Threads;
 use crate::Outcome;
 use crate::input::Input;
 use crate::output::{self, Pipe};
+use crate::rules::RulesName;
 use crate::text::Lines;
 
 /// Verify a file of Ed25519 or ECDSA signatures and name the bad ones
@@ -46,35 +45,6 @@ pub struct Args {
     threads: Option<NonZeroUsize>,
     /// A JSON Lines file, or - for standard input
     file: PathBuf,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum RulesName {
-    /// RFC 8032, but public keys of small order are refused
-    Standard,
-    /// RFC 8032, with the cofactored equation
-    Rfc8032,
-    /// Zcash's ZIP 215, as in ed25519-zebra
-    Zip215,
-    /// Solana's SIMD-0376, as in solana-ed25519
-    Simd0376,
-    /// libsodium, and dalek's verify_strict
-    Libsodium,
-    /// OpenSSL, and dalek's verify
-    Ref10,
-}
-
-impl From<RulesName> for Rules {
-    fn from(name: RulesName) -> Self {
-        match name {
-            RulesName::Standard => Self::Standard,
-            RulesName::Rfc8032 => Self::Rfc8032,
-            RulesName::Zip215 => Self::Zip215,
-            RulesName::Simd0376 => Self::Simd0376,
-            RulesName::Libsodium => Self::Libsodium,
-            RulesName::Ref10 => Self::Ref10,
-        }
-    }
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {

@@ -52,7 +52,8 @@ fn keys_and_signatures_pass_to_and_from_openssl() {
 
         { openssl req -x509 -key ours -subj /CN=example.org; openssl pkey -in ours -text; } > bundle
         saltflat pubkey bundle | cmp - ours.pub
-        for how in '-v2 aes256' '-v2 aes128 -v2prf hmacWithSHA1' '-v2 des3' '-scrypt -outform der'; do
+        for how in '-v2 aes256' '-v2 aes128 -v2prf hmacWithSHA1' '-v2 des3' '-scrypt -outform der' \
+            '-v2 aes192 -v2prf hmacWithSHA'{224,384,512}; do
             openssl pkcs8 -topk8 $how -passout file:passphrase -in ours -out locked
             saltflat convert --passphrase-file passphrase --out - locked | cmp - ours
             exits 2 saltflat pubkey --passphrase-file message locked

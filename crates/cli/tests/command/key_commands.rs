@@ -140,7 +140,9 @@ fn inputs_over_a_limit_are_refused() {
     File::create(folder.0.path().join("big")).unwrap().set_len((256 << 20) + 49).unwrap();
     folder.run("inspect big").assert_ends(2, "limit is 1 MiB");
     folder.pipe("inspect -", &vec![b'\n'; 2 << 20]).assert_ends(2, "limit is 1 MiB");
-    folder.run("seal --key x --out new big").assert_ends(2, "limit is 256 MiB");
+    folder
+        .run("seal --key x --out new big")
+        .assert_ends(2, "256 MiB for a sealed message; the `age`");
     folder.run("open --key x --out new big").assert_ends(2, "limit is 256 MiB");
 }
 

@@ -4,6 +4,7 @@ mod ecdsa;
 mod input_forms;
 mod interop;
 mod key_commands;
+mod key_forms;
 mod limits;
 #[cfg(target_os = "linux")]
 mod outputs;

@@ -2,6 +2,8 @@
 //! `cargo xtask interop` tries the other ciphers on fresh keys.
 #![cfg(feature = "encrypted")]
 
+mod pbes2;
+
 use base64ct::{Base64, Encoding};
 use saltflat_keys::{Error, Parser, parse};
 
