@@ -392,7 +392,8 @@ pub const OPERATIONS: &[Operation] = &[
         watch!(<SecretBox as KeyInit>::new(start::<32>(secret).into()));
         watch_ok!(SecretBox::new_from_slice(&secret[..32]));
         let (cipher, nonce) = (SecretBox::new(start(secret)), NONCE.into());
-        let (buffer, mut tag) = (&mut start::<300>(secret).clone()[..], Default::default());
+        let (mut buffer, mut tag) = (*start::<300>(secret), Default::default());
+        let buffer = &mut buffer[..];
         watch!(tag = cipher.encrypt_inout_detached(nonce, b"", buffer.into()).unwrap());
         watch_ok!(cipher.decrypt_inout_detached(nonce, b"", buffer.into(), &tag));
     })

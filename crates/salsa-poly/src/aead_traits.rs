@@ -2,9 +2,11 @@
 
 use aead::{
     AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, TagPosition,
+    common::InvalidLength,
     consts::{U16, U24, U32},
     inout::InOutBuf,
 };
+use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
 
 use crate::{SecretBox, Tag, secretbox};
 
@@ -15,6 +17,11 @@ impl KeySizeUser for SecretBox {
 impl KeyInit for SecretBox {
     fn new(key: &Key<Self>) -> Self {
         Self::new(key.as_ref())
+    }
+
+    // The provided method leaves a copy of the key on the stack.
+    fn new_from_slice(key: &[u8]) -> Result<Self, InvalidLength> {
+        scrubbed::<WRAPPER_STACK, _>(|| Self::try_from(key).or(Err(InvalidLength)))
     }
 }
 
