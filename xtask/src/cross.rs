@@ -45,8 +45,8 @@ const BUILDS: [Build; 4] = [
 ];
 
 /// With `--quick`: the crates that hold kernels, and the vector files through the public API.
-const QUICK: &str =
-    "--package saltflat-field25519 --package saltflat-salsa-poly --package saltflat";
+const QUICK: &str = "--package saltflat-base --package saltflat-field25519 \
+    --package saltflat-salsa-poly --package saltflat";
 
 fn run(args: &[String]) -> Result {
     let (quick, wanted): (Vec<_>, Vec<_>) = args.iter().partition(|arg| *arg == "--quick");
