@@ -71,7 +71,7 @@ impl Lines {
         self.number += 1;
 
         let mut text = &self.line[..];
-        // Files joined by `cat` have marks past their first line.
+        // Files joined by `cat` have byte-order marks on later lines too.
         text = text.strip_prefix(BOM).unwrap_or(text);
         text = text.strip_suffix(b"\n").unwrap_or(text);
         text = text.strip_suffix(b"\r").unwrap_or(text);

@@ -139,7 +139,7 @@ impl KeyOptions {
         })
     }
 
-    /// An option that did nothing shows that the file is not what its user took it for.
+    /// Refuses an option that had no effect, since the file is then not what its user took it for.
     fn check_all_apply(&self, found: &Parsed) -> Result<()> {
         let kind = found.key.kind();
         ensure!(
@@ -169,7 +169,8 @@ impl KeyOptions {
     }
 }
 
-/// Without a byte-order mark the bytes stay as they are, whatever their encoding.
+/// The first line of a passphrase file. A byte-order mark says how to decode it to UTF-8; without
+/// one the bytes stay as they are, whatever their encoding.
 fn first_line(file: &[u8]) -> Zeroizing<Vec<u8>> {
     let mut line = Zeroizing::new(match encoding_rs::Encoding::for_bom(file) {
         Some((encoding, _)) => encoding.decode_with_bom_removal(file).0.into_owned().into_bytes(),
@@ -192,7 +193,7 @@ pub fn read_whole(input: Input, limit: usize, why: &str) -> Result<Zeroizing<Vec
     let Input { name, reader, progress } = input;
     let expected = progress.length().unwrap_or(keys::MAX_FILE_LEN as u64);
     if expected <= limit as u64 {
-        // With room to spare the buffer does not move, which would leave a copy unwiped.
+        // A buffer that grows may move and leave an unwiped copy behind, so it gets room to spare.
         let mut bytes = Zeroizing::new(Vec::with_capacity(expected as usize + 64));
         let read = reader.take(limit as u64 + 1).read_to_end(&mut bytes);
         if read.with_context(|| format!("cannot read {name}"))? <= limit {

@@ -113,8 +113,9 @@ impl Chunk {
         }
         let mut problems = Vec::new();
         if let Err(error) = verifiers.ed25519.verify(&ed25519) {
-            let lines = error.invalid().iter().map(|&index| ed25519_lines[index]);
-            problems.extend(lines.zip(error.causes().iter().copied().map(Problem::Ed25519)));
+            for (index, cause) in error.failures() {
+                problems.push((ed25519_lines[index], Problem::Ed25519(cause)));
+            }
         }
         verifiers.threads.for_ecdsa(|| {
             let Err(error) = verifiers.ecdsa.verify(&ecdsa) else { return };
