@@ -135,7 +135,8 @@ fn verify_batches(queue: Receiver<Job>) -> (usize, usize) {
 fn traffic(client: u8, n: u8) -> (Request, Verdict) {
     // Half come from strangers. The rest come from one busy signer after another, five in all.
     let mut seed = [0; 32];
-    seed[..3].copy_from_slice(&if n % 2 == 0 { [0, client, n] } else { [1, 0, n / 40] });
+    let signer = if n.is_multiple_of(2) { [0, client, n] } else { [1, 0, n / 40] };
+    seed[..3].copy_from_slice(&signer);
     let (key, message) = (SigningKey::from_bytes(&seed), vec![client, n]);
     let mut request = Request {
         public_key: key.verifying_key().to_bytes().into(),
