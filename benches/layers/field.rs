@@ -2,7 +2,7 @@
 
 use criterion::Throughput;
 use saltflat_benches::inputs::bytes;
-use saltflat_field25519::internal::{Backend, Fe, Packed, Portable, invert_batch, tuned_lanes, tuned_serial, with_ifma};
+use saltflat_field25519::internal::{Backend, Fe, Packed, for_each_backend, invert_batch};
 
 use crate::{Group, bench};
 
@@ -11,15 +11,16 @@ const CHAIN: u32 = 100;
 
 pub fn benches(group: &mut Group<'_>) {
     let values: [Packed; 64] = std::array::from_fn(|i| Packed::from_bytes(&bytes("field", i)));
-    on(group, "portable", Portable::default(), &values);
-    if let Some(backend) = tuned_serial() {
-        on(group, "serial", backend, &values);
-    }
-    if let Some(backend) = tuned_lanes() {
-        on(group, "lanes", backend, &values);
-    }
-    with_ifma!(ifma_four if true, |backend| on(group, "ifma 4", backend, &values), ());
-    with_ifma!(ifma_eight if true, |backend| on(group, "ifma 8", backend, &values), ());
+    let mut seen = Vec::new();
+    for_each_backend!(|backend| {
+        // Such as `Radix25<Avx2>`: the type's name without its paths.
+        let parts = std::any::type_name_of_val(&backend).split_inclusive('<');
+        let name: String = parts.filter_map(|part| part.rsplit("::").next()).collect();
+        if !seen.contains(&name) {
+            on(group, &name, backend, &values);
+            seen.push(name);
+        }
+    });
     group.throughput(Throughput::Elements(1));
     bench(group, "invert", &values, Packed::invert);
     group.throughput(Throughput::Elements(values.len() as u64));

@@ -1,6 +1,15 @@
-//! Turns the target and `--cfg saltflat_backend` into the settings that the source tests:
-//! `word32` (no 64×64-bit products), `short_mul` (no 32×32→64-bit product in constant time),
-//! `large_frames` (not optimised for speed) and `kernel = "…"` (which tuned kernels are compiled).
+//! Decides what this target compiles, for every saltflat crate: their build scripts take these
+//! settings over.
+//!
+//! | Setting | Meaning |
+//! | --- | --- |
+//! | `kernel = "…"` | This tuned kernel is compiled. `src/cpu.rs` finds out whether the CPU runs it |
+//! | `word32` | Words have 32 bits: there are no 64×64-bit products |
+//! | `short_mul` | There is no 32×32→64-bit product in constant time |
+//! | `armv8m` | The target is an ARMv8-M core |
+//! | `asm_barrier` | A word fits a register that `asm!` can name |
+//! | `large_frames` | The opt-level is neither 2 nor 3, so functions take more stack |
+//! | `unoptimised` | The opt-level is 0 |
 
 use std::env;
 
@@ -20,13 +29,25 @@ fn main() {
         && cfg("TARGET_OS") == "linux";
     let simd128 = cfg("TARGET_ARCH") == "wasm32" && has("simd128");
 
+    let opt_level = env::var("OPT_LEVEL").unwrap_or_default();
+    // Unoptimised, each intrinsic is a call and each vector gets its own place on the stack. Lanes
+    // would be slower than none, in frames of hundreds of kilobytes.
+    let unoptimised = opt_level == "0";
+    let miri = env::var_os("CARGO_CFG_MIRI").is_some();
+
     let (word32, kernels): (bool, &[&str]) = match cfg("SALTFLAT_BACKEND").as_str() {
-        "" | "avx512" if x86 && has_avx512_intrinsics() => (false, &["avx2", "avx512"]),
-        "" | "avx2" if x86 => (false, &["avx2"]),
+        // Miri runs no assembly.
+        "" if miri => (narrow, &[]),
+        "" if x86 && unoptimised => (false, &["adx"]),
+        "" | "avx512" if x86 && has_avx512_intrinsics() => (false, &["adx", "avx2", "avx512"]),
+        "" | "avx2" if x86 => (false, &["adx", "avx2"]),
+        "" if aarch64 && unoptimised => (false, &["a64"]),
         "" if aarch64 => (false, &["a64", "neon"]),
         "neon" if aarch64 => (false, &["neon"]),
+        "" if armv7_neon && unoptimised => (true, &["umaal"]),
         "" | "neon" if armv7_neon => (true, &["umaal", "neon_v7"]),
         "" | "umaal" if has_umaal() => (true, &["umaal"]),
+        "" if simd128 && unoptimised => (true, &[]),
         "" | "simd128" if simd128 => (true, &["simd128"]),
         "" => (narrow, &[]),
         "u64" => (false, &[]),
@@ -37,6 +58,11 @@ fn main() {
         }
     };
     choose_generator(cfg);
+    let register_fits_word = match cfg("TARGET_ARCH").as_str() {
+        "x86_64" | "aarch64" | "riscv64" => word32 || !narrow,
+        "x86" | "arm" | "riscv32" => word32,
+        _ => false,
+    };
     let switches = [
         ("word32", word32),
         // These cores' long multiplication ends early on small operands, or is a library call.
@@ -53,7 +79,9 @@ fn main() {
             ]),
         ),
         ("armv8m", target_is(&["thumbv8m"])),
-        ("large_frames", !env::var("OPT_LEVEL").is_ok_and(|level| level == "2" || level == "3")),
+        ("large_frames", opt_level != "2" && opt_level != "3"),
+        ("unoptimised", unoptimised),
+        ("asm_barrier", register_fits_word && !miri),
     ];
     let switches = switches.iter().filter(|(_, on)| *on).map(|(name, _)| name.to_string());
     let kernels = kernels.iter().map(|kernel| format!("kernel=\"{kernel}\""));

@@ -1,17 +1,20 @@
-//! Computes the base point's tables with the library's own formulas, in sizes that suit the target.
+//! Takes over the settings that `saltflat-base` chose, and computes the base point's tables with
+//! the library's own formulas, in sizes that suit the target.
 
 #![allow(dead_code, reason = "the shared modules hold more than the tables need")]
 
-#[path = "src/formulas.rs"]
-mod formulas;
-#[path = "src/multiples.rs"]
+#[path = "src/group"]
+mod group {
+    mod arithmetic;
+    pub mod point;
+    pub mod point_per_lane;
+}
+#[path = "src/mul/multiples.rs"]
 mod multiples;
-#[path = "src/point.rs"]
-mod point;
 
 use std::{env, fs, path::Path};
 
-use point::Point;
+use group::point::{NIELS_IDENTITY, Point};
 
 /// Table sizes. An entry takes 96 bytes.
 struct Sizes {
@@ -43,19 +46,24 @@ fn sizes() -> Sizes {
 /// The points as a Rust array of rows of entries.
 fn table(points: impl Iterator<Item = Point>, row_length: usize) -> String {
     let points: Vec<_> = points.collect();
-    let mut entries = vec![formulas::NIELS_IDENTITY; points.len()];
+    let mut entries = vec![NIELS_IDENTITY; points.len()];
     multiples::fill(&mut entries, points.into_iter());
     format!("{:?}", entries.chunks(row_length).collect::<Vec<_>>())
 }
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    let settings = env::var("DEP_SALTFLAT_BASE_0_1_SETTINGS").expect("saltflat-base sets it");
+    for setting in settings.split_whitespace() {
+        println!("cargo::rustc-cfg={setting}");
+    }
+
     let Sizes { comb: (rows, entries), wide_comb, base_multiples, point_multiples } = sizes();
     let comb = table(multiples::comb(&Point::BASE, rows, entries), entries);
     let wide_comb = if wide_comb {
         let (rows, opposite) = (table(multiples::wide_comb(&Point::BASE), 128), Point::BASE.neg());
         format!(
-            "{{ static COMB: WideComb = WideComb {{ rows: {rows}, opposite: crate::point::{opposite:?} }}; Some(&COMB) }}"
+            "{{ static COMB: WideComb = WideComb {{ rows: {rows}, opposite: crate::group::point::{opposite:?} }}; Some(&COMB) }}"
         )
     } else {
         "None".into()

@@ -16,7 +16,7 @@ fn main() {
 
 #[cfg(feature = "armv7-neon")]
 fn compile_neon_v7() {
-    const SOURCE: &str = "src/backends/neon_v7.c";
+    const SOURCE: &str = "src/layouts/radix25/neon_v7.c";
     println!("cargo::rerun-if-changed={SOURCE}");
     let hard_float = env::var("CARGO_CFG_TARGET_ABI").is_ok_and(|abi| abi == "eabihf");
     let abi = if hard_float { "-mfloat-abi=hard" } else { "-mfloat-abi=softfp" };

@@ -5,7 +5,8 @@ use std::array::from_fn;
 
 use arbitrary::Arbitrary;
 use saltflat::edwards::Scalar;
-use saltflat_field25519::internal::{Backend, Fe, Packed, Radix25, Scalar32, with_each_backend};
+use saltflat_base::internal::OneLane;
+use saltflat_field25519::internal::{Backend, CoordinateLanes, Coordinates, Fe, Mask, Packed, Radix25, dispatch, for_each_backend};
 use testkit::model::{self, BigUint, int, p};
 
 /// Each changes the first of two elements, and then they trade places.
@@ -53,17 +54,15 @@ fn run<B: Backend>(backend: B, start: &[[Packed; 4]; 2], steps: &[Step], expecte
     b.store(|lane, value| assert_eq!(number(&value), expected[lane % 4]));
 }
 
-#[cfg(target_arch = "x86_64")]
-fn run_across<Q: saltflat_field25519::internal::Quad>(
-    quad: Q,
+#[allow(dead_code, reason = "only some targets have such lanes")]
+fn run_coordinates<L: CoordinateLanes>(
+    token: L,
     start: &[[Packed; 4]; 2],
     steps: &[Step],
     expected: &[BigUint; 4],
 ) {
-    use saltflat_field25519::internal::{Four};
-
-    let [mut a, mut b] = start.each_ref().map(|lanes| Four::load(quad, lanes.each_ref()));
-    let minus = |four: &Four<Q>| four.negate([1; 4], 1);
+    let [mut a, mut b] = start.each_ref().map(|lanes| Coordinates::load(token, lanes.each_ref()));
+    let minus = |four: &Coordinates<L>| four.negate(Mask::ALL, 1);
     for step in steps {
         let result = match *step {
             Step::Add => (&a + &b).carry(),
@@ -71,9 +70,9 @@ fn run_across<Q: saltflat_field25519::internal::Quad>(
             Step::Mul => &a * &b,
             Step::Square => a.square(),
             Step::MulSmall(small) => {
-                &a * &Four::load(quad, [&Packed::new(0, 2 * u128::from(small) + 1); 4])
+                &a * &Coordinates::load(token, [&Packed::new(0, 2 * u128::from(small) + 1); 4])
             }
-            Step::Loose => &(&a + &(&b + &b).negate([1; 4], 2)) * &(&b + &minus(&a)),
+            Step::Loose => &(&a + &(&b + &b).negate(Mask::ALL, 2)) * &(&b + &minus(&a)),
         };
         (a, b) = (b, result);
     }
@@ -90,14 +89,12 @@ libfuzzer_sys::fuzz_target!(|input: ([[[u8; 32]; 4]; 2], Vec<Step>)| {
             steps.iter().fold(first, |[a, b], &step| [b.clone(), modelled(step, &a, &b)]);
         last
     });
-    with_each_backend!(|backend| run(backend, &start, &steps, &expected));
-    run(Radix25(Scalar32), &start, &steps, &expected);
-    #[cfg(target_arch = "x86_64")]
-    {
-        use saltflat_field25519::internal::{tuned_quad, with_ifma};
-
-        with_ifma!(ifma_four if true, |quad| run_across(quad, &start, &steps, &expected), ());
-        tuned_quad().into_iter().for_each(|quad| run_across(quad, &start, &steps, &expected));
+    for_each_backend!(|backend| run(backend, &start, &steps, &expected));
+    run(Radix25(OneLane), &start, &steps, &expected);
+    // A guard that fails is tried on every kernel.
+    dispatch! {
+        Coordinates(token) if { run_coordinates(token, &start, &steps, &expected); false } => (),
+        _ => (),
     }
 
     let x = &start[0][0];

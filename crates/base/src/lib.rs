@@ -6,12 +6,15 @@
 #[cfg(test)]
 extern crate std;
 
+mod cpu;
 mod error;
 mod keys;
 mod random;
 mod secret;
+mod simd;
 mod word;
 
+pub use cpu::{BackendName, backend};
 pub use error::LengthError;
 pub use random::RandomError;
 
@@ -22,6 +25,7 @@ pub mod internal {
     pub use rand_core;
     pub use zeroize;
 
+    pub use crate::cpu::Cpu;
     pub use crate::error::sized;
     pub use crate::keys::macros::Hex;
     #[cfg(any(os_random, js_random))]
@@ -29,7 +33,17 @@ pub mod internal {
     pub use crate::secret::barrier::{Word, barrier, bytes_equal, equal_bit, mask, reveal, select};
     pub use crate::secret::stack::{COPY_STACK, LARGE_FRAMES, WRAPPER_STACK, scrubbed};
     pub use crate::secret::wipe::wipe;
+    #[cfg(any(kernel = "neon", kernel = "neon_v7"))]
+    pub use crate::simd::arm::*;
+    pub use crate::simd::lanes::{LaneBits, Lanes, Multiplier32, Multiplier52, Row, scan};
+    pub use crate::simd::portable::OneLane;
+    pub use crate::simd::token::Token;
+    #[cfg(kernel = "simd128")]
+    pub use crate::simd::wasm::Simd128;
+    #[cfg(kernel = "adx")]
+    pub use crate::simd::x86::*;
     pub use crate::word::{add_carry, mul_add, mul_wide};
+    pub use crate::{lane_operations, outline, outline_for_size, unroll, wrapped_token};
     pub use crate::{
         public_bytes, secret_clone, secret_constructors, secret_from_slice, try_from_slice,
     };

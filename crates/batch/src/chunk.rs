@@ -9,13 +9,13 @@ use saltflat_ed25519::{
     Error,
     internal::{Policy, challenge, decoded, split},
 };
+use saltflat_edwards::internal::MAX_LANES;
 use saltflat_edwards::{
     Scalar,
     internal::{
         Affine, Decoded, Equation, Point, Term, check_each_vartime, decode_many, scalar_from_u128,
     },
 };
-use saltflat_field25519::internal::MAX_LANES;
 
 use crate::Item;
 

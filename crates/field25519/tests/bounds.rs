@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use saltflat_field25519::internal::{
-    Backend, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, Packed, karatsuba_columns,
+    Backend, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, Packed, karatsuba,
 };
 use testkit::bounds::{IFMA_51, RADIX_25, RADIX_51, Range, Ranges, bound};
 
@@ -44,7 +44,7 @@ fn no_input_within_the_bounds_overflows_or_leaves_them() {
     prove(IFMA_51, [59, 59], MAX_MAGNITUDE);
 }
 
-/// The one step that IFMA's `Quad` adds.
+/// The one step that IFMA's `CoordinateLanes` adds.
 #[test]
 fn no_negation_overflows_the_ifma_limbs() {
     for magnitude in 1..=MAX_MAGNITUDE {
@@ -57,7 +57,7 @@ fn no_negation_overflows_the_ifma_limbs() {
 #[test]
 fn karatsuba_overflows_no_factor() {
     let (a, b) = (all([26, 25], MAX_MAGNITUDE), all([26, 25], MAX_FACTOR_MAGNITUDE));
-    let columns = karatsuba_columns(Ranges::WRAPPING, &a, &b, |minuend, _| minuend);
+    let columns = karatsuba::columns(Ranges::WRAPPING, &a, &b);
     assert!(columns.iter().all(|column| column.high >> 56 != 0));
 }
 

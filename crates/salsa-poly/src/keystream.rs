@@ -2,8 +2,7 @@
 //!
 //! Positions are taken modulo 16 so that firmware links no panic.
 
-use saltflat_base::internal::wipe;
-use saltflat_field25519::internal::outline;
+use saltflat_base::internal::{outline, wipe};
 use zeroize::Zeroizing;
 
 use crate::{
@@ -83,7 +82,8 @@ impl Keystream {
     /// XORs the stream into `data`, from the start of block number `first`.
     pub fn xor(&self, first: u64, data: &mut [u8]) {
         let mut rest = (first, data);
-        saltflat_base::if_avx512! {
+        #[cfg(kernel = "avx512")]
+        {
             if let Some(double) = kernels::Double::for_length(rest.1.len()) {
                 let (block, later) = rest.1.split_first_chunk_mut().expect("more than a group");
                 rest = double.xor(&self.state, self.rounds, first, block, later);
@@ -111,7 +111,8 @@ impl Keystream {
     /// is that long, the best to start with.
     #[inline]
     pub fn round_up(length: usize) -> usize {
-        saltflat_base::if_avx512! {
+        #[cfg(kernel = "avx512")]
+        {
             if kernels::Double::for_length(length).is_some() {
                 return kernels::Double::BYTES;
             } else if kernels::PlusOne::for_length(length).is_some() {

@@ -34,15 +34,14 @@ extern crate alloc;
 #[cfg(feature = "aead_0_6")]
 mod aead_traits;
 mod error;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
-mod seal_avx2;
-saltflat_base::if_avx512! {
-    mod seal_avx512;
-}
 mod kernels;
 mod keystream;
 mod poly1305;
 mod rounds;
+#[cfg(kernel = "avx2")]
+mod seal_avx2;
+#[cfg(kernel = "avx512")]
+mod seal_avx512;
 #[macro_use]
 mod secretbox;
 #[cfg(feature = "box")]

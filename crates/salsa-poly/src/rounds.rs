@@ -1,6 +1,6 @@
 //! Salsa20's rounds, once, over a vector that holds the same word of several blocks.
 
-use saltflat_field25519::internal::{outline, unroll};
+use saltflat_base::internal::{Token, outline, unroll};
 
 /// The sixteen input words of a block.
 pub type State = [u32; 16];
@@ -8,14 +8,12 @@ pub type State = [u32; 16];
 pub type Block = [u8; 64];
 
 /// Lanes of 32-bit words. A value of this type proves that the CPU has the instructions.
-pub trait Words: Copy {
+pub trait Words: Token {
     /// The number of lanes, and so of blocks made at once.
     const BLOCKS: usize;
     /// One word in each lane.
     type Vector: Copy;
 
-    /// Runs `f` in its own function, with these instructions enabled.
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R;
     /// `word` in every lane.
     fn splat(self, word: u32) -> Self::Vector;
     /// Fills lane i from `word(i)`.

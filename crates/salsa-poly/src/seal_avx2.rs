@@ -3,8 +3,7 @@
 //!
 //! Opening cannot do that: it must check the tag before it writes any plaintext.
 
-use saltflat_base::internal::{scrubbed, wipe};
-use saltflat_field25519::internal::{Adx, Avx2, outline, unroll};
+use saltflat_base::internal::{Adx, Avx2, Cpu, outline, scrubbed, unroll, wipe};
 
 use crate::{
     Poly1305, Tag,
@@ -21,8 +20,8 @@ const LAG: usize = GROUP - 32;
 
 /// Encrypts `buffer`, unless it is too short to gain or the CPU has other instructions.
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Tag> {
-    let adx = Adx::detect().filter(|_| buffer.len() > LAG && widest().is_none())?;
-    let w = Avx2::detect()?;
+    let adx = Cpu::get().adx.filter(|_| buffer.len() > LAG && widest().is_none())?;
+    let w = Cpu::get().avx2?;
     Some(scrubbed::<3584, _>(|| seal(w, adx, key, nonce, buffer)))
 }
 

@@ -5,8 +5,9 @@
 
 use core::ops::Range;
 
-use saltflat_base::internal::{LARGE_FRAMES, scrubbed, wipe};
-use saltflat_field25519::internal::{self, Avx2, Avx512, Half, outline};
+use saltflat_base::internal::{
+    self, Avx2, Avx512, Avx512Half, Cpu, LARGE_FRAMES, outline, scrubbed, wipe,
+};
 
 use crate::{
     Poly1305, Tag,
@@ -33,15 +34,15 @@ const LENGTHS: Range<usize> = GROUP - 31..u32::MAX as usize;
 
 /// Encrypts `buffer`, unless its length is another or the CPU lacks the instructions.
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Option<Tag> {
-    let w = Avx512::detect().filter(|_| LENGTHS.contains(&buffer.len()))?;
+    let w = Cpu::get().avx512.filter(|_| LENGTHS.contains(&buffer.len()))?;
     if let Some(double) = Double::for_length(buffer.len() + 32) {
         return Some(scrubbed::<3840, _>(|| in_turn(double, key, nonce, buffer)));
     }
-    let (tokens, short) = ((w, Avx2::detect()?), buffer.len() <= 32 + 2 * GROUP);
+    let (tokens, short) = ((w, Cpu::get().avx2?), buffer.len() <= 32 + 2 * GROUP);
     let work = || {
         let keystream = Keystream::extended(key, nonce);
         if buffer.len() < eight_lanes_from() {
-            outline!(w, interleaved(tokens, Half(w), &keystream, buffer))
+            outline!(w, interleaved(tokens, Avx512Half(w), &keystream, buffer))
         } else {
             outline!(w, interleaved(tokens, w, &keystream, buffer))
         }
@@ -67,7 +68,7 @@ fn in_turn(double: Double, key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) 
 }
 
 #[inline(always)]
-fn interleaved<L: internal::Ifma>(
+fn interleaved<L: internal::Multiplier52>(
     (w, half): (Avx512, Avx2),
     lanes: L,
     keystream: &Keystream,

@@ -1,14 +1,14 @@
 //! XSalsa20-Poly1305. The stream's first 32 bytes are the Poly1305 key, and the rest encrypt.
 
 use saltflat_base::internal::{
-    bytes_equal, reveal, scrubbed, secret_clone, secret_constructors, secret_from_slice, wipe,
+    bytes_equal, outline, reveal, scrubbed, secret_clone, secret_constructors, secret_from_slice,
+    wipe,
 };
-use saltflat_field25519::internal::outline;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{
     Error, Poly1305, Tag,
-    kernels::{self, Kernel, MAX_BLOCKS},
+    kernels::{self, MAX_BLOCKS},
     keystream::{Keystream, xor},
 };
 
@@ -35,7 +35,8 @@ impl Session<'_> {
             // For so little, clearing a deep stack would take a tenth of the time.
             return scrubbed::<1280, _>(|| Self::within::<128, T>(key, nonce, length, work));
         }
-        saltflat_base::if_avx512! {
+        #[cfg(kernel = "avx512")]
+        {
             if let Some(double) = kernels::Double::for_length(length.saturating_add(32)) {
                 const ROOM: usize = kernels::Double::BYTES;
                 return scrubbed::<6400, _>(|| {
@@ -96,12 +97,13 @@ impl Session<'_> {
 }
 
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
-    saltflat_base::if_avx512! {
+    #[cfg(kernel = "avx512")]
+    {
         if let Some(tag) = crate::seal_avx512::encrypt(key, nonce, buffer) {
             return tag;
         }
     }
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
+    #[cfg(kernel = "avx2")]
     if let Some(tag) = crate::seal_avx2::encrypt(key, nonce, buffer) {
         return tag;
     }

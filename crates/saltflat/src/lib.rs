@@ -43,7 +43,7 @@
 #![forbid(unsafe_code)]
 
 #[doc(inline)]
-pub use saltflat_base::{LengthError, RandomError};
+pub use saltflat_base::{BackendName, LengthError, RandomError, backend};
 #[cfg(feature = "batch")]
 #[doc(inline)]
 pub use saltflat_batch as batch;
@@ -60,7 +60,6 @@ pub use saltflat_ecdsa_batch as ecdsa_batch;
 pub use saltflat_ed25519 as ed25519;
 #[doc(inline)]
 pub use saltflat_edwards as edwards;
-pub use saltflat_field25519::{BackendName, backend};
 #[cfg(feature = "keys")]
 #[doc(inline)]
 pub use saltflat_keys as keys;

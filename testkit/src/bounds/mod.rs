@@ -1,8 +1,8 @@
 //! Backends whose values are ranges instead of numbers. Code that runs on one without a panic can
 //! overflow for no input.
 
+mod coordinates;
 mod lanes;
-mod quad;
 
 use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};

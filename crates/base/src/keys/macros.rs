@@ -114,8 +114,6 @@ macro_rules! gate {
 }
 
 gate!($ if_system_random, any(os_random, js_random));
-gate!($ if_avx512, kernel = "avx512");
-gate!($ unless_avx512, not(kernel = "avx512"));
 gate!($ if_rand_core, feature = "rand_core_0_10");
 
 /// Implements `TryFrom<&[u8]>` for a public type, through its infallible `from_bytes`.

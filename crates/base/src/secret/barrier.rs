@@ -12,13 +12,7 @@ pub type Word = u64;
 /// A compiler that sees that a word is all zeros or all ones may turn masking back into a branch.
 #[inline(always)]
 pub fn barrier(value: Word) -> Word {
-    #[cfg(any(
-        all(
-            any(word32, target_pointer_width = "64"),
-            any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64"),
-        ),
-        all(word32, any(target_arch = "x86", target_arch = "arm", target_arch = "riscv32")),
-    ))]
+    #[cfg(asm_barrier)]
     {
         let mut register = value as usize;
         // SAFETY: the assembly is a comment.
@@ -31,7 +25,7 @@ pub fn barrier(value: Word) -> Word {
         }
         return register as Word;
     }
-    #[allow(unreachable_code, reason = "the way for targets with no stable `asm!`")]
+    #[allow(unreachable_code, reason = "the way for targets with no stable `asm!`, and for Miri")]
     // SAFETY: a reference is valid for reading.
     unsafe {
         core::ptr::read_volatile(&value)

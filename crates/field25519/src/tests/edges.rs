@@ -9,7 +9,7 @@ use testkit::{
 };
 
 use super::{Layout, TOP_WORD_LIMIT, number, residues};
-use crate::{backend::Backend, packed::Packed};
+use crate::element::{Backend, Packed};
 
 /// Every number with such words: 900 of them, of which those with a top word from 2^63 + 2^48 up
 /// exist only in the saturated layouts.
@@ -50,7 +50,7 @@ fn operands_at_the_edges() {
     let (edges, mut seeded) = (edges().collect::<Vec<_>>(), Seeded(1));
     for a in &edges {
         let others: [_; 6] = core::array::from_fn(|_| &edges[seeded.below(edges.len())]);
-        with_each_layout!(|backend| if let Some(left) = backend.exactly(a) {
+        for_each_layout!(|backend| if let Some(left) = backend.exactly(a) {
             let x = number(a);
             assert_is(backend, backend.square(&left), 1, &x.pow(2));
             assert_is(backend, backend.carry(&left), 1, &x);
@@ -76,7 +76,7 @@ fn results_at_the_edges() {
     for (n, result) in edges().map(|edge| number(&edge)).enumerate() {
         // A root is slow to find.
         let root = (n % 7 == 0).then(|| model::sqrt(&result)).flatten();
-        with_each_layout!(|backend| {
+        for_each_layout!(|backend| {
             let (left, right) = (load(backend, &(&result * &over_b)), load(backend, &b));
             assert_is(backend, backend.mul(&left, &right), 1, &result);
             let scaled = load(backend, &(&result * &over_small));

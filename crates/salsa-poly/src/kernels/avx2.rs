@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use saltflat_field25519::internal::{Avx2, Ifma, ifma_lanes, in_order, lane_operations};
+use saltflat_base::internal::{Avx2, lane_operations, opaque_in_place};
 
 use crate::rounds::{Block, Words};
 
@@ -11,15 +11,6 @@ type V = __m256i;
 impl Words for Avx2 {
     const BLOCKS: usize = 8;
     type Vector = V;
-
-    #[inline(always)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        // With AVX-512 enabled, the same code gets a rotate instruction and twice the registers.
-        match ifma_lanes() {
-            Some(avx512) => avx512.outline(f),
-            None => Avx2::outline(self, f),
-        }
-    }
 
     lane_operations! {
         unsafe:
@@ -31,7 +22,7 @@ impl Words for Avx2 {
         fn xor_rotated(a: V, b: V, count: u32) -> V = {
             let left = _mm256_sllv_epi32(b, _mm256_set1_epi32(count as i32));
             let right = _mm256_srlv_epi32(b, _mm256_set1_epi32(32 - count as i32));
-            in_order(_mm256_xor_si256(a, _mm256_or_si256(left, right)))
+            opaque_in_place(_mm256_xor_si256(a, _mm256_or_si256(left, right)))
         };
     }
 

@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use saltflat_field25519::internal::{Avx512, Ifma, lane_operations, unroll};
+use saltflat_base::internal::{Avx512, lane_operations, unroll};
 
 use crate::rounds::{Block, Words};
 
@@ -11,11 +11,6 @@ type V = __m512i;
 impl Words for Avx512 {
     const BLOCKS: usize = 16;
     type Vector = V;
-
-    #[inline(always)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        Ifma::outline(self, f)
-    }
 
     lane_operations! {
         unsafe:

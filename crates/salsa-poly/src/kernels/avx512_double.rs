@@ -2,8 +2,7 @@
 
 use core::{arch::x86_64::__m512i, hint::black_box};
 
-use saltflat_base::internal::{wipe};
-use saltflat_field25519::internal::{Avx512, has_long_latency, outline, unroll};
+use saltflat_base::internal::{Avx512, Cpu, outline, unroll, wipe};
 
 use super::avx512::xor_some;
 use crate::{
@@ -17,6 +16,8 @@ type Group = [__m512i; 16];
 #[derive(Clone, Copy)]
 pub struct Double(Avx512);
 
+saltflat_base::wrapped_token!(impl for Double);
+
 impl Double {
     /// The bytes that it makes at once.
     pub const BYTES: usize = 2048;
@@ -24,13 +25,9 @@ impl Double {
     /// The kernel, if this CPU gains by it on so many bytes of stream: more than one group's.
     #[inline]
     pub fn for_length(length: usize) -> Option<Self> {
-        (length > Self::BYTES / 2 && has_long_latency()).then(Avx512::detect)?.map(Self)
-    }
-
-    /// See [`Words::outline`].
-    #[inline(always)]
-    pub fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        self.0.outline(f)
+        (length > Self::BYTES / 2 && Cpu::get().slow_vector_add)
+            .then(|| Cpu::get().avx512)?
+            .map(Self)
     }
 
     /// XORs the stream from block `number` on into `first` and then `rest`, until one group would

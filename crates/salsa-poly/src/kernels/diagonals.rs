@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use saltflat_field25519::internal::{Avx2, in_order, outline, unroll};
+use saltflat_base::internal::{Avx2, opaque_in_place, outline, unroll};
 
 use super::Kernel;
 use crate::rounds::{Block, ROTATIONS, State, Words};
@@ -14,17 +14,15 @@ type V = __m256i;
 #[derive(Clone, Copy)]
 pub struct Diagonals(pub Avx2);
 
+saltflat_base::wrapped_token!(impl for Diagonals);
+
 impl Diagonals {
     /// Runs `f` in its own function, and tells it whether it has AVX-512's rotation.
     #[inline(always)]
     fn enter(self, f: impl FnOnce(bool)) {
         match super::widest() {
             Some(avx512) => outline!(avx512, f(true)),
-            None => Kernel::outline(
-                self,
-                #[inline(always)]
-                || f(false),
-            ),
+            None => outline!(self, f(false)),
         }
     }
 
@@ -44,7 +42,7 @@ impl Diagonals {
                         _mm256_xor_si256(*word, _mm256_or_si256(left, right))
                     } else {
                         // Latency is all that counts here, and each shift can go in once it is ready.
-                        _mm256_xor_si256(in_order(_mm256_xor_si256(*word, left)), right)
+                        _mm256_xor_si256(opaque_in_place(_mm256_xor_si256(*word, left)), right)
                     };
                 });
                 // Transposes the block, so that the next round is on columns again.
@@ -78,11 +76,6 @@ impl Diagonals {
 
 impl Kernel for Diagonals {
     const BLOCKS: usize = 2;
-
-    #[inline(always)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        Avx2::outline(self.0, f)
-    }
 
     #[inline(always)]
     fn xor_blocks(self, state: &State, rounds: u32, first: u64, blocks: &mut [Block]) {

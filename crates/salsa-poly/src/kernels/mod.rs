@@ -1,23 +1,27 @@
 //! The instruction sets under Salsa20's rounds. Which of them may run is the field crate's choice.
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(kernel = "avx2")]
 mod avx2;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(kernel = "avx512")]
+#[clippy::msrv = "1.89"]
+mod avx512;
+#[cfg(kernel = "avx512")]
+#[clippy::msrv = "1.89"]
+mod avx512_double;
+#[cfg(kernel = "avx2")]
 mod diagonals;
 #[cfg(kernel = "neon")]
 mod neon;
 #[cfg(kernel = "neon_v7")]
 mod neon_v7;
-saltflat_base::if_avx512! {
-    #[clippy::msrv = "1.89"]
-    mod avx512;
-    #[clippy::msrv = "1.89"]
-    mod avx512_double;
-    mod plus_one;
-    pub use avx512::{widen, xor_some};
-    pub use avx512_double::Double;
-    pub use plus_one::PlusOne;
-}
+#[cfg(kernel = "avx512")]
+mod plus_one;
+#[cfg(kernel = "avx512")]
+pub use {
+    avx512::{widen, xor_some},
+    avx512_double::Double,
+    plus_one::PlusOne,
+};
 mod portable;
 #[cfg(kernel = "simd128")]
 mod simd128;
@@ -27,16 +31,11 @@ pub use portable::Portable;
 use crate::rounds::{Block, State, Words, permute, xor_blocks};
 
 /// A way to make several blocks at once: any [`Words`], or a kernel that is not written in Rust.
-pub trait Kernel: Copy {
+pub trait Kernel: saltflat_base::internal::Token {
     /// How many.
     const BLOCKS: usize;
     /// See [`xor_blocks`].
     fn xor_blocks(self, state: &State, rounds: u32, first: u64, blocks: &mut [Block]);
-    /// See [`Words::outline`].
-    #[inline(always)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        f()
-    }
 }
 
 impl<W: Words> Kernel for W {
@@ -45,11 +44,6 @@ impl<W: Words> Kernel for W {
     #[inline(always)]
     fn xor_blocks(self, state: &State, rounds: u32, first: u64, blocks: &mut [Block]) {
         xor_blocks(self, state, rounds, first, blocks);
-    }
-
-    #[inline(always)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        Words::outline(self, f)
     }
 }
 
@@ -67,49 +61,41 @@ pub const MAX_BLOCKS: usize = if cfg!(target_arch = "x86_64") {
 /// A kernel with several lanes, if the CPU runs one.
 #[inline]
 pub fn tuned() -> Option<impl Kernel> {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    return saltflat_field25519::internal::Avx2::detect();
+    #[cfg(kernel = "avx2")]
+    return saltflat_base::internal::Cpu::get().avx2;
     #[cfg(kernel = "neon")]
     return Some(neon::BothUnits);
     #[cfg(kernel = "neon_v7")]
-    return saltflat_field25519::internal::NeonV7::detect();
+    return saltflat_base::internal::Cpu::get().neon_v7;
     #[cfg(kernel = "simd128")]
-    return Some(saltflat_field25519::internal::Simd128);
-    #[cfg(not(any(
-        all(target_arch = "x86_64", target_feature = "sse2"),
-        kernel = "neon",
-        kernel = "neon_v7",
-        kernel = "simd128"
-    )))]
+    return Some(saltflat_base::internal::Simd128);
+    #[cfg(not(any(kernel = "avx2", kernel = "neon", kernel = "neon_v7", kernel = "simd128")))]
     None::<Portable>
 }
 
 /// A kernel that makes two blocks sooner than [`tuned`] makes its own, if the CPU runs one.
 #[inline]
 pub fn pair() -> Option<impl Kernel> {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    return saltflat_field25519::internal::Avx2::detect().map(diagonals::Diagonals);
-    #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+    #[cfg(kernel = "avx2")]
+    return saltflat_base::internal::Cpu::get().avx2.map(diagonals::Diagonals);
+    #[cfg(not(kernel = "avx2"))]
     None::<Portable>
 }
 
 /// A kernel with more lanes than [`tuned`], if the CPU runs one.
 #[inline]
 pub fn widest() -> Option<impl Kernel> {
-    saltflat_base::if_avx512! {
-        let kernel = saltflat_field25519::internal::Avx512::detect();
-    }
-    saltflat_base::unless_avx512! {
-        let kernel = None::<Portable>;
-    }
-    kernel
+    #[cfg(kernel = "avx512")]
+    return saltflat_base::internal::Cpu::get().avx512;
+    #[cfg(not(kernel = "avx512"))]
+    None::<Portable>
 }
 
 /// Where a single block's rounds run.
 #[derive(Clone, Copy)]
 pub enum OneBlock {
     Integers,
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[cfg(kernel = "avx2")]
     Vectors(diagonals::Diagonals),
 }
 
@@ -119,7 +105,7 @@ impl OneBlock {
     pub fn permute(self, state: &mut State) {
         match self {
             Self::Integers => permute(Portable, state, 20),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            #[cfg(kernel = "avx2")]
             Self::Vectors(kernel) => kernel.permute(state),
         }
     }
@@ -128,13 +114,12 @@ impl OneBlock {
 /// Runs `f` with the kernel's instructions enabled, so that the block can stay in registers.
 #[inline(always)]
 pub fn with_one_block<R>(f: impl FnOnce(OneBlock) -> R) -> R {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    // Vectors beat the integer unit only if they can rotate, and in one cycle.
+    #[cfg(kernel = "avx512")]
+    if let saltflat_base::internal::Cpu { avx512: Some(w), slow_vector_add: false, .. } =
+        saltflat_base::internal::Cpu::get()
     {
-        use saltflat_field25519::internal::{Avx2, has_long_latency, outline};
-        // Vectors beat the integer unit only if they can rotate, and in one cycle.
-        if let Some((w, avx2)) = widest().filter(|_| !has_long_latency()).zip(Avx2::detect()) {
-            return outline!(w, f(OneBlock::Vectors(diagonals::Diagonals(avx2))));
-        }
+        return saltflat_base::outline!(w, f(OneBlock::Vectors(diagonals::Diagonals(w.avx2()))));
     }
     f(OneBlock::Integers)
 }

@@ -6,7 +6,7 @@ use core::{
     hint::black_box,
 };
 
-use saltflat_field25519::internal::{Neon, lane_operations, unroll};
+use saltflat_base::internal::{Cpu, Neon, lane_operations, unroll};
 use zeroize::{Zeroize, Zeroizing};
 
 use super::{Kernel, Portable};
@@ -16,12 +16,14 @@ use crate::rounds::{Block, ROTATIONS, State, Words, input, positions, step, xor_
 #[derive(Clone, Copy)]
 pub struct BothUnits;
 
+impl saltflat_base::internal::Token for BothUnits {}
+
 impl Kernel for BothUnits {
     const BLOCKS: usize = 1;
 
     fn xor_blocks(self, state: &State, rounds: u32, first: u64, blocks: &mut [Block]) {
         // An in-order core loses more to the spills than it gains from the second unit.
-        let count = if Neon::in_order_core() { 0 } else { blocks.len() / 13 };
+        let count = if Cpu::get().in_order_core { 0 } else { blocks.len() / 13 };
         let (groups, rest) = blocks.split_at_mut(13 * count);
         if !groups.is_empty() {
             xor_groups(state, rounds, first, groups.as_chunks_mut().0);
@@ -166,11 +168,6 @@ fn vector_step(x: &mut [V; 16], number: usize) {
 impl Words for Neon {
     const BLOCKS: usize = 4;
     type Vector = V;
-
-    #[inline(never)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        f()
-    }
 
     lane_operations! {
         unsafe:

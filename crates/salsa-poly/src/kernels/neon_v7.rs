@@ -1,6 +1,6 @@
 //! Three blocks at a time on ARMv7. Stable Rust has no intrinsics there: see neon_v7.c.
 
-use saltflat_field25519::internal::NeonV7;
+use saltflat_base::internal::NeonV7;
 
 use super::Kernel;
 use crate::rounds::{Block, State};

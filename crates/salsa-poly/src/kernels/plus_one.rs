@@ -5,8 +5,7 @@
 
 use core::{hint::black_box, slice};
 
-use saltflat_base::internal::{wipe};
-use saltflat_field25519::internal::{Avx512, outline, unroll};
+use saltflat_base::internal::{Avx512, Cpu, outline, unroll, wipe};
 
 use super::Portable;
 use crate::rounds::{Block, State, Words, input, step};
@@ -24,7 +23,7 @@ impl PlusOne {
     /// The kernel, if so many bytes of stream end in the first block of a later group or half group.
     #[inline]
     pub fn for_length(length: usize) -> Option<Self> {
-        (length > 1024 && (length - 1) % 512 < 64).then(Avx512::detect)?.map(Self)
+        (length > 1024 && (length - 1) % 512 < 64).then(|| Cpu::get().avx512)?.map(Self)
     }
 
     /// XORs the stream from block `number` on into `data`.

@@ -6,14 +6,11 @@ use crate::rounds::{Block, Words};
 #[derive(Clone, Copy)]
 pub struct Portable;
 
+impl saltflat_base::internal::Token for Portable {}
+
 impl Words for Portable {
     const BLOCKS: usize = 1;
     type Vector = u32;
-
-    #[inline(never)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        f()
-    }
 
     #[inline(always)]
     fn splat(self, word: u32) -> u32 {

@@ -2,18 +2,13 @@
 
 use core::arch::wasm32::*;
 
-use saltflat_field25519::internal::{Simd128, lane_operations};
+use saltflat_base::internal::{Simd128, lane_operations};
 
 use crate::rounds::{Block, Words};
 
 impl Words for Simd128 {
     const BLOCKS: usize = 4;
     type Vector = v128;
-
-    #[inline(never)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        f()
-    }
 
     lane_operations! {
         fn splat(word: u32) -> v128 = u32x4_splat(word);

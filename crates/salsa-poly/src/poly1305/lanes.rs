@@ -4,8 +4,7 @@
 //! (h + a)·r^n + b·r^(n − 1): its share of the sum, ready to meet the next group's a. In the last
 //! group each block takes the power of r for its own place instead, and the shares add up.
 
-use saltflat_base::internal::wipe;
-use saltflat_field25519::internal::{Packed, outline};
+use saltflat_base::internal::{Row, Token, outline, wipe};
 
 use super::serial::{Accumulator, Residue};
 
@@ -15,7 +14,7 @@ const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 8 } else { 2 };
 pub const SERIAL_LANES: usize = if MAX_LANES < 4 { MAX_LANES } else { 4 };
 
 /// Arithmetic modulo 2^130 − 5 in some number of lanes.
-pub trait Layout: Copy {
+pub trait Layout: Token {
     /// The number of lanes.
     const COUNT: usize;
     /// With fewer blocks, the powers of r cost more than the lanes save.
@@ -25,14 +24,12 @@ pub trait Layout: Copy {
     /// The same, ready to multiply by.
     type Factor;
 
-    /// Runs `f` in its own function, with the lanes' instructions enabled.
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R;
     /// The two numbers of each lane: their low 128 bits are the halves of `pairs(lane)`, and the
     /// bits above, at most 4, are the first two words of `tops(lane)`.
     fn load<'a>(
         self,
-        pairs: impl Fn(usize) -> &'a Packed,
-        tops: impl Fn(usize) -> &'a Packed,
+        pairs: impl Fn(usize) -> &'a Row,
+        tops: impl Fn(usize) -> &'a Row,
     ) -> [Self::Limbs; 2];
     /// Prepares a loaded number.
     fn factor(self, limbs: &Self::Limbs) -> Self::Factor;
@@ -70,28 +67,28 @@ pub fn absorb<'a, L: Layout>(
 
 /// Two residues as `load` takes them.
 #[inline(always)]
-fn pack(a: &Residue, b: &Residue) -> [Packed; 2] {
+fn pack(a: &Residue, b: &Residue) -> [Row; 2] {
     let ((a, a_top), (b, b_top)) = (a.parts(), b.parts());
-    [Packed::new(b, a), Packed([a_top.into(), b_top.into(), 0, 0])]
+    [[a as u64, (a >> 64) as u64, b as u64, (b >> 64) as u64], [a_top.into(), b_top.into(), 0, 0]]
 }
 
 /// a·b in each lane, ready to multiply by.
 #[inline(always)]
 pub fn product<L: Layout>(v: L, a: &L::Limbs, b: &L::Limbs) -> L::Factor {
-    let [zero, _] = v.load(|_| &Packed::ZERO, |_| &Packed::ZERO);
+    let [zero, _] = v.load(|_| &[0; 4], |_| &[0; 4]);
     v.factor(&v.step(&zero, &[*a, zero], &[v.factor(b), v.factor(&zero)]))
 }
 
 /// The powers of r for each lane's two places in a group, or in its last eight places.
 pub struct Powers {
-    lanes: [[Packed; 2]; SERIAL_LANES],
+    lanes: [[Row; 2]; SERIAL_LANES],
     highest: Residue,
 }
 
 impl Powers {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { lanes: [[Packed::ZERO; 2]; SERIAL_LANES], highest: Residue::new(1, 0) }
+        Self { lanes: [[[0; 4]; 2]; SERIAL_LANES], highest: Residue::new(1, 0) }
     }
 
     /// Computes one lane's. The last lane goes first.
@@ -111,7 +108,7 @@ impl Powers {
             return [v.factor(&x), v.factor(&y)];
         }
         // Of eight lanes, the first four need the powers of the last four times r^8.
-        let one = &[Packed([1, 0, 0, 0]), Packed::ZERO];
+        let one = &[[1, 0, 0, 0], [0; 4]];
         let scale = |lane: usize| if lane * stride < SERIAL_LANES { &self.lanes[0] } else { one };
         let [scale, _] = v.load(|lane| &scale(lane)[0], |lane| &scale(lane)[1]);
         [product(v, &x, &scale), product(v, &y, &scale)]
@@ -121,7 +118,7 @@ impl Powers {
 impl Drop for Powers {
     #[inline(always)]
     fn drop(&mut self) {
-        wipe(self.lanes.as_flattened_mut());
+        wipe(self.lanes.as_flattened_mut().as_flattened_mut());
     }
 }
 
@@ -139,7 +136,7 @@ impl<L: Layout> Shares<L> {
     /// Takes over from `state`.
     #[inline(always)]
     pub fn new(v: L, powers: &Powers, state: &Accumulator) -> Self {
-        let start = [pack(&state.h, &Residue::default()), [Packed::ZERO; 2]];
+        let start = [pack(&state.h, &Residue::default()), [[0; 4]; 2]];
         let [h, _] = v.load(|lane| &start[lane.min(1)][0], |lane| &start[lane.min(1)][1]);
         Self { v, h, factors: powers.factors(v, 0) }
     }
@@ -147,13 +144,13 @@ impl<L: Layout> Shares<L> {
     /// Reads one group.
     #[inline(always)]
     pub fn absorb(&mut self, group: &[u8]) {
-        let mut rows = [Packed::ZERO; MAX_LANES];
+        let mut rows = [[0; 4]; MAX_LANES];
         for (row, bytes) in rows.iter_mut().zip(group.as_chunks::<32>().0) {
-            for (word, bytes) in row.0.iter_mut().zip(bytes.as_chunks().0) {
+            for (word, bytes) in row.iter_mut().zip(bytes.as_chunks().0) {
                 *word = u64::from_le_bytes(*bytes);
             }
         }
-        let blocks = self.v.load(|lane| &rows[lane], |_| &Packed([1, 1, 0, 0]));
+        let blocks = self.v.load(|lane| &rows[lane], |_| &[1, 1, 0, 0]);
         self.h = self.v.step(&self.h, &blocks, &self.factors);
     }
 

@@ -1,11 +1,14 @@
 //! The Poly1305 one-time authenticator.
 
+#[allow(dead_code, reason = "only some targets have lanes")]
 pub mod lanes;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64"))]
+#[cfg(kernel = "avx2")]
 pub mod mulx;
 #[cfg(kernel = "neon_v7")]
 mod neon_v7;
+#[allow(dead_code, reason = "only some targets have lanes")]
 mod radix26;
+#[allow(dead_code, reason = "only some targets have lanes")]
 pub mod radix44;
 mod serial;
 #[cfg(test)]
@@ -13,8 +16,7 @@ mod tests;
 
 use core::fmt;
 
-use saltflat_base::internal::{bytes_equal, public_bytes, wipe};
-use saltflat_field25519::internal::{ifma_lanes, integer_lanes};
+use saltflat_base::internal::{Cpu, bytes_equal, public_bytes, wipe};
 use serial::Accumulator;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
@@ -98,21 +100,32 @@ impl Poly1305 {
             self.accumulator.absorb(&[self.block], 1);
             self.waiting = 0;
         }
-        let (mut blocks, rest) = part.as_chunks();
-        saltflat_field25519::with_ifma!(
-            ifma_four if part.len() >= 512 && part.len() < radix44::eight_lanes_from(),
-            |four| blocks = lanes::absorb(radix44::Radix44(four.0), &mut self.accumulator, blocks),
-            ()
-        );
-        if let Some(lanes) = ifma_lanes() {
-            blocks = lanes::absorb(radix44::Radix44(lanes), &mut self.accumulator, blocks);
-        } else if let Some(lanes) = integer_lanes() {
-            blocks = lanes::absorb(radix26::Radix26(lanes), &mut self.accumulator, blocks);
-        }
-        #[cfg(kernel = "neon_v7")]
-        if let Some(neon) = saltflat_field25519::internal::NeonV7::detect() {
-            blocks = neon_v7::absorb(neon, &mut self.accumulator, blocks);
-        }
+        let (blocks, rest) = part.as_chunks();
+        #[allow(unused_variables, reason = "only some targets have lanes")]
+        let state = &mut self.accumulator;
+        let blocks = match Cpu::get() {
+            #[cfg(kernel = "avx512")]
+            Cpu { avx512: Some(t), .. }
+                if (512..radix44::eight_lanes_from()).contains(&part.len()) =>
+            {
+                lanes::absorb(
+                    radix44::Radix44(saltflat_base::internal::Avx512Half(t)),
+                    state,
+                    blocks,
+                )
+            }
+            #[cfg(kernel = "avx512")]
+            Cpu { avx512: Some(t), .. } => lanes::absorb(radix44::Radix44(t), state, blocks),
+            #[cfg(kernel = "avx2")]
+            Cpu { avx2: Some(t), .. } => lanes::absorb(radix26::Radix26(t), state, blocks),
+            #[cfg(kernel = "neon")]
+            Cpu { neon: Some(t), .. } => lanes::absorb(radix26::Radix26(t), state, blocks),
+            #[cfg(kernel = "neon_v7")]
+            Cpu { neon_v7: Some(t), .. } => neon_v7::absorb(t, state, blocks),
+            #[cfg(kernel = "simd128")]
+            Cpu { simd128: Some(t), .. } => lanes::absorb(radix26::Radix26(t), state, blocks),
+            _ => blocks,
+        };
         self.accumulator.absorb(blocks, 1);
         self.buffer(rest);
     }

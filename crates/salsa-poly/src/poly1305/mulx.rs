@@ -3,7 +3,7 @@
 
 use core::arch::asm;
 
-use saltflat_field25519::internal::Adx;
+use saltflat_base::internal::Adx;
 
 use super::serial::{Accumulator, Residue};
 
@@ -62,7 +62,7 @@ impl Mulx {
 
 #[test]
 fn carries_at_the_edges_match_the_portable_code() {
-    let Some(adx) = Adx::detect() else { return };
+    let Some(adx) = saltflat_base::internal::Cpu::get().adx else { return };
     let words = [0, 1, 4, 1 << 63, u64::MAX - 4, u64::MAX].map(u128::from);
     let edges = || words.into_iter().flat_map(move |high| words.map(|low| high << 64 | low));
     for (r, h) in edges().flat_map(|r| edges().map(move |h| (r, h))) {

@@ -1,7 +1,6 @@
 //! The two lanes of ARMv7. Stable Rust has no intrinsics there: see neon_v7.c.
 
-use saltflat_base::internal::wipe;
-use saltflat_field25519::internal::NeonV7;
+use saltflat_base::internal::{NeonV7, wipe};
 
 use super::serial::{Accumulator, Residue};
 

@@ -1,6 +1,6 @@
 //! Five limbs of 26 bits, for lanes with a 32×32-bit multiplier.
 
-use saltflat_field25519::internal::{Lanes, Packed, unroll};
+use saltflat_base::internal::{Multiplier32, Row, unroll};
 
 use super::{lanes::Layout, serial::Residue};
 
@@ -8,22 +8,24 @@ use super::{lanes::Layout, serial::Residue};
 #[derive(Clone, Copy)]
 pub struct Radix26<L>(pub L);
 
-impl<L: Lanes> Radix26<L> {
+saltflat_base::wrapped_token!(impl<L: Multiplier32> for Radix26<L>);
+
+impl<L: Multiplier32> Radix26<L> {
     /// The limbs of low + high·2^64 + top·2^128.
     #[inline(always)]
-    fn split(self, low: L::Wide, high: L::Wide, top: L::Wide) -> [L::Narrow; 5] {
+    fn split(self, low: L::Vector, high: L::Vector, top: L::Vector) -> [L::Narrow; 5] {
         let v = self.0;
         [
             v.narrow(v.low_bits(low, 26)),
             v.narrow(v.low_bits(v.shr(low, 26), 26)),
-            v.narrow(v.low_bits(v.add_wide(v.shr(low, 52), v.shl(high, 12)), 26)),
+            v.narrow(v.low_bits(v.add(v.shr(low, 52), v.shl(high, 12)), 26)),
             v.narrow(v.low_bits(v.shr(high, 14), 26)),
-            v.narrow(v.add_wide(v.shr(high, 40), v.shl(top, 24))),
+            v.narrow(v.add(v.shr(high, 40), v.shl(top, 24))),
         ]
     }
 }
 
-impl<L: Lanes> Layout for Radix26<L> {
+impl<L: Multiplier32> Layout for Radix26<L> {
     const COUNT: usize = L::COUNT;
     const FEWEST_BLOCKS: usize = 6 * L::COUNT;
     type Limbs = [L::Narrow; 5];
@@ -31,15 +33,10 @@ impl<L: Lanes> Layout for Radix26<L> {
     type Factor = [Self::Limbs; 2];
 
     #[inline(always)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        self.0.outline(f)
-    }
-
-    #[inline(always)]
     fn load<'a>(
         self,
-        pairs: impl Fn(usize) -> &'a Packed,
-        tops: impl Fn(usize) -> &'a Packed,
+        pairs: impl Fn(usize) -> &'a Row,
+        tops: impl Fn(usize) -> &'a Row,
     ) -> [Self::Limbs; 2] {
         let (words, tops) = (self.0.load(pairs), self.0.load(tops));
         [self.split(words[0], words[1], tops[0]), self.split(words[2], words[3], tops[1])]
@@ -68,9 +65,9 @@ impl<L: Lanes> Layout for Radix26<L> {
         // b does not wait for the last step's carries, so it goes first.
         unroll!(term in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
             let i = term % 5;
-            let (limb, factor) = if term < 5 { (b[i], y) } else { (v.add(h[i], a[i]), x) };
+            let (limb, factor) = if term < 5 { (b[i], y) } else { (v.add_narrow(h[i], a[i]), x) };
             unroll!(k in [0, 1, 2, 3, 4] {
-                let factor = v.operand(&factor[usize::from(i > k)][(k + 5 - i) % 5]);
+                let factor = v.reread(&factor[usize::from(i > k)][(k + 5 - i) % 5]);
                 columns[k] =
                     if term == 0 { v.mul(limb, factor) } else { v.mul_add(columns[k], limb, factor) };
             });
@@ -78,10 +75,10 @@ impl<L: Lanes> Layout for Radix26<L> {
         unroll!(i in [0, 3, 1, 4, 2, 0, 3] {
             let mut excess = v.shr(columns[i], 26);
             if i == 4 {
-                excess = v.add_wide(excess, v.shl(excess, 2));
+                excess = v.add(excess, v.shl(excess, 2));
             }
             columns[i] = v.low_bits(columns[i], 26);
-            columns[(i + 1) % 5] = v.add_wide(columns[(i + 1) % 5], excess);
+            columns[(i + 1) % 5] = v.add(columns[(i + 1) % 5], excess);
         });
         let [c0, c1, c2, c3, c4] = columns;
         [v.narrow(c0), v.narrow(c1), v.narrow(c2), v.narrow(c3), v.narrow(c4)]
@@ -90,10 +87,10 @@ impl<L: Lanes> Layout for Radix26<L> {
     #[inline(always)]
     fn total(self, h: &Self::Limbs) -> Residue {
         let (v, mut sums) = (self.0, [0; 3]);
-        let low = v.add_wide(v.widen(h[0]), v.shl(v.widen(h[1]), 26));
-        let middle = v.add_wide(v.widen(h[2]), v.shl(v.widen(h[3]), 26));
+        let low = v.add(v.widen(h[0]), v.shl(v.widen(h[1]), 26));
+        let middle = v.add(v.widen(h[2]), v.shl(v.widen(h[3]), 26));
         v.store([low, middle, v.widen(h[4]), low], |_, lane| {
-            sums.iter_mut().zip(lane.0).for_each(|(sum, word)| *sum += word);
+            sums.iter_mut().zip(lane).for_each(|(sum, word)| *sum += word);
         });
         Residue::from_limbs(sums, 52)
     }

@@ -1,21 +1,24 @@
 //! Limbs of 44, 44 and 42 bits, for lanes with a 52×52-bit multiplier.
 
-use saltflat_field25519::internal::{Ifma, Packed, has_long_latency, unroll};
+use saltflat_base::internal::{Multiplier52, Row, unroll};
 
 use super::{lanes::Layout, serial::Residue};
 
 /// Shorter messages take four lanes. Eight take longer to start, and their products lower the clock
 /// of some Intel CPUs by an eighth.
+#[cfg(kernel = "avx512")]
 #[inline]
 pub fn eight_lanes_from() -> usize {
-    if has_long_latency() { 1 << 10 } else { 3 << 10 }
+    if saltflat_base::internal::Cpu::get().slow_vector_add { 1 << 10 } else { 3 << 10 }
 }
 
 /// The layout over the lanes `L`.
 #[derive(Clone, Copy)]
 pub struct Radix44<L>(pub L);
 
-impl<L: Ifma> Radix44<L> {
+saltflat_base::wrapped_token!(impl<L: Multiplier52> for Radix44<L>);
+
+impl<L: Multiplier52> Radix44<L> {
     /// The limbs of low + high·2^64 + top·2^128.
     #[inline(always)]
     fn split(self, low: L::Vector, high: L::Vector, top: L::Vector) -> [L::Vector; 3] {
@@ -28,7 +31,7 @@ impl<L: Ifma> Radix44<L> {
     }
 }
 
-impl<L: Ifma> Layout for Radix44<L> {
+impl<L: Multiplier52> Layout for Radix44<L> {
     const COUNT: usize = L::COUNT;
     const FEWEST_BLOCKS: usize = 4 * L::COUNT;
     type Limbs = [L::Vector; 3];
@@ -36,15 +39,10 @@ impl<L: Ifma> Layout for Radix44<L> {
     type Factor = [Self::Limbs; 2];
 
     #[inline(always)]
-    fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        self.0.outline(f)
-    }
-
-    #[inline(always)]
     fn load<'a>(
         self,
-        pairs: impl Fn(usize) -> &'a Packed,
-        tops: impl Fn(usize) -> &'a Packed,
+        pairs: impl Fn(usize) -> &'a Row,
+        tops: impl Fn(usize) -> &'a Row,
     ) -> [Self::Limbs; 2] {
         // The lanes' order does not matter, and in this one eight lanes load whole vectors.
         let order = |lane: usize| if L::COUNT == 8 { lane % 4 * 2 + lane / 4 } else { lane };
@@ -100,7 +98,7 @@ impl<L: Ifma> Layout for Radix44<L> {
     fn total(self, h: &Self::Limbs) -> Residue {
         let mut sums = [0; 3];
         self.0.store([h[0], h[1], h[2], h[2]], |_, lane| {
-            sums.iter_mut().zip(lane.0).for_each(|(sum, word)| *sum += word);
+            sums.iter_mut().zip(lane).for_each(|(sum, word)| *sum += word);
         });
         Residue::from_limbs(sums, 44)
     }

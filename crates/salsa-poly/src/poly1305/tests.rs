@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use proptest::{collection::vec, prelude::*};
-use saltflat_field25519::internal::{IfmaModel, Packed, ifma_lanes, integer_lanes};
+use saltflat_base::internal::OneLane;
 use testkit::{
     bounds::{Range, Ranges},
     model::{from_bytes, int, to_bytes},
@@ -58,11 +58,14 @@ proptest! {
         let mut message = &message[..message.len().saturating_sub(trim)];
         let expected = model(key, message);
         prop_assert_eq!(Poly1305::compute(key, message).to_bytes(), expected);
-        prop_assert_eq!(tag_with(Radix44(IfmaModel), key, message), expected);
-        if let Some(lanes) = ifma_lanes() {
+        prop_assert_eq!(tag_with(Radix44(OneLane), key, message), expected);
+        prop_assert_eq!(tag_with(Radix26(OneLane), key, message), expected);
+        #[cfg(kernel = "avx512")]
+        if let Some(lanes) = saltflat_base::internal::Cpu::get().avx512 {
             prop_assert_eq!(tag_with(Radix44(lanes), key, message), expected);
         }
-        if let Some(lanes) = integer_lanes() {
+        #[cfg(kernel = "avx2")]
+        if let Some(lanes) = saltflat_base::internal::Cpu::get().avx2 {
             prop_assert_eq!(tag_with(Radix26(lanes), key, message), expected);
         }
 
@@ -81,8 +84,8 @@ fn prove<const N: usize, L: Layout<Limbs = [Range; N]>>(
     largest_top: u64,
     prepare: impl Fn(&L::Limbs) -> L::Factor,
 ) {
-    let any = |top| layout.load(|_| &Packed([u64::MAX; 4]), |_| top);
-    let (block_tops, residue_tops) = (Packed([1; 4]), Packed([largest_top; 4]));
+    let any = |top| layout.load(|_| &[u64::MAX; 4], |_| top);
+    let (block_tops, residue_tops) = ([1; 4], [largest_top; 4]);
     let (blocks, [mut h, _]) = (any(&block_tops), any(&residue_tops));
     let factors = any(&residue_tops).map(|power| prepare(&power));
     for _ in 0..10 {

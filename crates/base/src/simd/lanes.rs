@@ -1,0 +1,142 @@
+//! What an instruction set has to supply: 64-bit lanes, and one of two multipliers.
+
+use super::token::Token;
+use crate::secret::barrier::{equal_bit, mask, select};
+
+/// One bit for each lane, lane 0 lowest.
+pub type LaneBits = u32;
+
+/// The 256 bits that one lane takes from memory, lowest word first.
+pub type Row = [u64; 4];
+
+/// Lanes of 64 bits. All their operations take constant time.
+pub trait Lanes: Token {
+    /// The number of lanes.
+    const COUNT: usize;
+    /// 64 bits in each lane.
+    type Vector: Copy;
+
+    /// Transposes rows into vectors: lane i of vector j is word j of `row(i)`.
+    fn load<'a>(self, row: impl Fn(usize) -> &'a Row) -> [Self::Vector; 4];
+    /// The inverse of `load`: hands each lane's index and row to `row`.
+    fn store(self, words: [Self::Vector; 4], row: impl FnMut(usize, Row));
+    /// [`scan`], in these vectors.
+    #[inline(always)]
+    fn scan<T: Copy + AsRef<Row> + From<Row>, const N: usize>(
+        self,
+        first: &[T; N],
+        rest: &[[T; N]],
+        index: u32,
+    ) -> [T; N] {
+        scan(first, rest, index)
+    }
+
+    /// a + b.
+    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// a − b.
+    fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// a << count, losing the top bits. Here and below, `count` is a constant once inlined.
+    fn shl(self, a: Self::Vector, count: u32) -> Self::Vector;
+    /// a >> count.
+    fn shr(self, a: Self::Vector, count: u32) -> Self::Vector;
+    /// The lowest `count` bits of a.
+    fn low_bits(self, a: Self::Vector, count: u32) -> Self::Vector;
+
+    /// `a`, hidden from a compiler that would merge shifts and sums into a slow 64-bit product.
+    #[inline(always)]
+    fn opaque(self, a: Self::Vector) -> Self::Vector {
+        a
+    }
+
+    /// 19·a, as 16a + 2a + a, for values too wide for the multiplier.
+    #[inline(always)]
+    fn times_19(self, a: Self::Vector) -> Self::Vector {
+        self.add(self.opaque(self.shl(a, 4)), self.add(self.opaque(self.shl(a, 1)), a))
+    }
+}
+
+/// Lanes that multiply 32 bits by 32 into 64, as AVX2, NEON and WebAssembly do.
+pub trait Multiplier32: Lanes {
+    /// Whether it pays to trade a quarter of the products for sums, by Karatsuba's method. It does
+    /// where a product and its accumulation are two instructions.
+    const KARATSUBA: bool = false;
+    /// 32 bits in each lane. No operation below is asked to overflow them.
+    type Narrow: Copy;
+
+    /// `value` in every lane.
+    fn splat(self, value: u32) -> Self::Narrow;
+    /// a + b.
+    fn add_narrow(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    /// a − b.
+    fn sub_narrow(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    /// 19·a.
+    fn times_19_narrow(self, a: Self::Narrow) -> Self::Narrow;
+    /// All ones in the lanes whose bit is set. The bits may be secret.
+    fn mask(self, bits: LaneBits) -> Self::Narrow;
+    /// `picked` in the mask's lanes and `otherwise` in the rest.
+    fn select(
+        self,
+        mask: Self::Narrow,
+        picked: Self::Narrow,
+        otherwise: Self::Narrow,
+    ) -> Self::Narrow;
+    /// a·b.
+    fn mul(self, a: Self::Narrow, b: Self::Narrow) -> Self::Vector;
+    /// sum + a·b.
+    fn mul_add(self, sum: Self::Vector, a: Self::Narrow, b: Self::Narrow) -> Self::Vector;
+    /// The same value, in 64 bits.
+    fn widen(self, a: Self::Narrow) -> Self::Vector;
+    /// The same value, which fits 32 bits.
+    fn narrow(self, a: Self::Vector) -> Self::Narrow;
+
+    /// `*a`, for a factor that is used many times. Lanes that are short of registers read it from
+    /// memory at each use.
+    #[inline(always)]
+    fn reread(self, a: &Self::Narrow) -> Self::Narrow {
+        *a
+    }
+
+    /// `a`, computed at this place, for lanes whose compiler would put it off until its next use
+    /// and keep all its terms alive meanwhile.
+    #[inline(always)]
+    fn compute_now(self, a: Self::Vector) -> Self::Vector {
+        a
+    }
+}
+
+/// Lanes that multiply 52 bits by 52 and give either half, as AVX-512 IFMA does.
+pub trait Multiplier52: Lanes {
+    /// `value` in every lane.
+    fn splat(self, value: u64) -> Self::Vector;
+    /// sum + (a·b mod 2^52), for a and b below 2^52.
+    fn mul_add_low(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// sum + ⌊a·b / 2^52⌋, for a and b below 2^52.
+    fn mul_add_high(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// All ones in the lanes whose bit is set. The bits may be secret.
+    fn mask(self, bits: LaneBits) -> Self::Vector;
+    /// `picked` in the mask's lanes and `otherwise` in the rest.
+    fn select(
+        self,
+        mask: Self::Vector,
+        picked: Self::Vector,
+        otherwise: Self::Vector,
+    ) -> Self::Vector;
+}
+
+/// Entry `index` of the list `first`, `rest[0]`, `rest[1]`, …. It reads them all, so that the index
+/// may be secret.
+#[inline(always)]
+pub fn scan<T: Copy + AsRef<Row> + From<Row>, const N: usize>(
+    first: &[T; N],
+    rest: &[[T; N]],
+    index: u32,
+) -> [T; N] {
+    let mut found = *first;
+    for (position, entry) in (1..).zip(rest) {
+        let mask = mask(equal_bit(position, index));
+        for i in 0..N {
+            found[i] = select(mask, entry[i].as_ref(), found[i].as_ref()).into();
+        }
+    }
+    found
+}

@@ -1,0 +1,18 @@
+//! x86-64. A build with any of these kernels has those that are listed before it.
+
+mod adx;
+pub use adx::Adx;
+
+#[cfg(kernel = "avx2")]
+mod avx2;
+#[cfg(kernel = "avx2")]
+pub use avx2::{Avx2, opaque, opaque_in_place};
+
+#[cfg(kernel = "avx512")]
+#[clippy::msrv = "1.89"]
+mod avx512;
+#[cfg(kernel = "avx512")]
+#[clippy::msrv = "1.89"]
+mod avx512_half;
+#[cfg(kernel = "avx512")]
+pub use {avx512::Avx512, avx512_half::Avx512Half};

@@ -1,0 +1,48 @@
+//! Operations on one or two points in memory, for work too small to keep in a backend's own form.
+
+use saltflat_base::internal::outline;
+use saltflat_field25519::internal::{Fe, dispatch};
+
+use super::{
+    point::Point,
+    point_per_lane::{Completed, Extended, small_order_lanes},
+};
+
+impl Point {
+    /// The sum.
+    pub fn add(&self, other: &Self) -> Self {
+        dispatch! {
+            Serial(b) => outline!(b, Extended::splat(b, self).add(&Extended::splat(b, other)).pack()),
+        }
+    }
+
+    /// The difference.
+    pub fn sub(&self, other: &Self) -> Self {
+        self.add(&other.neg())
+    }
+
+    /// The opposite point.
+    pub fn neg(&self) -> Self {
+        let negate = |value| dispatch!(Serial(b) => (-&Fe::splat(b, value)).pack());
+        Self { x: negate(&self.x), t: negate(&self.t), ..*self }
+    }
+
+    /// The point times 2^`times`.
+    pub fn double_times(&self, times: u32) -> Self {
+        dispatch!(Serial(backend) => {
+            let mut point = Completed::splat(backend, self);
+            (0..times).for_each(|_| point.double());
+            point.pack()
+        })
+    }
+
+    /// Whether this is the neutral element: the only point with y = 1.
+    pub fn is_identity(&self) -> bool {
+        dispatch!(Serial(b) => (Fe::splat(b, &self.y) - Fe::splat(b, &self.z)).zero_lanes() == 1)
+    }
+
+    /// Whether eight times this point is the neutral element.
+    pub fn is_small_order(&self) -> bool {
+        dispatch!(Serial(b) => small_order_lanes(&Fe::splat(b, &self.x), &Fe::splat(b, &self.y)) == 1)
+    }
+}

@@ -1,0 +1,182 @@
+//! Points as 32 bytes: y, with the sign of x in the top bit (the Ed25519 paper, sections 2 and 5).
+
+use core::fmt;
+
+use saltflat_base::{
+    LengthError,
+    internal::{LaneBits, outline, outline_for_size},
+};
+use saltflat_field25519::internal::{Backend, Fe, MAX_LANES, Packed, dispatch};
+
+use super::{
+    point::{Affine, Point},
+    point_per_lane::small_order_lanes,
+};
+use crate::scalar::euclid::invert_vartime;
+
+/// Why bytes were refused as a point.
+///
+/// ```
+/// # mod saltflat { pub use saltflat_edwards as edwards; }
+/// use saltflat::edwards::{EdwardsPoint, Error};
+///
+/// assert_eq!(EdwardsPoint::from_bytes(&[2; 32]), Err(Error::NotOnCurve));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// No point of the curve has this coordinate.
+    NotOnCurve,
+    /// The point has another, canonical encoding: y is at least p, or x is 0 with its sign bit set.
+    NotCanonical,
+    /// The slice was not 32 bytes long.
+    Length(LengthError),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotOnCurve => f.write_str("the point is not on the curve"),
+            Self::NotCanonical => f.write_str("the point's encoding is not canonical"),
+            Self::Length(error) => write!(f, "wrong length for a point: {error}"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// A public point, with the facts that verification rules ask about.
+#[derive(Clone, Copy, Debug)]
+pub struct Decoded {
+    /// The point.
+    pub point: Affine,
+    /// Whether encoding the point gives back the same bytes.
+    pub canonical: bool,
+    /// Whether its order divides 8.
+    pub small_order: bool,
+}
+
+impl Decoded {
+    /// All zeros, and no point: a value to overwrite.
+    pub const BLANK: Self = Self { point: Affine::BLANK, canonical: false, small_order: false };
+}
+
+/// Decodes any encoding of a public point, canonical or not.
+pub fn decode(bytes: &[u8; 32]) -> Option<Decoded> {
+    dispatch!(Serial(backend) => decode_lanes(backend, &[bytes; MAX_LANES])[0])
+}
+
+/// Decodes two points, side by side where that is sooner.
+pub fn decode_pair([first, second]: [&[u8; 32]; 2]) -> [Option<Decoded>; 2] {
+    dispatch! {
+        Lanes(backend) if backend.suits(2) && backend.idle_lanes_are_free() => {
+            let mut bytes = [first; MAX_LANES];
+            bytes[1] = second;
+            let decoded = decode_lanes(backend, &bytes);
+            [decoded[0], decoded[1]]
+        },
+        _ => [decode(first), decode(second)],
+    }
+}
+
+/// Decodes many points, several at a time.
+///
+/// For each job below `jobs`, `bytes` gives an encoding, or `None` to skip it. `sink` then gets each
+/// point that is on the curve. Both are lent `state`, since they cannot each borrow it.
+pub fn decode_many<'a, S: ?Sized>(
+    state: &mut S,
+    jobs: usize,
+    bytes: impl Fn(&S, usize) -> Option<&'a [u8; 32]>,
+    mut sink: impl FnMut(&mut S, usize, Decoded),
+) {
+    let (mut group, mut encodings, mut count) = ([0; MAX_LANES], [&[0; 32]; MAX_LANES], 0);
+    let widest = dispatch!(Lanes(backend) => backend.lanes(), _ => 1);
+    for job in 0..jobs {
+        if let Some(bytes) = bytes(state, job) {
+            (group[count], encodings[count]) = (job, bytes);
+            count += 1;
+        }
+        if count == widest || (count > 0 && job + 1 == jobs) {
+            for (&job, decoded) in group[..count].iter().zip(decode_group(&encodings, count)) {
+                decoded.into_iter().for_each(|decoded| sink(state, job, decoded));
+            }
+            count = 0;
+        }
+    }
+}
+
+#[allow(unused_variables, reason = "a target without lanes has no use for the count")]
+fn decode_group(bytes: &[&[u8; 32]; MAX_LANES], count: usize) -> [Option<Decoded>; MAX_LANES] {
+    dispatch! {
+        Lanes(backend) if backend.suits(count) => decode_lanes(backend, bytes),
+        _ => [decode(bytes[0]); MAX_LANES],
+    }
+}
+
+/// Decodes one point in each lane (RFC 8032, section 5.1.3).
+pub fn decode_lanes<B: Backend>(
+    backend: B,
+    bytes: &[&[u8; 32]; MAX_LANES],
+) -> [Option<Decoded>; MAX_LANES] {
+    let ys = bytes.map(Packed::from_bytes);
+    let signs: LaneBits = (0..B::LANES).map(|i| u32::from(bytes[i][31] >> 7) << i).sum();
+    let mut decoded = [None; MAX_LANES];
+    outline!(backend, {
+        let y = Fe::load(backend, |i| &ys[i]);
+        let (x, on_curve) = {
+            let (numerator, denominator) = &x_squared(&y);
+            Fe::sqrt_ratio(numerator, denominator)
+        };
+        let x = x.negate_lanes(backend.mask(x.negative_lanes() ^ signs));
+        let small_order = small_order_lanes(&x.carry(), &y);
+        x.store(|i, x| {
+            // y is canonical unless reducing it subtracts p, which would change its lowest word. And
+            // x has the sign that was asked for unless it is zero.
+            decoded[i] = (on_curve >> i & 1 == 1).then(|| Decoded {
+                point: Affine { x, y: ys[i] },
+                canonical: ys[i].reduced().0[0] == ys[i].0[0] && x.sign_bit() == signs >> i & 1,
+                small_order: small_order >> i & 1 == 1,
+            });
+        });
+    });
+    decoded
+}
+
+/// x² = (y² − 1)/(d·y² + 1), with both sides of the fraction times 121666.
+#[inline(always)]
+fn x_squared<B: Backend>(y: &Fe<B>) -> (Fe<B>, Fe<B>) {
+    outline_for_size!(y.backend(), {
+        let (yy, one) = (y.square(), Fe::splat(y.backend(), &Packed::ONE));
+        ((&yy - &one).mul_small(121666), one.mul_small(121666) - yy.mul_small(121665))
+    })
+}
+
+impl Point {
+    /// Divides by Z. The point may be secret.
+    pub fn affine(&self) -> Affine {
+        self.scaled(&self.z.invert())
+    }
+
+    /// Divides a public point by Z.
+    pub fn affine_vartime(&self) -> Affine {
+        self.scaled(&invert_vartime(&self.z))
+    }
+
+    pub(crate) fn scaled(&self, z_inverse: &Packed) -> Affine {
+        Affine { x: self.x.mul(z_inverse), y: self.y.mul(z_inverse) }
+    }
+
+    /// The canonical encoding. The point may be secret.
+    pub fn encode(&self) -> [u8; 32] {
+        self.affine().encode()
+    }
+}
+
+impl Affine {
+    /// The canonical encoding. The point may be secret.
+    pub fn encode(&self) -> [u8; 32] {
+        let mut bytes = self.y.to_bytes();
+        bytes[31] |= (self.x.sign_bit() as u8) << 7;
+        bytes
+    }
+}

@@ -1,0 +1,86 @@
+//! The group law as a scalar multiplication uses it: one accumulator, doubled and added to.
+
+use saltflat_base::internal::{Token, wrapped_token};
+use saltflat_field25519::internal::{Backend, Packed};
+
+use super::{
+    point::{NielsEntry, Point},
+    point_per_lane::{Cached, Completed, Extended, Niels},
+};
+
+/// One of the two sets of formulas, on some backend. An algorithm written over this trait runs on
+/// both. The steps belong inside an [`outline`](Token::outline).
+pub trait Formulas: Token {
+    /// The running sum.
+    type Accumulator;
+    /// Any point, ready to be added.
+    type Addend: Copy;
+
+    /// An accumulator that holds this point.
+    fn start(self, point: &Point) -> Self::Accumulator;
+    /// The point that the accumulator holds.
+    fn finish(self, sum: &Self::Accumulator) -> Point;
+    /// Zeros, to fill memory that will be written before it is read.
+    fn blank(self) -> Self::Addend;
+    /// Writes 1, 3, 5, … times the point.
+    fn odd_multiples<const N: usize>(self, point: &Point, multiples: &mut [Self::Addend; N]);
+    /// Doubles the accumulator.
+    fn double(self, sum: &mut Self::Accumulator);
+    /// Adds a point, or subtracts it if `negative` is 1.
+    fn add_vartime(self, sum: &mut Self::Accumulator, addend: &Self::Addend, negative: u32);
+    /// The same with a table's entry.
+    fn add_entry_vartime(self, sum: &mut Self::Accumulator, entry: &NielsEntry, negative: u32);
+}
+
+/// The point-per-lane formulas, on a backend that must have one lane.
+#[derive(Clone, Copy)]
+pub struct PointPerLane<B>(pub B);
+
+wrapped_token!(impl<B: Token> for PointPerLane<B>);
+
+impl<B: Backend> Formulas for PointPerLane<B> {
+    type Accumulator = Completed<B>;
+    type Addend = Cached<B>;
+
+    #[inline(always)]
+    fn start(self, point: &Point) -> Completed<B> {
+        Completed::splat(self.0, point)
+    }
+
+    #[inline(always)]
+    fn finish(self, sum: &Completed<B>) -> Point {
+        sum.pack()
+    }
+
+    #[inline(always)]
+    fn blank(self) -> Cached<B> {
+        Cached::load(self.0, |_| &[Packed::ZERO; 4])
+    }
+
+    #[inline(always)]
+    fn odd_multiples<const N: usize>(self, point: &Point, multiples: &mut [Cached<B>; N]) {
+        multiples[0] = Extended::splat(self.0, point).cached();
+        let mut sum = Completed::splat(self.0, point);
+        sum.double();
+        let twice = sum.extended();
+        for i in 1..N {
+            sum.set_sum_of(&twice, &multiples[i - 1]);
+            multiples[i] = sum.extended().cached();
+        }
+    }
+
+    #[inline(always)]
+    fn double(self, sum: &mut Completed<B>) {
+        sum.double();
+    }
+
+    #[inline(always)]
+    fn add_vartime(self, sum: &mut Completed<B>, addend: &Cached<B>, negative: u32) {
+        sum.add_cached(addend, negative);
+    }
+
+    #[inline(always)]
+    fn add_entry_vartime(self, sum: &mut Completed<B>, entry: &NielsEntry, negative: u32) {
+        sum.add_niels(&Niels::load_vartime(self.0, |_| entry, negative));
+    }
+}

@@ -1,0 +1,290 @@
+//! The group law of −x² + y² = 1 + d·x²·y², with a point in each lane.
+//!
+//! These are the complete formulas of Hisil, Wong, Carter and Dawson ("Twisted Edwards curves
+//! revisited", sections 3.1 and 3.3): no input is an exception. A sum of two points is
+//!
+//! ```text
+//! A = (Y₁ − X₁)·(Y₂ − X₂)    E = B − A    X₃ = E·F
+//! B = (Y₁ + X₁)·(Y₂ + X₂)    F = D − C    Y₃ = G·H
+//! C = T₁·2d·T₂               G = D + C    Z₃ = F·G
+//! D = Z₁·2·Z₂                H = B + A    T₃ = E·H
+//! ```
+//!
+//! and twice a point has the same last column, from E = 2XY, G = Y² − X², F = 2Z² − G and
+//! H = Y² + X². A number in brackets is a magnitude, as [`Backend`] defines it.
+
+use saltflat_base::internal::{LaneBits, outline, outline_for_size};
+use saltflat_field25519::internal::{Backend, Fe, Packed};
+
+use super::point::{CachedEntry, D2, NielsEntry, Point, TWO};
+
+/// x = X/Z, y = Y/Z and x·y = T/Z, each `[1]`.
+#[derive(Clone, Copy)]
+pub struct Extended<B: Backend> {
+    pub x: Fe<B>,
+    pub y: Fe<B>,
+    pub z: Fe<B>,
+    pub t: Fe<B>,
+}
+
+/// x = E/G and y = H/F: a result before its last four multiplications, since a doubling that
+/// follows needs no T. F is up to `[5]`, the rest `[3]`.
+#[derive(Clone, Copy)]
+pub struct Completed<B: Backend> {
+    e: Fe<B>,
+    f: Fe<B>,
+    g: Fe<B>,
+    h: Fe<B>,
+}
+
+/// A point with Z = 1, ready to be added. Each is up to `[3]`.
+#[derive(Clone, Copy)]
+pub struct Niels<B: Backend> {
+    y_plus_x: Fe<B>,
+    y_minus_x: Fe<B>,
+    t2d: Fe<B>,
+}
+
+/// Any point, ready to be added.
+#[derive(Clone, Copy)]
+pub struct Cached<B: Backend> {
+    niels: Niels<B>,
+    z2: Fe<B>,
+}
+
+impl<B: Backend> Extended<B> {
+    /// Fills lane i from `lane(i)`.
+    #[inline(always)]
+    pub fn load<'a>(backend: B, lane: impl Fn(usize) -> &'a Point) -> Self {
+        Self {
+            x: Fe::load(backend, |i| &lane(i).x),
+            y: Fe::load(backend, |i| &lane(i).y),
+            z: Fe::load(backend, |i| &lane(i).z),
+            t: Fe::load(backend, |i| &lane(i).t),
+        }
+    }
+
+    /// The same point in every lane.
+    #[inline(always)]
+    pub fn splat(backend: B, point: &Point) -> Self {
+        Self::load(backend, |_| point)
+    }
+
+    /// Writes lane i to `points[slot(i)]`.
+    #[inline(always)]
+    pub fn store(&self, points: &mut [Point], slot: impl Fn(usize) -> usize) {
+        self.x.store(|i, x| points[slot(i)].x = x);
+        self.y.store(|i, y| points[slot(i)].y = y);
+        self.z.store(|i, z| points[slot(i)].z = z);
+        self.t.store(|i, t| points[slot(i)].t = t);
+    }
+
+    /// The point of a backend with one lane.
+    #[inline(always)]
+    pub fn pack(&self) -> Point {
+        Point { x: self.x.pack(), y: self.y.pack(), z: self.z.pack(), t: self.t.pack() }
+    }
+
+    /// One multiplication.
+    #[inline(always)]
+    pub fn cached(&self) -> Cached<B> {
+        outline_for_size!(self.x.backend(), {
+            let t2d = &self.t * Fe::splat(self.x.backend(), &D2);
+            Cached {
+                niels: Niels { y_plus_x: &self.y + &self.x, y_minus_x: &self.y - &self.x, t2d },
+                z2: &self.z + &self.z,
+            }
+        })
+    }
+
+    /// Three multiplications.
+    #[cfg(any(test, feature = "alloc"))]
+    #[inline(always)]
+    pub fn plus_niels(&self, other: &Niels<B>) -> Completed<B> {
+        let mut sum = Completed::identity(self.x.backend());
+        sum.set_sum([&self.x, &self.y, &self.t], &(&self.z + &self.z), other);
+        sum
+    }
+
+    /// Four multiplications.
+    #[inline(always)]
+    pub fn plus_cached(&self, other: &Cached<B>) -> Completed<B> {
+        let mut sum = Completed::identity(self.x.backend());
+        sum.set_sum_of(self, other);
+        sum
+    }
+
+    /// Nine multiplications.
+    #[inline(always)]
+    pub fn add(&self, other: &Self) -> Self {
+        self.plus_cached(&other.cached()).extended()
+    }
+}
+
+/// The accumulator of a scalar multiplication. Its steps work in place, each in its own function.
+impl<B: Backend> Completed<B> {
+    /// Becomes a + b, in four multiplications.
+    #[inline(always)]
+    pub fn set_sum_of(&mut self, a: &Extended<B>, b: &Cached<B>) {
+        self.set_sum([&a.x, &a.y, &a.t], &(&a.z * &b.z2), &b.niels);
+    }
+
+    /// The addition's first two columns, given D at up to `[2]`.
+    ///
+    /// X, Y and T come as references, since gathering fresh products in a struct would copy each.
+    #[inline(always)]
+    fn set_sum(&mut self, [x, y, t]: [&Fe<B>; 3], d: &Fe<B>, other: &Niels<B>) {
+        outline_for_size!(x.backend(), {
+            let a = &(y - x) * &other.y_minus_x;
+            let b = &(y + x) * &other.y_plus_x;
+            let c = t * &other.t2d;
+            self.e = &b - &a;
+            self.h = &b + &a;
+            self.f = d - &c;
+            self.g = d + &c;
+        });
+    }
+
+    /// The identity in every lane.
+    #[inline(always)]
+    pub fn identity(backend: B) -> Self {
+        Self::splat(backend, &Point::IDENTITY)
+    }
+
+    /// The same point in every lane.
+    #[inline(always)]
+    pub fn splat(backend: B, point: &Point) -> Self {
+        let Extended { x, y, z, .. } = Extended::splat(backend, point);
+        Self { e: x, f: z, g: z, h: y }
+    }
+
+    /// A point at magnitude 1, with no multiplication: (y + x) ∓ (y − x) are 2x and 2y, over 2.
+    #[inline(always)]
+    pub fn from_niels(Niels { y_plus_x, y_minus_x, .. }: &Niels<B>) -> Self {
+        let two = Fe::splat(y_plus_x.backend(), &TWO);
+        Self { e: y_plus_x - y_minus_x, f: two, g: two, h: y_plus_x + y_minus_x }
+    }
+
+    /// Four multiplications.
+    #[inline(always)]
+    pub fn extended(&self) -> Extended<B> {
+        let Self { e, f, g, h } = self;
+        outline_for_size!(e.backend(), Extended { x: f * e, y: g * h, z: f * g, t: e * h })
+    }
+
+    /// Writes the lanes to the first points.
+    #[inline(always)]
+    pub fn store(&self, points: &mut [Point]) {
+        outline!(self.e.backend(), self.extended().store(points, |lane| lane));
+    }
+
+    /// The point of a backend with one lane.
+    #[inline(always)]
+    pub fn pack(&self) -> Point {
+        outline!(self.e.backend(), self.extended().pack())
+    }
+
+    /// Three squarings and four multiplications.
+    #[inline(always)]
+    pub fn double(&mut self) {
+        outline!(self.e.backend(), {
+            let x = &self.f * &self.e;
+            let y = &self.g * &self.h;
+            let zz = (&self.f * &self.g).square();
+            let xx = x.square();
+            let yy = y.square();
+            // As (x + y)² − x² − y², E would be a square, but at a magnitude that needs a carry.
+            self.e = &(&x + &x) * &y;
+            self.h = &yy + &xx;
+            self.g = &yy - &xx;
+            self.f = &zz + &zz + &xx - &yy;
+        });
+    }
+
+    /// Seven multiplications.
+    #[inline(always)]
+    pub fn add_niels(&mut self, other: &Niels<B>) {
+        outline!(self.e.backend(), {
+            let Self { e, f, g, h } = &*self;
+            let z = f * g;
+            self.set_sum([&(f * e), &(g * h), &(e * h)], &(&z + &z), other);
+        });
+    }
+
+    /// Adds `other`, negated in the given lanes, in eight multiplications.
+    #[inline(always)]
+    pub fn add_cached(&mut self, other: &Cached<B>, negative: LaneBits) {
+        outline!(self.e.backend(), {
+            let Self { e, f, g, h } = &*self;
+            let d = &(f * g) * &other.z2;
+            self.set_sum([&(f * e), &(g * h), &(e * h)], &d, &other.niels.negate_lanes(negative));
+        });
+    }
+}
+
+impl<B: Backend> Niels<B> {
+    /// Fills lane i from the first three elements of `lane(i)`.
+    #[inline(always)]
+    pub fn load<'a, const N: usize>(backend: B, lane: impl Fn(usize) -> &'a [Packed; N]) -> Self {
+        Self {
+            y_plus_x: Fe::load(backend, |i| &lane(i)[0]),
+            y_minus_x: Fe::load(backend, |i| &lane(i)[1]),
+            t2d: Fe::load(backend, |i| &lane(i)[2]),
+        }
+    }
+
+    /// `load` and `negate_lanes` at once. The signs are public, so they may choose what is read.
+    #[inline(always)]
+    pub fn load_vartime<'a>(
+        backend: B,
+        lane: impl Fn(usize) -> &'a NielsEntry,
+        negative: LaneBits,
+    ) -> Self {
+        let flip = |i: usize| negative as usize >> i & 1;
+        Self {
+            y_plus_x: Fe::load(backend, |i| &lane(i)[flip(i)]),
+            y_minus_x: Fe::load(backend, |i| &lane(i)[flip(i) ^ 1]),
+            t2d: Fe::load(backend, |i| &lane(i)[2]).negate_lanes(backend.mask(negative)),
+        }
+    }
+
+    /// Negates the points in the given lanes, which may be secret. −(x, y) is (−x, y).
+    #[inline(always)]
+    pub fn negate_lanes(&self, lanes: LaneBits) -> Self {
+        let mask = self.t2d.backend().mask(lanes);
+        outline_for_size!(
+            self.t2d.backend(),
+            Self {
+                y_plus_x: Fe::select(mask, &self.y_minus_x, &self.y_plus_x),
+                y_minus_x: Fe::select(mask, &self.y_plus_x, &self.y_minus_x),
+                t2d: self.t2d.negate_lanes(mask),
+            }
+        )
+    }
+}
+
+impl<B: Backend> Cached<B> {
+    /// Fills lane i from `lane(i)`.
+    #[inline(always)]
+    pub fn load<'a>(backend: B, lane: impl Fn(usize) -> &'a CachedEntry) -> Self {
+        Self { niels: Niels::load(backend, &lane), z2: Fe::load(backend, |i| &lane(i)[3]) }
+    }
+
+    /// Hands `sink` each lane's index, a position in its [`CachedEntry`], and the element there.
+    #[inline(always)]
+    pub fn store(&self, mut sink: impl FnMut(usize, usize, Packed)) {
+        let Niels { y_plus_x, y_minus_x, t2d } = &self.niels;
+        for (position, element) in [y_plus_x, y_minus_x, t2d, &self.z2].into_iter().enumerate() {
+            element.store(|lane, value| sink(lane, position, value));
+        }
+    }
+}
+
+/// The lanes whose point, with these X and Y, has an order that divides 8.
+#[inline(always)]
+pub fn small_order_lanes<B: Backend>(x: &Fe<B>, y: &Fe<B>) -> LaneBits {
+    // That is so just when twice the point has order 1, 2 or 4. Those points are (0, ±1) and
+    // (±√−1, 0), the only ones with a zero coordinate. Twice the point has x = E/G and y = H/F, so
+    // the test is whether E·H = 2XY·(X² + Y²) is zero.
+    outline!(x.backend(), (x * y * (x.square() + y.square())).zero_lanes())
+}

@@ -1,0 +1,173 @@
+//! Montgomery's ladder (RFC 7748, section 5), in three arrangements. Each gives X and Z of the
+//! multiple, for a scalar below 2^255.
+//!
+//! The ladder keeps n and n + 1 times the point at u, for the scalar's leading bits n, as (X₂ : Z₂)
+//! and (X₃ : Z₃). A step doubles one of them, which the next bit chooses, and adds the two:
+//!
+//! ```text
+//! A = X₂ + Z₂    C = X₃ + Z₃    E = AA − BB    X₂′ = AA·BB                X₃′ = (DA + CB)²
+//! B = X₂ − Z₂    D = X₃ − Z₃                   Z₂′ = E·(BB + 121666·E)    Z₃′ = u·W
+//! ```
+//!
+//! where W = (DA − CB)². The double always lands in place 2, so after a set bit that place holds the
+//! larger multiple. `swapped` remembers that. The next step doubles the point in place 3 if its bit
+//! differs from `swapped`. The sum does not depend on the order of the points.
+//!
+//! Comments give what the lanes hold and then their magnitudes, as [`Backend`] defines them: a load,
+//! product or square has 1; a sum adds them; subtracting adds 2; `negate(_, 1)` gives 2; and a right
+//! factor or a square's operand may have up to 3.
+
+use saltflat_base::internal::{LaneBits, outline};
+use saltflat_field25519::internal::{
+    Backend, CoordinateLanes, Coordinates, Fe, MAX_LANES, Mask, Packed, Shuffle, TwoLanes,
+};
+
+#[inline(always)]
+fn bit(scalar: &[u8; 32], position: usize) -> LaneBits {
+    LaneBits::from(scalar[position / 8] >> (position % 8) & 1)
+}
+
+/// A ladder in each lane.
+#[inline(always)]
+pub fn per_lane<B: Backend>(
+    backend: B,
+    scalars: &[&[u8; 32]; MAX_LANES],
+    u: &Fe<B>,
+) -> (Fe<B>, Fe<B>) {
+    outline!(backend, {
+        let one = Fe::splat(backend, &Packed::ONE);
+        let (mut x2, mut z2, mut x3, mut z3) = (one, Fe::splat(backend, &Packed::ZERO), *u, one);
+        let mut swapped: LaneBits = 0;
+        for position in (0..255).rev() {
+            let mut bits = 0;
+            for (lane, scalar) in scalars[..B::LANES].iter().enumerate() {
+                bits |= bit(scalar, position) << lane;
+            }
+            let mask = backend.mask(bits ^ swapped);
+            swapped = bits;
+
+            let (a, b, c, d) = (&x2 + &z2, &x2 - &z2, &x3 + &z3, &x3 - &z3);
+            let (da, cb) = (&d * &a, &c * &b);
+            let aa = Fe::select(mask, &c, &a).square();
+            let bb = Fe::select(mask, &d, &b).square();
+            let (w, e) = ((&da - &cb).square(), &aa - &bb);
+            x3 = (&da + &cb).square();
+            let scaled = e.mul_small(121666) + &bb;
+            x2 = &aa * &bb;
+            z3 = &w * u;
+            z2 = &e * &scaled;
+        }
+        let mask = backend.mask(swapped);
+        (Fe::select(mask, &x3, &x2), Fe::select(mask, &z3, &z2))
+    })
+}
+
+/// One ladder in two lanes (Bernstein and Schwabe, "NEON crypto", section 4): a step's ten products
+/// run as five pairs.
+#[allow(dead_code, reason = "only some targets have such lanes")]
+#[rustfmt::skip]
+pub fn in_two_lanes<B: TwoLanes>(backend: B, scalar: &[u8; 32], u: &Packed) -> (Packed, Packed) {
+    let pair = |first, second| Fe::load(backend, |lane| [first, second][lane]);
+    let (zero, one, constant) = (&Packed::ZERO, &Packed::ONE, &Packed::new(0, 121666));
+    let (mut x, mut z) = (pair(one, u), pair(zero, one));  //  X₂ X₃, and Z₂ Z₃         1
+    let (zero, u, constant) = (pair(zero, zero), pair(u, u), pair(constant, constant));
+    let mut swapped = 0;
+    for position in (0..255).rev() {
+        let bit = bit(scalar, position);
+        let change = bit ^ swapped;
+        swapped = bit;
+
+        // In a function of its own, the compiler has each result written in place.
+        outline!(backend, {
+            let a_c = &x + &z;                             //  A             C          2
+            let b_d = &x - &z;                             //  B             D          3
+            let a_b = Fe::firsts(&a_c, &b_d);              //  A             B          3
+            let c_d = Fe::seconds(&a_c, &b_d);             //  C             D          3
+            let d_c = Fe::seconds(&b_d, &a_c);             //  D             C          3
+            let da_cb = &a_b * &d_c;                       //  DA            CB         1
+            // From here on, A and B are those of the point to be doubled.
+            let mask = backend.mask(change << 1 | change);
+            let chosen = Fe::select(mask, &c_d, &a_b);     //  A             B          3
+            let aa_bb = chosen.square();                   //  AA            BB         1
+            let aa_da = Fe::firsts(&aa_bb, &da_cb);        //  AA            DA         1
+            let bb_cb = Fe::seconds(&aa_bb, &da_cb);       //  BB            CB         1
+            let minus = &aa_da - &bb_cb;                   //  E             DA − CB    3
+            let plus = &aa_da + &bb_cb;                    //  AA + BB       DA + CB    2
+            let roots = Fe::seconds(&plus, &minus);        //  DA + CB       DA − CB    3
+            let x3_w = roots.square();                     //  X₃′           W          1
+            let left = Fe::firsts(&aa_da, &minus);         //  AA            E          3
+            let right = Fe::firsts(&bb_cb, &constant);     //  BB            121666     1
+            let x2_e = &left * &right;                     //  X₂′           121666E    1
+            let e_w = Fe::seconds(&x2_e, &x3_w);           //  121666E       W          1
+            let bb = Fe::firsts(&bb_cb, &zero);            //  BB            0          1
+            let left = &e_w + &bb;                         //  BB + 121666E  W          2
+            x = Fe::firsts(&x2_e, &x3_w);                  //  X₂′           X₃′        1
+            let right = Fe::firsts(&minus, &u);            //  E             u          3
+            z = &left * &right;                            //  Z₂′           Z₃′        1
+        });
+    }
+    let (x2_z2, x3_z3) = (Fe::firsts(&x, &z), Fe::seconds(&x, &z));
+    let mut result = [Packed::ZERO; 2];
+    Fe::select(backend.mask(swapped << 1 | swapped), &x3_z3, &x2_z2)
+        .store(|lane, value| result[lane] = value);
+    result.into()
+}
+
+/// One ladder in four lanes, with three rounds of products to a step.
+///
+/// It keeps A, B, C and D instead of the X's and Z's. Since BB + E = AA,
+///
+/// ```text
+/// A′ = X₂′ + Z₂′ = AA·BB + E·(AA + 121665·E) = AA² + 121665·E²
+/// B′ = X₂′ − Z₂′ = AA·BB − E·(BB + 121666·E) = BB² − 121666·E²
+/// ```
+///
+/// so the small multiples come last, beside u·W, and need no round of their own.
+#[allow(dead_code, reason = "only some targets have such lanes")]
+#[rustfmt::skip]
+pub fn in_four_lanes<L: CoordinateLanes>(lanes: L, scalar: &[u8; 32], u: &Packed) -> (Packed, Packed) {
+    const POINTS_EXCHANGED: Shuffle = Shuffle([2, 3, 0, 1]);
+    const LAST: Mask = Mask([0, 0, 0, 1]);
+    outline!(lanes, {
+        let (zero, one) = (&Packed::ZERO, &Packed::ONE);
+        let constants = [&Packed::new(0, 121665), &Packed::new(0, 121666), u, zero];
+        let constants = Coordinates::load(lanes, constants);     //  121665    121666    u        0          1 1 1 1
+        let start = Coordinates::load(lanes, [one, zero, u, one]); // X₂       Z₂        X₃       Z₃         1 1 1 1
+        let mut abcd = start.sums_and_differences();             //  A         B         C        D          2 3 2 3
+        let mut swapped = 0;
+        for position in (0..255).rev() {
+            // Puts the point to be doubled first.
+            let bit = bit(scalar, position);
+            abcd = Coordinates::select(bit ^ swapped, &abcd.shuffle(POINTS_EXCHANGED), &abcd);
+            swapped = bit;
+
+            let left = abcd.shuffle(Shuffle([0, 1, 3, 2]));      //  A         B         D        C          2 3 3 2
+            let right = abcd.shuffle(Shuffle([0, 1, 0, 1]));     //  A         B         A        B          2 3 2 3
+            let first = &left * &right;                          //  AA        BB        DA       CB         1 1 1 1
+
+            let odd = first.shuffle(Shuffle([1, 1, 3, 3]));      //  BB        BB        CB       CB         1 1 1 1
+            let odd = odd.only(Mask([1, 0, 1, 1]));              //  BB        0         CB       CB         1 0 1 1
+            let odd = odd.negate(Mask([1, 0, 0, 1]), 1);         //  −BB       0         CB       −CB        2 0 1 2
+            let even = first.shuffle(Shuffle([0, 1, 2, 2]));     //  AA        BB        DA       DA         1 1 1 1
+            let roots = &even + &odd;                            //  E         BB        DA + CB  DA − CB    3 1 2 3
+            let second = roots.square();                         //  E²        BB²       X₃′      W          1 1 1 1
+
+            let aa = first.shuffle(Shuffle([0, 0, 0, 0]));       //  AA        AA        AA       AA         1 1 1 1
+            let left = second.shuffle(Shuffle([0, 0, 3, 3]));    //  E²        E²        W        W          1 1 1 1
+            let left = left.with(LAST, &aa);                     //  E²        E²        W        AA         1 1 1 1
+            let right = constants.with(LAST, &aa);               //  121665    121666    u        AA         1 1 1 1
+            let third = &left * &right;                          //  121665E²  121666E²  Z₃′      AA²        1 1 1 1
+
+            let left = second.shuffle(Shuffle([1, 1, 2, 2]));    //  BB²       BB²       X₃′      X₃′        1 1 1 1
+            let aaaa = third.shuffle(Shuffle([3, 3, 3, 3]));     //  AA²       AA²       AA²      AA²        1 1 1 1
+            let left = left.with(Mask([1, 0, 0, 0]), &aaaa);     //  AA²       BB²       X₃′      X₃′        1 1 1 1
+            let right = third.shuffle(Shuffle([0, 1, 2, 2]));    //  121665E²  121666E²  Z₃′      Z₃′        1 1 1 1
+            let right = right.negate(Mask([0, 1, 0, 1]), 1);     //  121665E²  −121666E² Z₃′      −Z₃′       1 2 1 2
+            abcd = &left + &right;                               //  A′        B′        C′       D′         2 3 2 3
+        }
+        // With the smaller multiple first, A + B and A − B are 2X and 2Z. Only their ratio counts.
+        let abcd = Coordinates::select(swapped, &abcd.shuffle(POINTS_EXCHANGED), &abcd).carry();
+        let [x, z, ..] = abcd.sums_and_differences().store();
+        (x, z)
+    })
+}

@@ -1,0 +1,108 @@
+//! Multiplying u-coordinates on the Montgomery curve, and the maps to and from the Edwards curve.
+
+pub mod ladders;
+
+use saltflat_field25519::internal::{Backend, Fe, MAX_LANES, Packed, dispatch, invert_batch};
+use zeroize::Zeroizing;
+
+use crate::group::point::Point;
+
+/// Clears the three low bits and the top one, and sets bit 254 (RFC 7748, section 5).
+pub fn clamp(scalar: &[u8; 32]) -> Zeroizing<[u8; 32]> {
+    let mut clamped = Zeroizing::new(*scalar);
+    clamped[0] &= 0b1111_1000;
+    clamped[31] = clamped[31] & 0b0111_1111 | 0b0100_0000;
+    clamped
+}
+
+/// The u-coordinate of `scalar` times the point at `u`, for a scalar below 2^255.
+pub fn ladder(scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
+    let (x, z) = single_ladder(scalar, &Packed::from_bytes(u));
+    x.mul(&z.invert()).to_bytes()
+}
+
+/// X and Z of the multiple.
+#[cfg_attr(target_os = "none", inline(always))]
+fn single_ladder(scalar: &[u8; 32], u: &Packed) -> (Packed, Packed) {
+    dispatch! {
+        TwoLanes(backend) => ladders::in_two_lanes(backend, scalar, u),
+        Coordinates(lanes) => ladders::in_four_lanes(lanes, scalar, u),
+        Fallback(backend) => {
+            let (x, z) = ladders::per_lane(backend, &[scalar; MAX_LANES], &Fe::splat(backend, u));
+            (x.pack(), z.pack())
+        }
+    }
+}
+
+/// RFC 7748's function on each scalar and point. The slices have one length.
+pub fn ladder_many(scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32]]) {
+    /// The ladders that share an inversion.
+    const BLOCK: usize = if MAX_LANES > 4 { 16 } else { 4 * MAX_LANES };
+    for ((scalars, points), out) in
+        scalars.chunks(BLOCK).zip(points.chunks(BLOCK)).zip(out.chunks_mut(BLOCK))
+    {
+        let mut work = Zeroizing::new([[Packed::ZERO; BLOCK]; 3]);
+        let [xs, zs, inverses] = &mut *work;
+        let mut done = 0;
+        while done < out.len() {
+            let (scalars, points) = (&scalars[done..], &points[done..]);
+            let (xs, zs) = (&mut xs[done..], &mut zs[done..]);
+            done += dispatch! {
+                // Idle lanes cost as much as busy ones, so more than half must be busy.
+                Lanes(backend) if 2 * scalars.len() > backend.lanes() =>
+                    ladder_group(backend, scalars, points, xs, zs),
+                _ => {
+                    (xs[0], zs[0]) = single_ladder(&clamp(&scalars[0]), &Packed::from_bytes(&points[0]));
+                    1
+                }
+            };
+        }
+        invert_batch(&mut inverses[..out.len()], |i| &zs[i]);
+        for ((out, x), inverse) in out.iter_mut().zip(xs).zip(inverses) {
+            *out = x.mul(inverse).to_bytes();
+        }
+    }
+}
+
+/// Runs as many of the ladders as there are lanes, and says how many that is. Spare lanes repeat
+/// the last one.
+#[allow(dead_code, reason = "only some targets have lanes")]
+fn ladder_group<B: Backend>(
+    backend: B,
+    scalars: &[[u8; 32]],
+    points: &[[u8; 32]],
+    xs: &mut [Packed],
+    zs: &mut [Packed],
+) -> usize {
+    let index = |lane: usize| lane.min(scalars.len() - 1);
+    let scalars: [_; MAX_LANES] = core::array::from_fn(|lane| clamp(&scalars[index(lane)]));
+    let points: [_; MAX_LANES] =
+        core::array::from_fn(|lane| Packed::from_bytes(&points[index(lane)]));
+    let scalars = scalars.each_ref().map(|scalar| &**scalar);
+    saltflat_base::outline!(backend, {
+        let (x, z) = ladders::per_lane(backend, &scalars, &Fe::load(backend, |lane| &points[lane]));
+        x.store(|lane, x| xs[lane] = x);
+        z.store(|lane, z| zs[lane] = z);
+    });
+    B::LANES
+}
+
+/// a + b and a − b.
+fn sum_and_difference(a: &Packed, b: &Packed) -> [Packed; 2] {
+    dispatch!(Serial(backend) => {
+        let (a, b) = (Fe::splat(backend, a), Fe::splat(backend, b));
+        [(&a + &b).pack(), (&a - &b).pack()]
+    })
+}
+
+/// u = (1 + y)/(1 − y) = (Z + Y)/(Z − Y), and 0 for the identity.
+pub fn montgomery_u(point: &Point) -> [u8; 32] {
+    let [numerator, denominator] = sum_and_difference(&point.z, &point.y);
+    numerator.mul(&denominator.invert()).to_bytes()
+}
+
+/// y = (u − 1)/(u + 1), or `None` for u = −1, which is on the twist.
+pub fn edwards_y_vartime(u: &[u8; 32]) -> Option<[u8; 32]> {
+    let [denominator, numerator] = sum_and_difference(&Packed::from_bytes(u), &Packed::ONE);
+    (denominator.zero_bit() == 0).then(|| numerator.mul(&denominator.invert()).to_bytes())
+}

@@ -1,0 +1,138 @@
+//! Multiplying the base point in constant time, by a comb (the Ed25519 paper, section 4).
+//!
+//! The scalar is Σ dⱼ·2^(w·j), in Booth's signed digits of w bits. Write j = P·r + p, for a row r
+//! and one of P passes p. Then
+//!
+//! ```text
+//! scalar·B = Σₚ 2^(w·p) · Σᵣ d_(P·r + p) · (2^(w·P·r)·B).
+//! ```
+//!
+//! Row r of the table holds 1 to 2^(w − 1) times the point in brackets, so each term of the inner sum
+//! is one entry, perhaps negated. The outer sum takes w doublings between passes, from the highest
+//! pass down. With a row for every digit there is one pass and no doubling.
+
+use saltflat_base::internal::outline;
+use saltflat_field25519::internal::{Backend, MAX_LANES, Packed, dispatch, invert_batch};
+use zeroize::Zeroizing;
+
+use super::{
+    multiples::{digit_width, passes},
+    tables::BASE_COMB,
+};
+use crate::{
+    group::{
+        point::{NIELS_IDENTITY, NielsEntry, Point},
+        point_per_lane::{Completed, Niels},
+    },
+    scalar::{Scalar, digits::Digit},
+};
+
+/// Multiples of one point, as [`multiples::comb`](super::multiples::comb) lays them out.
+#[derive(Clone, Debug)]
+#[repr(align(32))]
+pub struct Comb<const ROWS: usize, const ENTRIES: usize>(pub(crate) [[NielsEntry; ENTRIES]; ROWS]);
+
+impl<const ROWS: usize, const ENTRIES: usize> Comb<ROWS, ENTRIES> {
+    const WIDTH: u32 = digit_width(ENTRIES);
+    const PASSES: u32 = passes(ROWS, ENTRIES);
+
+    /// Gives each lane of `sum` its own scalar's multiple of the comb's point. With `SPLIT_ROWS`,
+    /// all have one scalar and take turns at the rows, and their points total its multiple.
+    ///
+    /// `sum` starts as `None`, which spares the first addition.
+    #[inline(always)]
+    fn accumulate<'a, B: Backend, const SPLIT_ROWS: bool>(
+        &self,
+        backend: B,
+        sum: &mut Option<Completed<B>>,
+        scalar: impl Fn(usize) -> &'a Scalar,
+    ) {
+        outline!(backend, {
+            let rows_at_once = if SPLIT_ROWS { B::LANES } else { 1 };
+            for pass in (0..Self::PASSES).rev() {
+                for first in (0..ROWS.div_ceil(rows_at_once)).map(|step| step * rows_at_once) {
+                    let (mut entries, mut negative) = ([NIELS_IDENTITY; MAX_LANES], 0);
+                    for (lane, entry) in entries[..B::LANES].iter_mut().enumerate() {
+                        let row = first + lane % rows_at_once;
+                        let position = (row as u32 * Self::PASSES + pass) * Self::WIDTH;
+                        let Some(row) = self.0.get(row) else { break };
+                        let digit = Digit::booth(&scalar(lane).0, position, Self::WIDTH);
+                        negative |= digit.negative << lane;
+                        *entry = backend.scan(&NIELS_IDENTITY, row, digit.size);
+                    }
+                    let addend = Niels::load(backend, |lane| &entries[lane]).negate_lanes(negative);
+                    match sum {
+                        Some(sum) => sum.add_niels(&addend),
+                        None => *sum = Some(Completed::from_niels(&addend)),
+                    }
+                }
+                if let (Some(sum), 1..) = (&mut *sum, pass) {
+                    (0..Self::WIDTH).for_each(|_| sum.double());
+                }
+            }
+        });
+    }
+}
+
+/// `scalar`·B, in constant time.
+pub fn mul_base(scalar: &Scalar) -> Point {
+    // Every lane repeats the doublings, so lanes pay only with several rows for each.
+    if const { BASE_COMB.0.len() >= 8 } {
+        dispatch! {
+            // Eight lanes would save fewer additions than it takes to total them.
+            Lanes(backend) if backend.lanes() <= 4 => mul_base_on(backend, scalar),
+            Fallback(backend) => mul_base_on(backend, scalar),
+        }
+    } else {
+        dispatch!(Serial(backend) => mul_base_on(backend, scalar))
+    }
+}
+
+/// [`mul_base`] with the rows shared among this backend's lanes.
+pub fn mul_base_on<B: Backend>(backend: B, scalar: &Scalar) -> Point {
+    let mut sum = None;
+    BASE_COMB.accumulate::<B, true>(backend, &mut sum, |_| scalar);
+    sum.as_ref().map_or(Point::IDENTITY, total)
+}
+
+/// The sum of the lanes.
+#[inline(always)]
+fn total<B: Backend>(sum: &Completed<B>) -> Point {
+    if const { B::LANES == 1 } {
+        return sum.pack();
+    }
+    let mut lanes = [Point::IDENTITY; MAX_LANES];
+    sum.store(&mut lanes);
+    lanes[1..B::LANES].iter().fold(lanes[0], |total, lane| total.add(lane))
+}
+
+/// The most scalars that [`encode_base_multiples`] takes.
+pub const MANY: usize = 32;
+
+/// The encodings of the first `count` scalars' multiples of B, in constant time. They run one in
+/// each lane, and rows_at_once an inversion.
+pub fn encode_base_multiples(scalars: &[Scalar; MANY], count: usize) -> [[u8; 32]; MANY] {
+    let mut points = [Point::IDENTITY; MANY];
+    let mut done = 0;
+    while done < count {
+        let (points, scalars) = (&mut points[done..count], &scalars[done..count]);
+        done += dispatch! {
+            Lanes(backend) if backend.lanes() <= scalars.len() => {
+                let mut sum = None;
+                BASE_COMB.accumulate::<_, false>(backend, &mut sum, |lane| &scalars[lane]);
+                sum.iter().for_each(|sum| sum.store(points));
+                backend.lanes()
+            },
+            _ => {
+                points[0] = mul_base(&scalars[0]);
+                1
+            }
+        };
+    }
+    let (mut inverses, mut encodings) = (Zeroizing::new([Packed::ZERO; MANY]), [[0; 32]; MANY]);
+    invert_batch(&mut inverses[..count], |i| &points[i].z);
+    for (i, encoding) in encodings[..count].iter_mut().enumerate() {
+        *encoding = points[i].scaled(&inverses[i]).encode();
+    }
+    encodings
+}

@@ -1,0 +1,82 @@
+//! Building tables of a point's multiples, at build time and at run time.
+
+use saltflat_field25519::internal::{Fe, Packed, dispatch, invert_batch};
+
+use crate::group::point::{D2, NielsEntry, Point};
+
+/// The bits that Booth's digits must cover: one more than a scalar below ℓ has.
+pub const SIGNED_BITS: u32 = 254;
+
+/// The bits in a signed digit whose sizes are 1 to `entries`, a power of two.
+pub const fn digit_width(entries: usize) -> u32 {
+    entries.ilog2() + 1
+}
+
+/// How many digits share each row of a comb of this shape.
+pub const fn passes(rows: usize, entries: usize) -> u32 {
+    SIGNED_BITS.div_ceil(digit_width(entries)).div_ceil(rows as u32)
+}
+
+/// The points of a comb, row by row: row r is 1 to `entries` times 2^(width·passes·r)·`point`.
+#[allow(dead_code, reason = "the build script uses it")]
+pub fn comb(point: &Point, rows: usize, entries: usize) -> impl Iterator<Item = Point> {
+    // The next row starts width·passes doublings on, and this row's last entry has had width − 1.
+    let doublings = digit_width(entries) * (passes(rows, entries) - 1) + 1;
+    let (mut first, mut last) = (*point, *point);
+    (0..rows * entries).map(move |i| {
+        if i % entries != 0 {
+            last = last.add(&first);
+        } else if i != 0 {
+            first = last.double_times(doublings);
+            last = first;
+        }
+        last
+    })
+}
+
+/// The points of a wide comb, row by row. With Pᵢ = 2^(64r + 8i)·`point`, entry n of row r is P₇
+/// plus the other seven, each added if its bit of n is set and else subtracted.
+pub fn wide_comb(point: &Point) -> impl Iterator<Item = Point> {
+    let (mut tooth, mut last, mut steps) = (*point, *point, [*point; 7]);
+    (0..4 * 128usize).map(move |n| {
+        if n % 128 != 0 {
+            // Counting up sets bit i and clears those below it, which adds 2·(Pᵢ − Σ of lower P).
+            last = last.add(&steps[n.trailing_zeros() as usize % 7]);
+            return last;
+        }
+        let mut below = Point::IDENTITY;
+        for i in 0..8 {
+            last = tooth.sub(&below);
+            if let Some(step) = steps.get_mut(i) {
+                *step = last.double_times(1);
+            }
+            (below, tooth) = (below.add(&tooth), tooth.double_times(8));
+        }
+        last
+    })
+}
+
+/// Writes public points as table entries, until either runs out.
+pub fn fill(entries: &mut [NielsEntry], mut points: impl Iterator<Item = Point>) {
+    /// The points that share an inversion.
+    const BLOCK: usize = if usize::BITS == 64 { 48 } else { 16 };
+    for entries in entries.chunks_mut(BLOCK) {
+        let mut block = [Point::IDENTITY; BLOCK];
+        for (slot, point) in block[..entries.len()].iter_mut().zip(&mut points) {
+            *slot = point;
+        }
+        let mut inverses = [Packed::ONE; BLOCK];
+        let affine = block.iter().all(|point| point.z == Packed::ONE);
+        if !affine {
+            invert_batch(&mut inverses[..entries.len()], |i| &block[i].z);
+        }
+        for ((entry, point), inverse) in entries.iter_mut().zip(&block).zip(&inverses) {
+            let [x, y, t] =
+                [point.x, point.y, point.t].map(|c| if affine { c } else { c.mul(inverse) });
+            *entry = dispatch!(Serial(backend) => {
+                let (x, y) = (Fe::splat(backend, &x), Fe::splat(backend, &y));
+                [(&y + &x).pack(), (&y - &x).pack(), t.mul(&D2)]
+            });
+        }
+    }
+}

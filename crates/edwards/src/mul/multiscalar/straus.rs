@@ -1,0 +1,100 @@
+//! Straus's method: each point has a table of odd multiples, and all share the doublings of
+//! one accumulator.
+
+use saltflat_base::internal::outline;
+use saltflat_field25519::internal::dispatch;
+
+use crate::{
+    group::{
+        formulas::{Formulas, PointPerLane},
+        point::Point,
+    },
+    mul::tables::{BASE_MULTIPLES, POINT_MULTIPLES},
+    scalar::{Scalar, digits::SlidingDigits, uint::U256},
+};
+
+/// One product of the sum: its scalar's digits and its point's table.
+#[derive(Clone, Copy)]
+pub struct TabledTerm<F: Formulas> {
+    digits: SlidingDigits,
+    /// 1 if the product is to be subtracted.
+    negative: u32,
+    odd_multiples: [F::Addend; POINT_MULTIPLES],
+}
+
+impl<F: Formulas> TabledTerm<F> {
+    /// Zeros, for `set_vartime` to overwrite.
+    #[inline(always)]
+    pub fn blanks<const N: usize>(formulas: F) -> [Self; N] {
+        outline!(formulas, {
+            let odd_multiples = [formulas.blank(); POINT_MULTIPLES];
+            [Self { digits: SlidingDigits::BLANK, negative: 0, odd_multiples }; N]
+        })
+    }
+
+    /// Becomes ±`scalar`·`point`, for a scalar below 2^255. Returning a new
+    /// term instead would copy it, and double the stack that it takes.
+    pub fn set_vartime(&mut self, formulas: F, scalar: &U256, point: &Point, negative: bool) {
+        self.digits = SlidingDigits::new_vartime(scalar, POINT_MULTIPLES);
+        self.negative = negative.into();
+        let multiples = &mut self.odd_multiples;
+        outline!(formulas, formulas.odd_multiples(point, multiples));
+    }
+}
+
+/// `base`·B plus `N` terms, with no allocation. `term(i)` gives a scalar below 2^255, a point, and
+/// whether their product is to be subtracted.
+#[inline(always)]
+pub fn short_sum_vartime<'a, const N: usize>(
+    base: &Scalar,
+    term: impl Fn(usize) -> (&'a U256, Point, bool),
+) -> Point {
+    dispatch! {
+        Coordinates(lanes) => short_sum_on::<_, N>(lanes, base, term),
+        Fallback(backend) => short_sum_on::<_, N>(PointPerLane(backend), base, term),
+    }
+}
+
+#[cfg_attr(target_os = "none", inline(always))]
+fn short_sum_on<'a, F: Formulas, const N: usize>(
+    formulas: F,
+    base: &Scalar,
+    term: impl Fn(usize) -> (&'a U256, Point, bool),
+) -> Point {
+    let mut terms = TabledTerm::blanks::<N>(formulas);
+    for (i, tabled) in terms.iter_mut().enumerate() {
+        let (scalar, point, negative) = term(i);
+        tabled.set_vartime(formulas, scalar, &point, negative);
+    }
+    sum_vartime(formulas, base, &mut terms)
+}
+
+/// `base`·B plus the terms. With tables for B and 2^128·B, `base` needs only 128 doublings.
+pub fn sum_vartime<F: Formulas>(formulas: F, base: &Scalar, terms: &mut [TabledTerm<F>]) -> Point {
+    let mut halves = {
+        let digits = |half| SlidingDigits::new_vartime(half, BASE_MULTIPLES[0].len());
+        let [low, high] = &base.0.halves();
+        [digits(low), digits(high)]
+    };
+    let all = halves.iter().chain(terms.iter().map(|term| &term.digits));
+    let top = all.fold(-1, |top, digits| digits.position().max(top));
+    outline!(formulas, {
+        let mut sum = formulas.start(&Point::IDENTITY);
+        for position in (0..top + 1).rev() {
+            formulas.double(&mut sum);
+            for term in terms.iter_mut() {
+                if let Some(digit) = term.digits.take_vartime(position) {
+                    let addend = &term.odd_multiples[digit.size as usize / 2 % POINT_MULTIPLES];
+                    formulas.add_vartime(&mut sum, addend, digit.negative ^ term.negative);
+                }
+            }
+            for (digits, table) in halves.iter_mut().zip(&BASE_MULTIPLES) {
+                if let Some(digit) = digits.take_vartime(position) {
+                    let entry = &table[digit.size as usize / 2 % table.len()];
+                    formulas.add_entry_vartime(&mut sum, entry, digit.negative);
+                }
+            }
+        }
+        formulas.finish(&sum)
+    })
+}

@@ -1,0 +1,50 @@
+//! Operator traits for the public types.
+
+/// Implements a binary operator, and its assigning form, for every mix of values and references.
+macro_rules! operator {
+    ($Trait:ident::$method:ident, $Assign:ident::$assign:ident,
+     |$a:ident: $Left:ty, $b:ident: $Right:ty| $body:expr) => {
+        impl core::ops::$Trait<&$Right> for &$Left {
+            type Output = $Left;
+
+            fn $method(self, $b: &$Right) -> $Left {
+                let $a = self;
+                $body
+            }
+        }
+        operator!(@by_value $Trait::$method, $Left, $Right, $Left, $Right);
+        operator!(@by_value $Trait::$method, $Left, $Right, $Left, &$Right);
+        operator!(@by_value $Trait::$method, $Left, $Right, &$Left, $Right);
+        operator!(@assign $Trait::$method, $Assign::$assign, $Left, $Right);
+        operator!(@assign $Trait::$method, $Assign::$assign, $Left, &$Right);
+    };
+    (@by_value $Trait:ident::$method:ident, $Left:ty, $Right:ty, $This:ty, $Other:ty) => {
+        impl core::ops::$Trait<$Other> for $This {
+            type Output = $Left;
+
+            fn $method(self, other: $Other) -> $Left {
+                <&$Left as core::ops::$Trait<&$Right>>::$method(&self, &other)
+            }
+        }
+    };
+    (@assign $Trait:ident::$method:ident, $Assign:ident::$assign:ident, $Left:ty, $Other:ty) => {
+        impl core::ops::$Assign<$Other> for $Left {
+            fn $assign(&mut self, other: $Other) {
+                *self = core::ops::$Trait::$method(&*self, other);
+            }
+        }
+    };
+}
+
+/// Implements `==` through `ConstantTimeEq`.
+macro_rules! constant_time_equality {
+    ($Type:ty) => {
+        impl PartialEq for $Type {
+            fn eq(&self, other: &Self) -> bool {
+                subtle::ConstantTimeEq::ct_eq(self, other).into()
+            }
+        }
+
+        impl Eq for $Type {}
+    };
+}

@@ -1,0 +1,7 @@
+//! The point types that users see: thin wrappers over the layers below.
+
+mod edwards_point;
+mod montgomery_point;
+
+pub use edwards_point::EdwardsPoint;
+pub use montgomery_point::MontgomeryPoint;

@@ -1,0 +1,179 @@
+//! Arithmetic modulo ℓ, the order of the base point.
+
+pub mod digits;
+pub mod euclid;
+pub mod uint;
+
+use core::{fmt, ops::Neg};
+
+use saltflat_base::internal::{Word, bytes_equal, mul_add};
+use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, CtOption};
+use zeroize::DefaultIsZeroes;
+
+use self::uint::{U256, WORDS};
+
+/// ℓ = 2^252 + 27742317777372353535851937790883648493.
+pub const ORDER: U256 = U256::new(1 << 124, 27742317777372353535851937790883648493);
+/// 2^256 modulo ℓ.
+const R: U256 = U256::new(0x0ffffffffffffffffffffffffffffffe, 0xc6ef5bf4737dcf70d6ec31748d98951d);
+/// 2^512 modulo ℓ.
+const R2: U256 = U256::new(0x0399411b7c309a3dceec73d217f5be65, 0xd00e1ba768859347a40611e3449c0f01);
+/// −1/ℓ modulo the word size. Each of Newton's steps doubles the correct bits.
+const MINUS_INVERSE: Word = {
+    let mut inverse: Word = 1;
+    while inverse.wrapping_mul(ORDER.0[0]) != 1 {
+        inverse = inverse.wrapping_mul((2 as Word).wrapping_sub(inverse.wrapping_mul(ORDER.0[0])));
+    }
+    inverse.wrapping_neg()
+};
+
+/// An integer modulo ℓ = 2^252 + 27742317777372353535851937790883648493.
+///
+/// ```
+/// # mod saltflat { pub use saltflat_edwards as edwards; }
+/// use saltflat::edwards::Scalar;
+///
+/// let x = Scalar::from_bytes_mod_order_wide(&[7; 64]);
+/// assert_eq!(x * x.invert() + Scalar::ONE, Scalar::from(2));
+/// ```
+///
+/// All operations take constant time, and `Debug` shows nothing. The type is `Copy`, so it cannot
+/// wipe itself: keep a secret one in a [`zeroize::Zeroizing`].
+#[derive(Clone, Copy, Default)]
+pub struct Scalar(pub(crate) U256);
+
+impl Scalar {
+    /// 0.
+    pub const ZERO: Self = Self(U256::ZERO);
+    /// 1.
+    pub const ONE: Self = Self(U256::new(0, 1));
+
+    /// Reduces a 256-bit little-endian number.
+    pub fn from_bytes_mod_order(bytes: &[u8; 32]) -> Self {
+        Self(montgomery_mul(&U256::from_bytes(bytes), &R))
+    }
+
+    /// Reduces a 512-bit little-endian number. Uniform bytes, such as a hash, give a uniform scalar.
+    pub fn from_bytes_mod_order_wide(bytes: &[u8; 64]) -> Self {
+        let halves = bytes.as_chunks().0;
+        let high = Self(montgomery_mul(&U256::from_bytes(&halves[1]), &R2));
+        &Self::from_bytes_mod_order(&halves[0]) + &high
+    }
+
+    /// Reads a little-endian number, if it is below ℓ.
+    pub fn from_canonical_bytes(bytes: &[u8; 32]) -> CtOption<Self> {
+        let value = U256::from_bytes(bytes);
+        let (_, below) = value.sub(&ORDER);
+        CtOption::new(Self(U256::select(below, &value, &U256::ZERO)), Choice::from(below as u8))
+    }
+
+    /// The least residue, in little-endian bytes.
+    pub fn to_bytes(&self) -> [u8; 32] {
+        self.0.to_bytes()
+    }
+
+    /// The inverse, or zero for zero.
+    #[must_use]
+    pub fn invert(&self) -> Self {
+        // Fermat's ℓ − 2, a public exponent, with every power scaled by 2^256.
+        let (exponent, _) = ORDER.sub(&U256::new(0, 2));
+        let (base, mut power) = (montgomery_mul(&self.0, &R2), R);
+        for position in (0..253).rev() {
+            power = montgomery_mul(&power, &power);
+            if exponent.word_at(position) & 1 == 1 {
+                power = montgomery_mul(&power, &base);
+            }
+        }
+        Self(montgomery_mul(&power, &Self::ONE.0))
+    }
+}
+
+/// [`Scalar::from_canonical_bytes`] for public bytes.
+pub fn canonical_scalar_vartime(bytes: &[u8; 32]) -> Option<Scalar> {
+    let value = U256::from_bytes(bytes);
+    value.cmp_vartime(&ORDER).is_lt().then_some(Scalar(value))
+}
+
+/// The scalar with this value.
+pub fn scalar_from_u128(value: u128) -> Scalar {
+    Scalar(U256::new(0, value))
+}
+
+/// a·b/2^256 modulo ℓ, for any a and for b < ℓ (Montgomery's multiplication).
+///
+/// Each step adds word·b and the multiple of ℓ that clears the lowest word, and drops that word.
+/// With W-bit words, a sum below 2ℓ becomes at most (2ℓ + 2·(2^W − 1)·ℓ)/2^W, again below 2ℓ.
+fn montgomery_mul(a: &U256, b: &U256) -> U256 {
+    let mut sum = U256::ZERO;
+    for word in a.0 {
+        let (low, top) = sum.add_product(word, b);
+        let (multiple, _) = mul_add(low.0[0], MINUS_INVERSE, 0, 0);
+        let (low, carry) = low.add_product(multiple, &ORDER);
+        // The lowest word is now zero: drop it.
+        for i in 1..WORDS {
+            sum.0[i - 1] = low.0[i];
+        }
+        sum.0[WORDS - 1] = top.wrapping_add(carry);
+    }
+    reduce_once(&sum)
+}
+
+/// The least residue of a value below 2ℓ.
+fn reduce_once(value: &U256) -> U256 {
+    let (less, wrapped) = value.sub(&ORDER);
+    U256::select(wrapped, value, &less)
+}
+
+operator!(Add::add, AddAssign::add_assign, |a: Scalar, b: Scalar| {
+    Scalar(reduce_once(&a.0.add(&b.0)))
+});
+operator!(Sub::sub, SubAssign::sub_assign, |a: Scalar, b: Scalar| {
+    Scalar(reduce_once(&a.0.add(&ORDER).sub(&b.0).0))
+});
+operator!(Mul::mul, MulAssign::mul_assign, |a: Scalar, b: Scalar| {
+    Scalar(montgomery_mul(&montgomery_mul(&a.0, &b.0), &R2))
+});
+
+impl Neg for &Scalar {
+    type Output = Scalar;
+
+    fn neg(self) -> Scalar {
+        &Scalar::ZERO - self
+    }
+}
+
+impl Neg for Scalar {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        -&self
+    }
+}
+
+impl From<u64> for Scalar {
+    fn from(value: u64) -> Self {
+        scalar_from_u128(value.into())
+    }
+}
+
+impl ConstantTimeEq for Scalar {
+    fn ct_eq(&self, other: &Self) -> Choice {
+        bytes_equal(&self.to_bytes(), &other.to_bytes())
+    }
+}
+
+constant_time_equality!(Scalar);
+
+impl ConditionallySelectable for Scalar {
+    fn conditional_select(a: &Self, b: &Self, choice: Choice) -> Self {
+        Self(U256::select(choice.unwrap_u8().into(), &b.0, &a.0))
+    }
+}
+
+impl DefaultIsZeroes for Scalar {}
+
+impl fmt::Debug for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scalar").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,85 @@
+//! Every formula, inside the algorithms that use it, run on ranges instead of numbers. Whatever is
+//! loaded stands for any element, and an overflow that any input could cause is a panic.
+
+use saltflat_field25519::internal::{Backend, Coordinates, Fe, MAX_LANES, Packed};
+use testkit::bounds::{IFMA_51, RADIX_25, RADIX_51, Ranges};
+
+use crate::{
+    equation::{Cofactor, Equation, in_lanes},
+    group::{
+        encoding::{decode, decode_lanes},
+        formulas::{Formulas, PointPerLane},
+        point::Point,
+    },
+    montgomery::ladders,
+    mul::{
+        comb::mul_base_on,
+        multiscalar::{
+            Term,
+            pippenger::{
+                self, bucket_per_lane::BucketPerLane, coordinate_per_lane::CoordinatePerLane,
+            },
+            straus,
+        },
+        variable_base,
+        wide_comb::WideComb,
+    },
+    scalar::Scalar,
+};
+
+/// It has digits of both signs.
+fn scalar() -> Scalar {
+    Scalar::from_bytes_mod_order(&testkit::Seeded(1).array())
+}
+
+/// A backend with ranges stores their upper ends, which are not the true results.
+#[track_caller]
+fn assert_ran_on_ranges(result: Point) {
+    assert_eq!(result.x.0[0], u64::MAX);
+}
+
+fn straus(formulas: impl Formulas) {
+    let mut terms = straus::TabledTerm::blanks::<1>(formulas);
+    terms[0].set_vartime(formulas, &scalar().0, &Point::BASE, false);
+    assert_ran_on_ranges(straus::sum_vartime(formulas, &scalar(), &mut terms));
+}
+
+fn every_algorithm(backend: impl Backend) {
+    let (scalar, bytes) = (&scalar(), &Point::BASE.encode());
+    straus(PointPerLane(backend));
+    assert_ran_on_ranges(mul_base_on(backend, scalar));
+    assert_ran_on_ranges(variable_base::mul_on(backend, &Point::BASE, &scalar.0));
+    WideComb::new(&Point::BASE).double_base_mul_on(PointPerLane(backend), scalar, scalar);
+    pippenger::sum_with::<BucketPerLane<_>>(backend, &[&Term::new(*scalar, Point::BASE); 3]);
+    decode_lanes(backend, &[bytes; MAX_LANES]);
+    let point = &decode(bytes).unwrap().point;
+    let equation = Equation { s: scalar, r: point, k: scalar, a: point };
+    in_lanes::check_vartime(backend, &[equation], Cofactor::Kept, &mut [false]);
+    ladders::per_lane(backend, &[bytes; MAX_LANES], &Fe::splat(backend, &Packed::ONE));
+}
+
+#[test]
+fn no_formula_can_overflow_ten_limbs() {
+    every_algorithm(RADIX_25);
+}
+
+#[test]
+fn no_formula_can_overflow_five_limbs() {
+    every_algorithm(RADIX_51);
+    every_algorithm(IFMA_51);
+}
+
+#[test]
+fn no_formula_can_overflow_with_a_coordinate_in_each_lane() {
+    straus(Ranges::ANY_ELEMENT);
+    let term = &Term::new(scalar(), Point::BASE);
+    pippenger::sum_with::<CoordinatePerLane<_>>(Ranges::ANY_ELEMENT, &[term; 3]);
+    ladders::in_four_lanes(Ranges::ANY_ELEMENT, &[0x5a; 32], &Packed::ONE);
+}
+
+#[test]
+#[should_panic(expected = "overflow")]
+fn a_formula_that_could_overflow_is_caught() {
+    let one = Coordinates::load(Ranges::ANY_ELEMENT, [&Packed::ONE; 4]).sums_and_differences();
+    (&one + &one).square();
+}

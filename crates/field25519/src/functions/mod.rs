@@ -1,0 +1,23 @@
+//! Functions of field elements, written once for every layout.
+
+mod invert;
+#[cfg(not(word32))]
+mod safegcd;
+mod sqrt;
+
+pub use invert::invert_batch;
+
+use crate::{
+    dispatch,
+    element::{Fe, Packed},
+};
+
+impl Packed {
+    /// The product, for work too small to keep in a backend's own form.
+    #[must_use]
+    pub fn mul(&self, other: &Self) -> Self {
+        dispatch! {
+            Serial(backend) => (Fe::splat(backend, self) * Fe::splat(backend, other)).pack(),
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The limb layouts. Each supplies arithmetic and masked selection, and no algorithm.
+
+/// Builds an array of ten, unrolled.
+macro_rules! ten {
+    (|$i:ident| $limb:expr) => { ten!($i, $limb, 0 1 2 3 4 5 6 7 8 9) };
+    ($i:ident, $limb:expr, $($index:literal)+) => { [$({ let $i: usize = $index; $limb }),+] };
+}
+
+/// Builds an array of five, unrolled.
+macro_rules! five {
+    (|$i:ident| $limb:expr) => { ten!($i, $limb, 0 1 2 3 4) };
+}
+
+#[cfg(kernel = "a64")]
+pub mod a64;
+#[cfg(kernel = "adx")]
+mod adx;
+pub mod ifma;
+pub mod radix25;
+pub mod radix51;
+#[cfg(kernel = "umaal")]
+pub mod umaal;

@@ -1,0 +1,44 @@
+//! Four elements of ranges, for the formulas with a coordinate in each lane.
+
+use std::array::from_fn;
+
+use saltflat_base::internal::{LaneBits, lane_operations};
+use saltflat_field25519::internal::{Backend, CoordinateLanes, Packed, p_limb};
+
+use super::{RADIX_25, Range, Ranges};
+
+type Limbs = [[Range; 10]; 4];
+
+fn each(limb: impl Fn(usize, usize) -> Range) -> Limbs {
+    from_fn(|lane| from_fn(|i| limb(lane, i).fits(32)))
+}
+
+impl CoordinateLanes for Ranges {
+    type Limbs = Limbs;
+
+    lane_operations! {
+        fn zero() -> Limbs = Limbs::default();
+        fn load(values: [&Packed; 4]) -> Limbs = values.map(|value| RADIX_25.load(|_| value));
+        fn store(a: &Limbs) -> [Packed; 4] = a.map(|a| {
+            let mut stored = Packed::ZERO;
+            RADIX_25.store(&a, |_, value| stored = value);
+            stored
+        });
+        fn shuffle(a: &Limbs, order: [u8; 4]) -> Limbs = order.map(|lane| a[usize::from(lane)]);
+        fn blend(lanes: LaneBits, a: &Limbs, b: &Limbs) -> Limbs =
+            from_fn(|lane| if lanes >> lane & 1 == 1 { a[lane] } else { b[lane] });
+        fn select(_bit: u32, a: &Limbs, b: &Limbs) -> Limbs =
+            each(|lane, i| a[lane][i].either(b[lane][i]));
+        fn negate(a: &Limbs, lanes: LaneBits, multiple: u8) -> Limbs = each(|lane, i| {
+            let bias = Range::exactly(p_limb(i).into()) * multiple.into();
+            if lanes >> lane & 1 == 1 { bias - a[lane][i] } else { a[lane][i] }
+        });
+        fn add(a: &Limbs, b: &Limbs) -> Limbs = each(|lane, i| a[lane][i] + b[lane][i]);
+        fn carry(a: &Limbs) -> Limbs = each(|lane, i| {
+            let excess = a[lane][(i + 9) % 10] >> (25 + i as u32 % 2);
+            (a[lane][i] & ((1 << (26 - i % 2)) - 1)) + excess * if i == 0 { 19 } else { 1 }
+        });
+        fn mul(a: &Limbs, b: &Limbs) -> Limbs = from_fn(|lane| RADIX_25.mul(&a[lane], &b[lane]));
+        fn square(a: &Limbs) -> Limbs = a.map(|a| RADIX_25.square(&a));
+    }
+}
