@@ -423,6 +423,19 @@ pub const OPERATIONS: &[Operation] = &[
         watch_ok!(x25519::deserialize(&mut Deserializer::from_slice(&json)));
     })
     .untraced("the data format looks at each digit"),
+    #[cfg(feature = "serde_1")]
+    operation("serde, in dalek's forms", |secret| {
+        use saltflat::{ed25519::serde_dalek_2 as ed25519, x25519::serde_dalek as x25519};
+        use serde_json::{Deserializer, Serializer};
+
+        let (key, mut json) = (SigningKey::from_bytes(start(secret)), alloc::vec::Vec::new());
+        watch_ok!(ed25519::serialize(&key, &mut Serializer::new(&mut json)));
+        watch_ok!(ed25519::deserialize::<SigningKey, _>(&mut Deserializer::from_slice(&json)));
+        let (key, mut json) = (StaticSecret::from_bytes(start(secret)), alloc::vec::Vec::new());
+        watch_ok!(x25519::serialize(&key, &mut Serializer::new(&mut json)));
+        watch_ok!(x25519::deserialize::<StaticSecret, _>(&mut Deserializer::from_slice(&json)));
+    })
+    .untraced("the data format looks at each number"),
 ];
 
 /// The formats that hold a secret of either curve.

@@ -28,6 +28,8 @@ pub mod internal {
     pub use crate::cpu::Cpu;
     pub use crate::error::sized;
     pub use crate::keys::macros::Hex;
+    #[cfg(feature = "serde_1")]
+    pub use crate::keys::serde;
     #[cfg(any(os_random, js_random))]
     pub use crate::random::system_random;
     pub use crate::secret::barrier::{Word, barrier, bytes_equal, equal_bit, mask, reveal, select};

@@ -47,7 +47,7 @@ pub use signature::Signature;
 pub use signing::SigningKey;
 pub use stream::{FirstPass, PreparedStreamVerifier, SecondPass, StreamVerifier};
 #[cfg(feature = "serde_1")]
-pub use traits::serde::serde_secret;
+pub use traits::serde::{serde_dalek_2, serde_dalek_3, serde_secret};
 pub use verifying::{VerifyingKey, verify};
 
 /// What the sibling crates build on. It can change in any release.

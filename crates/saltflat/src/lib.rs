@@ -32,7 +32,7 @@
 //! | `encrypted` | | Reading key files that have a passphrase |
 //! | `signature_3` | | `Signer`, `Verifier` and their kin, for our `Signature` and the `ed25519` crate's |
 //! | `pkcs8_0_11` | | pkcs8's decoding traits, and with `alloc` its encoding traits |
-//! | `serde_1` | | Public keys and signatures as hex or bytes; secret keys through `serde_secret` |
+//! | `serde_1` | | Public keys and signatures as hex or bytes; secret keys through `serde_secret`; dalek's forms through the `serde_dalek` modules |
 //! | `hazmat` | | Ed25519 keys that exist only in expanded form |
 //!
 //! # Backends
@@ -76,3 +76,8 @@ pub use zeroize::Zeroizing;
 // Packaging moves the README, and cargo says where it is.
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;
+
+#[cfg(all(doctest, feature = "default", feature = "serde_1"))]
+// A link to the page in `docs`, so that packaging takes it along.
+#[doc = include_str!("../migrating.md")]
+struct Migrating;

@@ -24,7 +24,7 @@ pub use keys::{EphemeralSecret, PublicKey, SharedSecret, StaticSecret};
 use saltflat_base::internal::scrubbed;
 use saltflat_edwards::{MontgomeryPoint, internal::ladder_many};
 #[cfg(feature = "serde_1")]
-pub use traits::serde::serde_secret;
+pub use traits::serde::{serde_dalek, serde_secret};
 use zeroize::{Zeroize, Zeroizing};
 
 /// What the sibling crates build on. It can change in any release.

@@ -11,5 +11,13 @@ mod pkcs8 {
 pub mod serde {
     use crate::{PublicKey, StaticSecret};
 
-    saltflat_base::serde_traits!(StaticSecret; PublicKey: 32);
+    const SECRET: Form = Form::Tuple(&["StaticSecret"]);
+    const PUBLIC: Form = Form::Tuple(&["PublicKey", "MontgomeryPoint"]);
+
+    saltflat_base::serde_traits!(StaticSecret(32, SECRET, SECRET); PublicKey(32, PUBLIC, PUBLIC));
+
+    saltflat_base::serde_dalek_module! {
+        /// Keys as x25519-dalek 2 and 3 store them: name this module in `#[serde(with = "…")]`.
+        serde_dalek, DALEK_3
+    }
 }

@@ -2,4 +2,5 @@
 
 pub mod macros;
 mod pkcs8;
-mod serde;
+#[cfg(feature = "serde_1")]
+pub mod serde;
