@@ -39,10 +39,11 @@ impl Timer<'_> {
     }
 }
 
-/// One run of a row: each contender's seconds per item, or the first wrong result.
+/// One run of a row: the seconds per item of each contender and then of the release, or the first
+/// wrong result.
 pub fn run(row: &mut Row) -> Result<Vec<f64>, String> {
     let mut timers = Vec::new();
-    for contender in &mut row.contenders {
+    for contender in row.contenders.iter_mut().chain(&mut row.release) {
         let mut timer = Timer { contender, calls_made: 0, calls_per_slice: 1, samples: Vec::new() };
         // The first slices find the caches cold, so the size is set more than once.
         for _ in 0..3 {

@@ -1,10 +1,12 @@
 //! One line of the comparison: the same work, done by saltflat and by its peers.
 
+/// Does the work on the input of this call number, and says whether the result is right.
+pub type Call = Box<dyn FnMut(usize) -> bool>;
+
 /// One way to do a row's work.
 pub struct Contender {
     pub name: &'static str,
-    /// Does the work on the input of this call number, and says whether the result is right.
-    pub call: Box<dyn FnMut(usize) -> bool>,
+    pub call: Call,
 }
 
 /// A piece of work and those who compete at it.
@@ -14,6 +16,8 @@ pub struct Row {
     pub items: usize,
     /// saltflat first, then at least one peer.
     pub contenders: Vec<Contender>,
+    /// saltflat's entry as the last release runs it. It takes its turns, but is no peer.
+    pub release: Option<Contender>,
 }
 
 impl Row {
@@ -23,7 +27,7 @@ impl Row {
         items: usize,
         ours: impl FnMut(usize) -> bool + 'static,
     ) -> Self {
-        let row = Self { name: name.into(), items, contenders: Vec::new() };
+        let row = Self { name: name.into(), items, contenders: Vec::new(), release: None };
         row.peer("saltflat", ours)
     }
 

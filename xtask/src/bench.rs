@@ -1,13 +1,61 @@
-//! The comparison with the peers, which lives in `benches`.
+//! The comparison with the peers and with the last release. Its rows live in `benches`.
+//!
+//! That library is compiled twice, against the tree and against the release, so both do the same
+//! work. The program that joins the two is written here: a manifest that named the release's folder
+//! would not load in a fresh clone.
 
-use crate::shell::{Checked, downstream_cargo};
-use crate::{Job, Run, install};
+use std::{env, fs};
+
+use crate::shell::{Checked, downstream_cargo, downstream_target_dir, root};
+use crate::{Job, Result, Run, install, release};
 
 pub const JOB: Job = Job {
     name: "bench",
-    summary: "time saltflat beside its fastest peers: [--runs N] [--list] [FILTER]...",
-    run: Run::WithArgs(|args| {
-        install::openssl_headers()?;
-        downstream_cargo("run --release --").args(args).run()
-    }),
+    summary: "time saltflat beside its fastest peers and its last release; see --help",
+    run: Run::WithArgs(run),
 };
+
+fn run(args: &[String]) -> Result {
+    let (features, args) = match args {
+        [flag, list, rest @ ..] if flag == "--features" => (list.as_str(), rest),
+        _ => ("default", args),
+    };
+    let features: Vec<_> = features.split(',').collect();
+    if features.iter().any(|name| ["default", "ecdsa-peers"].contains(name)) {
+        install::openssl_headers()?;
+    }
+
+    // In the checkout, the same relative paths lead to the release's crates.
+    let (benches, on_release) = (root().join("benches"), release::checkout()?.join("benches"));
+    let manifest = fs::read_to_string(benches.join("Cargo.toml"))?
+        .replace("\"saltflat-benches\"", "\"on-release\"")
+        .replace("[lib]", &format!("[lib]\npath = {:?}", benches.join("src/lib.rs")));
+    fs::write(on_release.join("Cargo.toml"), manifest)?;
+
+    let (program, name) = (downstream_target_dir().join("beside-release"), release::name()?);
+    let their_features = [&features[..], &["on-release"]].concat();
+    let manifest = format!(
+        "[workspace]
+        [package]
+        name = 'beside-release'
+        edition = '2024'
+        [dependencies]
+        saltflat-benches = {{ path = {benches:?}, default-features = false, features = {features:?} }}
+        on-release = {{ path = {on_release:?}, default-features = false, features = {their_features:?} }}"
+    );
+    let main = format!(
+        "use saltflat_benches::compare::{{self, Release}};
+        fn main() -> std::process::ExitCode {{
+            compare::main(Some(Release {{ name: {name:?}, own_calls: on_release::compare::own_calls }}))
+        }}"
+    );
+    fs::create_dir_all(program.join("src"))?;
+    fs::write(program.join("Cargo.toml"), manifest)?;
+    fs::write(program.join("src/main.rs"), main)?;
+    fs::copy(benches.join("Cargo.lock"), program.join("Cargo.lock"))?;
+
+    let mut bench = downstream_cargo("run --release --manifest-path");
+    bench.arg(program.join("Cargo.toml")).arg("--").args(args);
+    // The name of a data file is relative to where the user is.
+    bench.current_dir(env::current_dir()?).run()
+}

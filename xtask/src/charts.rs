@@ -1,19 +1,22 @@
-//! The two charts in `docs`: the table of docs/performance.md as bars, and the batch methods as lines.
+//! The two charts in `docs`: the benchmark's ratios as bars, and the batch methods as lines.
 
 use std::fmt::Write;
 use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
 
 use crate::backends::force;
-use crate::shell::{Checked, downstream_cargo, root};
+use crate::shell::{Checked, downstream_cargo, root, target_dir};
 use crate::{Job, Result, Run};
 
 pub const JOB: Job = Job {
     name: "charts",
-    summary: "draw the published ratios, or time the batch methods and draw those: ratios|methods",
+    summary: "draw what `bench --data FILE` wrote, or time and draw the batch methods: ratios FILE|methods",
     run: Run::WithArgs(|args| match args {
-        [name] if name == "ratios" => ratios(),
+        [name, file] if name == "ratios" => ratios(file.as_ref()),
         [name] if name == "methods" => methods(),
-        _ => Err("expected ratios or methods".into()),
+        _ => Err("expected `ratios FILE` or `methods`".into()),
     }),
 };
 
@@ -33,11 +36,10 @@ const HEADLINES: [&str; 11] = [
 const METHODS: [(&str, &str); 3] =
     [("Bos–Coster", "#c2410c"), ("Straus", "#15803d"), ("Pippenger", "#1d4ed8")];
 
-/// The cells of each line that the benchmark prints for a row.
-fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
-    let cells =
-        table.lines().map(|line| line.split('|').skip(1).map(str::trim).collect::<Vec<_>>());
-    cells.filter(|cells| cells.len() == 8 && cells[1].parse::<f64>().is_ok())
+/// The rows in one of the benchmark's data files.
+fn rows(file: &Path) -> Result<Vec<Value>> {
+    let data = fs::read_to_string(file).map_err(|error| format!("{}: {error}", file.display()))?;
+    Ok(serde_json::from_value(data.parse::<Value>()?["rows"].take())?)
 }
 
 struct Svg(String);
@@ -71,17 +73,19 @@ impl Svg {
     }
 }
 
-fn ratios() -> Result {
-    let page = fs::read_to_string(root().join("docs/performance.md"))?;
+fn ratios(file: &Path) -> Result {
+    let rows = rows(file)?;
     let (mut svg, x) = (Svg::new(760, 330), |ratio: f64| 170.0 + 75.0 * ratio);
     svg.text((x(0.0), 20.0), "start", "#111", "The fastest peer's time over saltflat's")?;
     for (i, name) in HEADLINES.into_iter().enumerate() {
-        let row = rows(&page).find(|row| row[0] == name).ok_or(format!("no row {name:?}"))?;
-        let (y, end) = (45.0 + 24.0 * i as f64, x(row[4].parse()?));
+        let row = rows.iter().find(|row| row["name"] == name).ok_or(format!("no row {name:?}"))?;
+        let ratio = row["ratio"]["median"].as_f64().ok_or(format!("{name:?} has no ratio"))?;
+        let (y, end) = (45.0 + 24.0 * i as f64, x(ratio));
         svg.text((x(0.0) - 8.0, y + 5.0), "end", "#111", name)?;
         svg.line(&[(x(0.0), y), (end, y)], "#1d4ed8", 16)?;
-        let peer = row[2].split(',').next().unwrap_or_default();
-        svg.text((end + 6.0, y + 5.0), "start", "#444", &format!("{}× {peer}", row[4]))?;
+        let peer = row["peers"][0]["name"].as_str().and_then(|name| name.split(',').next());
+        let peer = peer.ok_or(format!("{name:?} has no peer"))?;
+        svg.text((end + 6.0, y + 5.0), "start", "#444", &format!("{ratio:.2}× {peer}"))?;
     }
     svg.line(&[(x(1.0), 32.0), (x(1.0), 302.0)], "#c2410c", 2)?;
     svg.text((x(1.0), 318.0), "middle", "#c2410c", "equal speed")?;
@@ -95,8 +99,9 @@ fn methods() -> Result {
     for (left, backend) in [(50.0, "avx512"), (480.0, "avx2"), (910.0, "u64")] {
         let mut bench = downstream_cargo("run --release --no-default-features -- --runs 1 methods");
         force(&mut bench, backend);
-        let table = bench.read()?;
-        println!("{table}");
+        let file = target_dir().join("methods.json");
+        bench.arg("--data").arg(&file).run()?;
+        let rows = rows(&file)?;
         let x = |size: f64| left + 30.0 * (size.log2() - 2.0);
         svg.text(
             (x(4.0), 20.0),
@@ -113,14 +118,13 @@ fn methods() -> Result {
         }
         svg.text((x(256.0), 350.0), "middle", "#444", "signatures in the batch")?;
         for (i, (method, colour)) in METHODS.into_iter().enumerate() {
-            let point = |row: Vec<&str>| {
-                let size: f64 = row[0].split(' ').next()?.parse().ok()?;
-                let listed = row[6].split(", ").find_map(|cell| cell.strip_prefix(method));
-                let micros = if row[2] == method { row[3] } else { listed? };
-                let ratio = micros.trim().parse::<f64>().ok()? / row[3].parse::<f64>().ok()?;
+            let point = |row: &Value| {
+                let (size, peers) = (row["items"].as_f64()?, row["peers"].as_array()?);
+                let own = peers.iter().find(|peer| peer["name"] == method)?;
+                let ratio = own["micros"].as_f64()? / peers[0]["micros"].as_f64()?;
                 (size >= 4.0).then_some((x(size), y(ratio)))
             };
-            svg.line(&rows(&table).filter_map(point).collect::<Vec<_>>(), colour, 2)?;
+            svg.line(&rows.iter().filter_map(point).collect::<Vec<_>>(), colour, 2)?;
             svg.text((x(256.0), 68.0 + 17.0 * i as f64), "middle", colour, method)?;
         }
     }

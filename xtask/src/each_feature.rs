@@ -11,10 +11,11 @@ pub const JOB: Job = Job {
 
 fn run() -> Result {
     for each in published::crates()? {
-        for feature in each.features.iter().map(String::as_str).chain([""]) {
+        let features = each.features.keys().map(String::as_str).filter(|&name| name != "default");
+        for feature in features.chain([""]) {
             // One crate at a time, or its siblings would lend it their features.
             cargo("check --quiet --no-default-features --package")
-                .args([&each.name, "--features", feature])
+                .args([each.name.as_str(), "--features", feature])
                 .run()?;
         }
     }

@@ -23,6 +23,8 @@ mod mutants;
 mod old_cpus;
 mod package;
 mod published;
+mod release;
+mod released;
 mod sanitize;
 mod shell;
 mod small_stack;
@@ -56,6 +58,7 @@ const JOBS: &[Job] = &[
     each_feature::JOB,
     msrv::JOB,
     package::JOB,
+    released::JOB,
     interop::JOB,
     clients::JOB,
     small_stack::JOB,

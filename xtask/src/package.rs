@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::{env, fs};
 
-use crate::published::{self, Crate};
+use cargo_metadata::Package;
+
 use crate::shell::{Checked, cargo, command, root};
-use crate::{Job, Result, Run, install};
+use crate::{Job, Result, Run, install, published};
 
 pub const JOB: Job = Job {
     name: "package",
@@ -32,7 +33,7 @@ fn run() -> Result {
     let (example, _) = example.ok_or("the README has no example")?;
 
     let project =
-        scratch.project("packaged", &format!("{:?}\n{patches}", facade.version), example)?;
+        scratch.project("packaged", &format!("\"{}\"\n{patches}", facade.version), example)?;
     scratch.cargo("run").current_dir(&project).run()?;
     // The facade's doctests include the README, which packaging moves.
     scratch.cargo("rustc --package saltflat -- --cfg doctest").current_dir(&project).run()?;
@@ -53,12 +54,12 @@ impl Scratch {
         cargo
     }
 
-    fn folder_of(&self, each: &Crate) -> PathBuf {
+    fn folder_of(&self, each: &Package) -> PathBuf {
         self.0.join(format!("{}-{}", each.name, each.version))
     }
 
     /// Unpacks a crate's archive, which must hold both licences.
-    fn unpack(&self, each: &Crate) -> Result<PathBuf> {
+    fn unpack(&self, each: &Package) -> Result<PathBuf> {
         let archive = format!("target/package/{}-{}.crate", each.name, each.version);
         command("tar").args(["-xzf", &archive]).current_dir(&self.0).run()?;
         let folder = self.folder_of(each);

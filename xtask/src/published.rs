@@ -1,33 +1,27 @@
 //! The crates that go to the registry, as cargo describes them.
 
-use serde_json::Value;
+use std::path::Path;
+
+use cargo_metadata::{Metadata, MetadataCommand, Package};
 
 use crate::Result;
-use crate::shell::{Checked, cargo};
+use crate::shell::root;
 
-pub struct Crate {
-    pub name: String,
-    pub version: String,
-    /// Without `default`.
-    pub features: Vec<String>,
+/// The workspace in `folder`, without its dependencies.
+pub fn workspace(folder: &Path) -> Result<Metadata> {
+    Ok(MetadataCommand::new().current_dir(folder).no_deps().exec()?)
 }
 
-pub fn crates() -> Result<Vec<Crate>> {
-    let metadata: Value = cargo("metadata --no-deps --format-version 1").read()?.parse()?;
-    let packages = metadata["packages"].as_array().ok_or("cargo listed no packages")?;
-    let describe = |package: &Value| {
-        let features = package["features"].as_object()?.keys();
-        Some(Crate {
-            name: package["name"].as_str()?.into(),
-            version: package["version"].as_str()?.into(),
-            features: features.filter(|&name| name != "default").cloned().collect(),
-        })
-    };
-    let published = packages.iter().filter(|package| package["publish"].is_null());
-    Ok(published.map(describe).collect::<Option<_>>().ok_or("cargo's metadata lacks a field")?)
+pub fn crates() -> Result<Vec<Package>> {
+    crates_in(root())
+}
+
+pub fn crates_in(folder: &Path) -> Result<Vec<Package>> {
+    let packages = workspace(folder)?.packages.into_iter();
+    Ok(packages.filter(|package| package.publish.is_none()).collect())
 }
 
 /// The arguments that select these crates.
-pub fn selection(crates: &[Crate]) -> impl Iterator<Item = &str> {
-    crates.iter().flat_map(|each| ["--package", &each.name])
+pub fn selection(crates: &[Package]) -> impl Iterator<Item = &str> {
+    crates.iter().flat_map(|each| ["--package", each.name.as_str()])
 }

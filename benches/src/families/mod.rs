@@ -1,4 +1,7 @@
 //! The rows of the comparison, one module for each family.
+//!
+//! `cargo xtask bench` compiles them a second time, against the last release. A row that needs a newer
+//! call goes under `#[cfg(not(feature = "on-release"))]`, and is then reported without a gain.
 
 #[cfg(feature = "curve25519-peers")]
 mod batch;
@@ -6,6 +9,8 @@ mod batch;
 mod ecdsa;
 #[cfg(feature = "curve25519-peers")]
 mod ed25519;
+#[cfg(feature = "edwards-peers")]
+mod edwards;
 #[cfg(target_feature = "avx512ifma")]
 mod ifma;
 mod methods;
@@ -33,6 +38,8 @@ pub const FAMILIES: &[Family] = &[
     batch::FAMILY,
     #[cfg(feature = "curve25519-peers")]
     x25519::FAMILY,
+    #[cfg(feature = "edwards-peers")]
+    edwards::FAMILY,
     #[cfg(feature = "nacl-peers")]
     nacl::FAMILY,
     #[cfg(feature = "ecdsa-peers")]
