@@ -341,6 +341,7 @@ pub const OPERATIONS: &[Operation] = &[
         for key in [&ed25519, &x25519] {
             watch!(key.clone());
             watch!(key.public());
+            watch_ok!(key.to_x25519());
         }
         for_types!(T in [SigningKey, StaticSecret] {
             let key = black_box(Box::new(T::from_bytes(start(secret))));
