@@ -4,8 +4,12 @@ use core::alloc::{GlobalAlloc, Layout};
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const SIZE: usize = 64 << 10;
-static mut MEMORY: [u64; SIZE / 8] = [0; SIZE / 8];
+static mut MEMORY: Aligned = Aligned([0; SIZE]);
 static USED: AtomicUsize = AtomicUsize::new(0);
+
+/// As a hash's 128-bit counter needs.
+#[repr(C, align(16))]
+struct Aligned([u8; SIZE]);
 
 /// Hands out its memory in order, to a program with one thread.
 pub struct Arena;
@@ -14,8 +18,8 @@ pub struct Arena;
 unsafe impl GlobalAlloc for Arena {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let start = USED.load(Relaxed);
-        let end = start + ((layout.size() + 7) & !7);
-        assert!(layout.align() <= 8 && end <= SIZE);
+        let end = start + ((layout.size() + 15) & !15);
+        assert!(layout.align() <= 16 && end <= SIZE);
         USED.store(end, Relaxed);
         (&raw mut MEMORY).cast::<u8>().wrapping_add(start)
     }

@@ -42,6 +42,7 @@ pub const fn operation(name: &'static str, run: fn(&Secret)) -> Operation {
 }
 
 impl Operation {
+    #[allow(dead_code, reason = "every such operation needs a feature")]
     const fn untraced(self, reason: &'static str) -> Self {
         Self { untraced: Some(reason), ..self }
     }
