@@ -16,7 +16,7 @@ fn main() {
 
 #[cfg(feature = "armv7-neon")]
 fn compile_neon_v7() {
-    const SOURCES: [&str; 2] = ["src/kernels/neon_v7.c", "src/poly1305/neon_v7.c"];
+    const SOURCES: [&str; 2] = ["src/salsa20/neon_v7.c", "src/poly1305/neon_v7.c"];
     for source in SOURCES {
         println!("cargo::rerun-if-changed={source}");
     }

@@ -7,7 +7,9 @@ use saltflat_base::RandomError;
 /// Why a box or a stream refused.
 ///
 /// ```
-/// # use saltflat_salsa_poly::{Error, SecretBox, Tag};
+/// # mod saltflat { pub use saltflat_salsa_poly as nacl; }
+/// use saltflat::nacl::{Error, SecretBox, Tag};
+///
 /// let (secretbox, forged) = (SecretBox::new(&[7; 32]), Tag::from([0; 16]));
 /// let result = secretbox.decrypt_in_place_detached(&[0; 24], &mut [1, 2, 3], &forged);
 /// assert_eq!(result, Err(Error::Decryption));

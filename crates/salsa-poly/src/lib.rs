@@ -3,9 +3,11 @@
 //! Start with the call that draws its own nonce, and so cannot reuse one:
 //!
 //! ```
-//! # use saltflat_salsa_poly as nacl;
+//! # mod saltflat { pub use saltflat_salsa_poly as nacl; }
+//! use saltflat::nacl::SecretBox;
+//!
 //! # #[cfg(all(feature = "alloc", feature = "getrandom"))] {
-//! let secretbox = nacl::SecretBox::random()?;
+//! let secretbox = SecretBox::random()?;
 //! let boxed = secretbox.encrypt_nonce_prefixed(b"attack at dawn")?;
 //! assert_eq!(secretbox.decrypt_nonce_prefixed(&boxed)?, b"attack at dawn");
 //! # }
@@ -31,29 +33,25 @@
 #[cfg(any(test, feature = "alloc"))]
 extern crate alloc;
 
-#[cfg(feature = "aead_0_6")]
-mod aead_traits;
+// From the bottom up: each module uses only those before it.
 mod error;
-mod kernels;
+
 mod keystream;
 mod poly1305;
-mod rounds;
-#[cfg(kernel = "avx2")]
-mod seal_avx2;
-#[cfg(kernel = "avx512")]
-mod seal_avx512;
-#[macro_use]
-mod secretbox;
-#[cfg(feature = "box")]
-mod salsa_box;
-#[cfg(feature = "box")]
-pub mod sealed;
-mod stream;
 
-pub use error::Error;
-pub use keystream::hsalsa20;
-pub use poly1305::{Poly1305, Tag};
+mod plan;
+
+mod authenticator;
+mod salsa20;
+
+mod boxes;
+
+#[cfg(test)]
+mod tests;
+
+pub use authenticator::{Poly1305, Tag};
+pub use boxes::SecretBox;
 #[cfg(feature = "box")]
-pub use salsa_box::{SalsaBox, key_pair_from_seed};
-pub use secretbox::SecretBox;
-pub use stream::{Salsa8, Salsa12, Salsa20, XSalsa20, curve25519_kdf};
+pub use boxes::{SalsaBox, key_pair_from_seed, sealed};
+pub use error::Error;
+pub use salsa20::{Salsa8, Salsa12, Salsa20, XSalsa20, curve25519_kdf, hsalsa20};

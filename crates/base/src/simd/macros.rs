@@ -14,27 +14,28 @@ macro_rules! unroll {
 
 /// Writes one-line trait methods on a token. After `unsafe:`, the bodies may call the intrinsics
 /// that the token vouches for, and after `unsafe NAME:` they also have the token by that name.
+/// `<N>` after a method's name declares a constant `i32`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! lane_operations {
     (unsafe: $($methods:tt)+) => {
         $crate::lane_operations!(unsafe _token: $($methods)+);
     };
-    (unsafe $token:ident: $(fn $name:ident($($argument:ident: $Type:ty),*) -> $Output:ty = $body:expr;)+) => {
+    (unsafe $token:ident: $(fn $name:ident$(<$N:ident>)?($($argument:ident: $Type:ty),*) -> $Output:ty = $body:expr;)+) => {
         $(
             #[inline(always)]
             #[allow(unused_unsafe, unused_variables)]
-            fn $name(self, $($argument: $Type),*) -> $Output {
+            fn $name$(<const $N: i32>)?(self, $($argument: $Type),*) -> $Output {
                 let $token = self;
                 // SAFETY: `self` exists, so the CPU has these instructions; none touches memory.
                 unsafe { $body }
             }
         )+
     };
-    ($(fn $name:ident($($argument:ident: $Type:ty),*) -> $Output:ty = $body:expr;)+) => {
+    ($(fn $name:ident$(<$N:ident>)?($($argument:ident: $Type:ty),*) -> $Output:ty = $body:expr;)+) => {
         $(
             #[inline(always)]
-            fn $name(self, $($argument: $Type),*) -> $Output {
+            fn $name$(<const $N: i32>)?(self, $($argument: $Type),*) -> $Output {
                 $body
             }
         )+

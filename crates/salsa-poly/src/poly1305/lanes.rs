@@ -1,8 +1,10 @@
 //! Long messages, two blocks to a lane (the NEON paper, section 4), in any limb layout.
 //!
-//! With n blocks in a group, a lane that holds h and gets the blocks a and b moves on to
-//! (h + a)·r^n + b·r^(n − 1): its share of the sum, ready to meet the next group's a. In the last
-//! group each block takes the power of r for its own place instead, and the shares add up.
+//! The tag is a sum of blocks, each times r to the power of its distance from the end. With n blocks
+//! in a group, lane j accumulates the terms of the blocks 2j and 2j + 1 of every group. Call those a
+//! and b. The lane's next a is n places after this a, and n − 1 after b, so its sum h moves on to
+//! (h + a)·r^n + b·r^(n − 1). In the last group the distances are those to the end instead, n − 2j
+//! and n − 2j − 1, and then the lanes' sums add up.
 
 use saltflat_base::internal::{Row, Token, outline, wipe};
 
@@ -11,7 +13,7 @@ use super::serial::{Accumulator, Residue};
 /// The most lanes that any layout has.
 const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 8 } else { 2 };
 /// The most lanes whose powers of r come from the integer unit, where each waits for the last.
-pub const SERIAL_LANES: usize = if MAX_LANES < 4 { MAX_LANES } else { 4 };
+const SERIAL_LANES: usize = if MAX_LANES < 4 { MAX_LANES } else { 4 };
 
 /// Arithmetic modulo 2^130 − 5 in some number of lanes.
 pub trait Layout: Token {
@@ -55,14 +57,34 @@ pub fn absorb<'a, L: Layout>(
         return blocks;
     }
     let (groups, rest) = blocks.split_at(blocks.len() - blocks.len() % (2 * L::COUNT));
+    let (bulk, last) = groups.split_at(groups.len() - 2 * L::COUNT);
     outline!(v, {
-        let mut powers = Powers::new();
-        for lane in (0..L::COUNT.min(SERIAL_LANES)).rev() {
-            powers.extend(lane, state);
+        let mut powers = Powers([[[0; 4]; 2]; SERIAL_LANES]);
+        powers.compute(state, L::COUNT.min(SERIAL_LANES));
+        // What came before is as far from the end as the first block, so the first lane takes it.
+        let start = [pack(&state.h, &Residue::default()), [[0; 4]; 2]];
+        let [mut sums, _] = v.load(|lane| &start[lane.min(1)][0], |lane| &start[lane.min(1)][1]);
+        for (groups, stride) in [(bulk, 0), (last, 1)] {
+            let factors = powers.factors(v, stride);
+            for group in groups.chunks_exact(2 * L::COUNT) {
+                sums = v.step(&sums, &load_group(v, group), &factors);
+            }
         }
-        Shares::new(v, &powers, state).finish(&powers, state, groups.as_flattened());
+        state.h = v.total(&sums).fold();
     });
     rest
+}
+
+/// Each lane's two blocks, with the 1 that follows a whole block.
+#[inline(always)]
+fn load_group<L: Layout>(v: L, group: &[[u8; 16]]) -> [L::Limbs; 2] {
+    let mut rows = [[0; 4]; MAX_LANES];
+    for (row, bytes) in rows.iter_mut().zip(group.as_flattened().as_chunks::<32>().0) {
+        for (word, bytes) in row.iter_mut().zip(bytes.as_chunks().0) {
+            *word = u64::from_le_bytes(*bytes);
+        }
+    }
+    v.load(|lane| &rows[lane], |_| &[1, 1, 0, 0])
 }
 
 /// Two residues as `load` takes them.
@@ -74,98 +96,45 @@ fn pack(a: &Residue, b: &Residue) -> [Row; 2] {
 
 /// a·b in each lane, ready to multiply by.
 #[inline(always)]
-pub fn product<L: Layout>(v: L, a: &L::Limbs, b: &L::Limbs) -> L::Factor {
+pub fn multiply<L: Layout>(v: L, a: &L::Limbs, b: &L::Limbs) -> L::Factor {
     let [zero, _] = v.load(|_| &[0; 4], |_| &[0; 4]);
     v.factor(&v.step(&zero, &[*a, zero], &[v.factor(b), v.factor(&zero)]))
 }
 
-/// The powers of r for each lane's two places in a group, or in its last eight places.
-pub struct Powers {
-    lanes: [[Row; 2]; SERIAL_LANES],
-    highest: Residue,
-}
+/// The two powers of r that each lane needs in the last group: the last lane's are r^2 and r, those
+/// of the one before r^4 and r^3, and so on. Of eight lanes, it holds the last four.
+struct Powers([[Row; 2]; SERIAL_LANES]);
 
 impl Powers {
     #[inline(always)]
-    pub fn new() -> Self {
-        Self { lanes: [[[0; 4]; 2]; SERIAL_LANES], highest: Residue::new(1, 0) }
+    fn compute(&mut self, state: &Accumulator, lanes: usize) {
+        let mut even = Residue::new(1, 0);
+        for lane in (0..lanes).rev() {
+            let odd = state.times_r(&even);
+            even = state.times_r(&odd);
+            self.0[lane] = pack(&even, &odd);
+        }
     }
 
-    /// Computes one lane's. The last lane goes first.
-    #[inline(always)]
-    pub fn extend(&mut self, lane: usize, state: &Accumulator) {
-        let odd = state.times_r(&self.highest);
-        self.highest = state.times_r(&odd);
-        self.lanes[lane] = pack(&self.highest, &odd);
-    }
-
-    /// With a `stride` of 1 each lane gets its own, and with 0 the first lane's.
+    /// With a `stride` of 1 each lane gets its own. With 0 all get the first lane's, r^n and r^(n − 1).
     #[inline(always)]
     fn factors<L: Layout>(&self, v: L, stride: usize) -> [L::Factor; 2] {
-        let pair = |lane: usize| &self.lanes[lane * stride % SERIAL_LANES];
+        let pair = |lane: usize| &self.0[lane * stride % SERIAL_LANES];
         let [x, y] = v.load(|lane| &pair(lane)[0], |lane| &pair(lane)[1]);
         if L::COUNT <= SERIAL_LANES {
             return [v.factor(&x), v.factor(&y)];
         }
         // Of eight lanes, the first four need the powers of the last four times r^8.
         let one = &[[1, 0, 0, 0], [0; 4]];
-        let scale = |lane: usize| if lane * stride < SERIAL_LANES { &self.lanes[0] } else { one };
+        let scale = |lane: usize| if lane * stride < SERIAL_LANES { &self.0[0] } else { one };
         let [scale, _] = v.load(|lane| &scale(lane)[0], |lane| &scale(lane)[1]);
-        [product(v, &x, &scale), product(v, &y, &scale)]
+        [multiply(v, &x, &scale), multiply(v, &y, &scale)]
     }
 }
 
 impl Drop for Powers {
     #[inline(always)]
     fn drop(&mut self) {
-        wipe(self.lanes.as_flattened_mut().as_flattened_mut());
-    }
-}
-
-/// Each lane's share of the sum, part of the way through a message.
-pub struct Shares<L: Layout> {
-    v: L,
-    h: L::Limbs,
-    factors: [L::Factor; 2],
-}
-
-impl<L: Layout> Shares<L> {
-    /// The bytes in a group.
-    pub const GROUP: usize = 32 * L::COUNT;
-
-    /// Takes over from `state`.
-    #[inline(always)]
-    pub fn new(v: L, powers: &Powers, state: &Accumulator) -> Self {
-        let start = [pack(&state.h, &Residue::default()), [[0; 4]; 2]];
-        let [h, _] = v.load(|lane| &start[lane.min(1)][0], |lane| &start[lane.min(1)][1]);
-        Self { v, h, factors: powers.factors(v, 0) }
-    }
-
-    /// Reads one group.
-    #[inline(always)]
-    pub fn absorb(&mut self, group: &[u8]) {
-        let mut rows = [[0; 4]; MAX_LANES];
-        for (row, bytes) in rows.iter_mut().zip(group.as_chunks::<32>().0) {
-            for (word, bytes) in row.iter_mut().zip(bytes.as_chunks().0) {
-                *word = u64::from_le_bytes(*bytes);
-            }
-        }
-        let blocks = self.v.load(|lane| &rows[lane], |_| &[1, 1, 0, 0]);
-        self.h = self.v.step(&self.h, &blocks, &self.factors);
-    }
-
-    /// Reads the last groups, at least one, and hands back to `state`.
-    #[inline(always)]
-    pub fn finish(mut self, powers: &Powers, state: &mut Accumulator, groups: &[u8]) {
-        let (bulk, last) = groups.split_at(groups.len() - Self::GROUP);
-        for (groups, is_last) in [(bulk, false), (last, true)] {
-            if is_last {
-                self.factors = powers.factors(self.v, 1);
-            }
-            for group in groups.chunks_exact(Self::GROUP) {
-                self.absorb(group);
-            }
-        }
-        state.h = self.v.total(&self.h).fold();
+        wipe(self.0.as_flattened_mut().as_flattened_mut());
     }
 }

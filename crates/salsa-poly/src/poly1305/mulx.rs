@@ -1,4 +1,4 @@
-//! One block on MULX, in two thirds of the instructions that the compiler takes. Between Salsa20's
+//! One block on MULX, in two thirds of the instructions that the compiler takes. Between a cipher's
 //! rounds their number is what counts.
 
 use core::arch::asm;
@@ -31,7 +31,7 @@ impl Mulx {
         unsafe {
             asm!(
                 "add rdx, [{block}]", "adc {h1}, [{block} + 8]", "adc {h2}, 1",
-                // The two columns.
+                // The two columns of `times_r`, and then their sum with the top word's products.
                 "mulx {high0}, {low0}, {r0}", "mulx {high1}, {low1}, {r1}",
                 "mov rdx, {h1}",
                 "mulx {t}, {h1}, {wrapped}", "add {low0}, {h1}", "adc {high0}, {t}",
@@ -39,7 +39,7 @@ impl Mulx {
                 "mov {h1}, {h2}", "imul {h1}, {wrapped}", "imul {h2}, {r0}",
                 "add {h1}, {low1}", "adc {h2}, {high1}",
                 "add {h1}, {high0}", "adc {h2}, 0",
-                // Each multiple of 2^130 for 5.
+                // Reduce by 2^130 ≡ 5, as `Residue::fold` does.
                 "mov rdx, {h2}", "and {h2:e}, 3", "shr rdx, 2", "lea rdx, [rdx + 4 * rdx]",
                 "add rdx, {low0}", "adc {h1}, 0", "adc {h2}, 0",
                 inout("rdx") *h0, h1 = inout(reg) *h1, h2 = inout(reg) *h2,

@@ -24,12 +24,12 @@ INLINE void split(uint32x2_t limbs[5], const uint8_t *bytes) {
     limbs[4] = words[3] >> 8 | 1 << 24;
 }
 
-// Moves both shares on over `groups` times four blocks. The lanes of `powers` hold r^4 and r^3.
-void saltflat_neon_poly1305(uint32x2_t shares[5], const uint32x2_t powers[5], const uint8_t *bytes,
+// Moves both sums on over `groups` times four blocks. The lanes of `powers` hold r^4 and r^3.
+void saltflat_neon_poly1305(uint32x2_t sums[5], const uint32x2_t powers[5], const uint8_t *bytes,
                             size_t groups) {
     uint32x2_t h[5], factors[2][5];
     FOR(i, 5) {
-        h[i] = shares[i];
+        h[i] = sums[i];
         factors[0][i] = powers[i];
         factors[1][i] = vmul_n_u32(powers[i], 5);
     }
@@ -62,5 +62,5 @@ void saltflat_neon_poly1305(uint32x2_t shares[5], const uint32x2_t powers[5], co
         h[1] = vmovn_u64(columns[1]);
         h[4] = vmovn_u64(columns[4]);
     }
-    FOR(i, 5) shares[i] = h[i];
+    FOR(i, 5) sums[i] = h[i];
 }

@@ -9,7 +9,7 @@ use super::serial::{Accumulator, Residue};
 struct Pair([[u32; 2]; 5]);
 
 unsafe extern "C" {
-    fn saltflat_neon_poly1305(shares: &mut Pair, powers: &Pair, blocks: *const u8, groups: usize);
+    fn saltflat_neon_poly1305(sums: &mut Pair, powers: &Pair, blocks: *const u8, groups: usize);
 }
 
 impl Drop for Pair {
@@ -34,7 +34,7 @@ impl Pair {
     }
 }
 
-/// As [`absorb`](super::lanes::absorb), but the last group is read serially, with each lane's share
+/// As [`absorb`](super::lanes::absorb), but the last group is read serially, with each lane's sum
 /// added at its own place.
 pub fn absorb<'a>(_: NeonV7, state: &mut Accumulator, blocks: &'a [[u8; 16]]) -> &'a [[u8; 16]] {
     if blocks.len() < 12 {
@@ -44,11 +44,11 @@ pub fn absorb<'a>(_: NeonV7, state: &mut Accumulator, blocks: &'a [[u8; 16]]) ->
     let (last, rest) = blocks[4 * groups..].split_at(4);
     let cube = (0..3).fold(Residue::new(1, 0), |power, _| state.times_r(&power));
     let powers = Pair::new(&[state.times_r(&cube), cube]);
-    let mut shares = Pair::new(&[core::mem::take(&mut state.h), Residue::default()]);
+    let mut sums = Pair::new(&[core::mem::take(&mut state.h), Residue::default()]);
     // SAFETY: a `NeonV7` exists, so the CPU has NEON. `blocks` holds that many groups of four.
-    unsafe { saltflat_neon_poly1305(&mut shares, &powers, blocks.as_ptr().cast(), groups) };
+    unsafe { saltflat_neon_poly1305(&mut sums, &powers, blocks.as_ptr().cast(), groups) };
     for (lane, pair) in last.chunks(2).enumerate() {
-        state.h = state.h.add(&shares.residue(lane)).fold();
+        state.h = state.h.add(&sums.residue(lane)).fold();
         state.absorb(pair, 1);
     }
     rest

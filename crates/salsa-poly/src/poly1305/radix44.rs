@@ -4,14 +4,6 @@ use saltflat_base::internal::{Multiplier52, Row, unroll};
 
 use super::{lanes::Layout, serial::Residue};
 
-/// Shorter messages take four lanes. Eight take longer to start, and their products lower the clock
-/// of some Intel CPUs by an eighth.
-#[cfg(kernel = "avx512")]
-#[inline]
-pub fn eight_lanes_from() -> usize {
-    if saltflat_base::internal::Cpu::get().slow_vector_add { 1 << 10 } else { 3 << 10 }
-}
-
 /// The layout over the lanes `L`.
 #[derive(Clone, Copy)]
 pub struct Radix44<L>(pub L);

@@ -1,6 +1,6 @@
 //! Horner's rule modulo p = 2^130 − 5, a block at a time, in full machine words.
 
-use saltflat_base::internal::{Word, add_carry, mask, mul_add};
+use saltflat_base::internal::{Word, add_carry, mask, mul_add, wipe};
 use zeroize::Zeroize;
 
 /// The words in 128 bits.
@@ -46,7 +46,7 @@ impl Residue {
         Self { low, top: self.top + other.top + carry }
     }
 
-    /// Trades each multiple of 2^130 for 5.
+    /// Reduces, by 2^130 ≡ 5: with k = ⌊top/4⌋, it takes k·2^130 away and adds 4k + k.
     #[inline(always)]
     pub fn fold(&self) -> Self {
         let mut excess = Self::default();
@@ -70,8 +70,10 @@ impl Accumulator {
 
     /// x·r, for an x whose top is at most 6.
     ///
-    /// Clamping leaves each word of r four bits short, so a column fits two words and top·r one. It
-    /// also makes each word but the first a multiple of 4, so that word·2^128 ≡ 5·(word/4).
+    /// Column k sums the products of word i of x and word j of r with i + j = k. Clamping clears the
+    /// top four bits of each word of r, so a column fits two words, and top·r one. It also makes each
+    /// word but the first a multiple of 4. So where i + j passes 128 bits the product wraps round to
+    /// a low column, by word·2^128 = (word/4)·2^130 ≡ 5·(word/4).
     #[inline(always)]
     pub fn times_r(&self, x: &Residue) -> Residue {
         let wrapped = |j: usize| self.r[j] + (self.r[j] >> 2);
@@ -114,9 +116,17 @@ impl Accumulator {
         self.h = h;
     }
 
-    /// The least residue plus `pad`, modulo 2^128.
+    /// Reads the last bytes, fewer than 16. The tag is the least residue plus `pad`, modulo 2^128.
     #[inline]
-    pub fn finish(&self, pad: &[u8; 16]) -> [u8; 16] {
+    pub fn finish(&mut self, tail: &[u8], pad: &[u8; 16]) -> [u8; 16] {
+        if !tail.is_empty() {
+            // Every block is followed by a 1, for which a short one has room in its own bytes.
+            let mut block = [0; 16];
+            block.iter_mut().zip(tail).for_each(|(slot, byte)| *slot = *byte);
+            block[tail.len() % 16] = 1;
+            self.absorb(&[block], 0);
+            wipe(&mut block);
+        }
         // h is below 2p, and it is at least p just when adding 5 reaches bit 130.
         let too_large = mask((self.h.add(&Residue::new(5, 0)).top >> 2) as u32);
         let least = self.h.add(&Residue::new((too_large & 5).into(), 0));

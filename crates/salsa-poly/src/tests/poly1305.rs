@@ -9,11 +9,14 @@ use testkit::{
     model::{from_bytes, int, to_bytes},
 };
 
-use super::{
+use crate::{
     Poly1305,
-    lanes::{self, Layout},
-    radix26::Radix26,
-    radix44::Radix44,
+    poly1305::{
+        Accumulator,
+        lanes::{self, Layout},
+        radix26::Radix26,
+        radix44::Radix44,
+    },
 };
 
 fn model(key: &[u8; 32], message: &[u8]) -> [u8; 16] {
@@ -27,13 +30,13 @@ fn model(key: &[u8; 32], message: &[u8]) -> [u8; 16] {
 
 /// The tag with one layout, whether dispatch would choose it or not.
 fn tag_with(layout: impl Layout, key: &[u8; 32], message: &[u8]) -> [u8; 16] {
-    let (mut mac, (blocks, tail)) = (Poly1305::new(key), message.as_chunks());
+    let (halves, (blocks, tail)) = (key.as_chunks().0, message.as_chunks());
+    let mut state = Accumulator::new(&halves[0]);
     for half in blocks.chunks(blocks.len() / 2 + 1) {
-        let rest = lanes::absorb(layout, &mut mac.accumulator, half);
-        mac.accumulator.absorb(rest, 1);
+        let rest = lanes::absorb(layout, &mut state, half);
+        state.absorb(rest, 1);
     }
-    mac.update(tail);
-    mac.finalize().to_bytes()
+    state.finish(tail, &halves[1])
 }
 
 fn blocks() -> impl Strategy<Value = [u8; 16]> {
@@ -104,7 +107,7 @@ fn no_message_can_overflow_the_limbs() {
     let (narrow, wide) = (Radix26(Ranges::UPPER_BOUNDS), Radix44(Ranges::UPPER_BOUNDS));
     prove(narrow, 4, |power| narrow.factor(power));
     prove(wide, 4, |power| wide.factor(power));
-    prove(wide, 4, |power| lanes::product(wide, power, power));
+    prove(wide, 4, |power| lanes::multiply(wide, power, power));
 }
 
 #[test]

@@ -4,30 +4,38 @@ use core::arch::x86_64::*;
 
 use saltflat_base::internal::{Avx2, lane_operations, opaque_in_place};
 
-use crate::rounds::{Block, Words};
+use super::{
+    rounds::{Arx, Block},
+    words::Words,
+};
 
 type V = __m256i;
 
-impl Words for Avx2 {
-    const BLOCKS: usize = 8;
+impl Arx for Avx2 {
     type Vector = V;
 
+    lane_operations! {
+        unsafe:
+        fn add(a: V, b: V) -> V = _mm256_add_epi32(a, b);
+        fn xor_rotated<BITS>(a: V, b: V) -> V = {
+            let right = _mm256_srlv_epi32(b, _mm256_set1_epi32(32 - BITS));
+            let rotated = _mm256_or_si256(_mm256_slli_epi32::<BITS>(b), right);
+            opaque_in_place(_mm256_xor_si256(a, rotated))
+        };
+    }
+}
+
+impl Words<8> for Avx2 {
     lane_operations! {
         unsafe:
         fn splat(word: u32) -> V = _mm256_set1_epi32(word as i32);
         fn lanes(word: impl Fn(u32) -> u32) -> V = core::mem::transmute::<[u32; 8], V>(
             [word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7)]
         );
-        fn add(a: V, b: V) -> V = _mm256_add_epi32(a, b);
-        fn xor_rotated(a: V, b: V, count: u32) -> V = {
-            let left = _mm256_sllv_epi32(b, _mm256_set1_epi32(count as i32));
-            let right = _mm256_srlv_epi32(b, _mm256_set1_epi32(32 - count as i32));
-            opaque_in_place(_mm256_xor_si256(a, _mm256_or_si256(left, right)))
-        };
     }
 
     #[inline(always)]
-    fn xor_into(self, x: &[V; 16], blocks: &mut [Block]) {
+    fn xor_into(self, x: &[V; 16], blocks: &mut [Block; 8]) {
         // SAFETY: `self` exists, so the CPU has AVX2. Each pointer is to 32 bytes of a block, and
         // the loads and stores need no alignment.
         unsafe {

@@ -7,7 +7,10 @@ use saltflat_x25519::{PublicKey, SharedSecret, StaticSecret};
 use sha2::{Digest, Sha512};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{Error, hsalsa20, secretbox::STACK};
+use crate::{error::Error, salsa20::hsalsa20};
+
+/// The stack that passing an exchange's secrets on takes. The calls below clear their own.
+pub const STACK: usize = 2560;
 
 /// Authenticated encryption between two key pairs. It wipes itself when dropped.
 ///

@@ -22,7 +22,8 @@ use blake2::{Blake2b, Digest, digest::consts::U24};
 use saltflat_base::internal::scrubbed;
 use saltflat_x25519::{EphemeralSecret, PublicKey, StaticSecret, internal::exchange};
 
-use crate::{Error, SalsaBox, Tag, secretbox::STACK};
+use super::salsa_box::{STACK, SalsaBox};
+use crate::{authenticator::Tag, error::Error};
 
 /// libsodium's nonce for a sealed box. It never repeats, since the sender's key is used once.
 fn nonce(sender: &PublicKey, recipient: &PublicKey) -> [u8; 24] {
@@ -53,7 +54,7 @@ pub fn seal_with(
     recipient: &PublicKey,
     message: &[u8],
 ) -> Result<Vec<u8>, Error> {
-    scrubbed::<STACK, _>(|| Ok(crate::secretbox::with_header(message, sealer(&secret, recipient)?)))
+    scrubbed::<STACK, _>(|| Ok(super::methods::with_header(message, sealer(&secret, recipient)?)))
 }
 
 /// Encrypts `buffer` where it is, and returns the header that goes before it.

@@ -8,7 +8,11 @@ use aead::{
 };
 use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
 
-use crate::{SecretBox, Tag, secretbox};
+use super::{
+    secretbox::SecretBox,
+    xsalsa20_poly1305::{Buffer, decrypt, encrypt},
+};
+use crate::authenticator::Tag;
 
 impl KeySizeUser for SecretBox {
     type KeySize = U32;
@@ -44,7 +48,7 @@ macro_rules! aead {
                     return Err(aead::Error);
                 }
                 let buffer = buffer.into_out_with_copied_in();
-                Ok(secretbox::encrypt(&self.key, nonce.as_ref(), buffer).to_bytes().into())
+                Ok(encrypt(&self.key, nonce.as_ref(), buffer).to_bytes().into())
             }
 
             fn decrypt_inout_detached(
@@ -58,7 +62,7 @@ macro_rules! aead {
                     return Err(aead::Error);
                 }
                 let tag = Tag::from_bytes(tag.as_ref());
-                secretbox::decrypt(&self.key, nonce.as_ref(), buffer, &tag).map_err(|_| aead::Error)
+                decrypt(&self.key, nonce.as_ref(), buffer, &tag).map_err(|_| aead::Error)
             }
         }
     };
@@ -66,9 +70,9 @@ macro_rules! aead {
 
 aead!(SecretBox);
 #[cfg(feature = "box")]
-aead!(crate::SalsaBox);
+aead!(super::salsa_box::SalsaBox);
 
-impl secretbox::Buffer for InOutBuf<'_, '_, u8> {
+impl Buffer for InOutBuf<'_, '_, u8> {
     fn input(&self) -> &[u8] {
         self.get_in()
     }

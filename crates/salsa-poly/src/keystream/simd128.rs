@@ -4,24 +4,31 @@ use core::arch::wasm32::*;
 
 use saltflat_base::internal::{Simd128, lane_operations};
 
-use crate::rounds::{Block, Words};
+use super::{
+    rounds::{Arx, Block},
+    words::Words,
+};
 
-impl Words for Simd128 {
-    const BLOCKS: usize = 4;
+impl Arx for Simd128 {
     type Vector = v128;
 
     lane_operations! {
+        fn add(a: v128, b: v128) -> v128 = u32x4_add(a, b);
+        fn xor_rotated<BITS>(a: v128, b: v128) -> v128 =
+            v128_xor(a, v128_or(u32x4_shl(b, BITS as u32), u32x4_shr(b, 32 - BITS as u32)));
+    }
+}
+
+impl Words<4> for Simd128 {
+    lane_operations! {
         fn splat(word: u32) -> v128 = u32x4_splat(word);
         fn lanes(word: impl Fn(u32) -> u32) -> v128 = u32x4(word(0), word(1), word(2), word(3));
-        fn add(a: v128, b: v128) -> v128 = u32x4_add(a, b);
-        fn xor_rotated(a: v128, b: v128, count: u32) -> v128 =
-            v128_xor(a, v128_or(u32x4_shl(b, count), u32x4_shr(b, 32 - count)));
     }
 
     #[inline(always)]
-    fn xor_into(self, words: &[v128; 16], blocks: &mut [Block]) {
+    fn xor_into(self, words: &[v128; 16], blocks: &mut [Block; 4]) {
         for (quarter, words) in words.as_chunks().0.iter().enumerate() {
-            for (block, stream) in blocks[..4].iter_mut().zip(transpose(*words)) {
+            for (block, stream) in blocks.iter_mut().zip(transpose(*words)) {
                 let bytes = block[16 * quarter..][..16].as_mut_ptr().cast::<v128>();
                 // SAFETY: the pointer is to 16 bytes of a block, and these need no alignment.
                 unsafe { v128_store(bytes, v128_xor(v128_load(bytes), stream)) };

@@ -1,0 +1,52 @@
+//! Four blocks at a time.
+
+use core::arch::aarch64::*;
+
+use saltflat_base::internal::{Neon, lane_operations, unroll};
+
+use super::{
+    rounds::{Arx, Block},
+    words::Words,
+};
+
+type V = uint32x4_t;
+
+impl Arx for Neon {
+    type Vector = V;
+
+    lane_operations! {
+        unsafe:
+        fn add(a: V, b: V) -> V = vaddq_u32(a, b);
+        fn xor_rotated<BITS>(a: V, b: V) -> V = {
+            // A negative count shifts to the right.
+            let low_bits = vshlq_u32(b, vdupq_n_s32(BITS - 32));
+            veorq_u32(a, vsliq_n_u32::<BITS>(low_bits, b))
+        };
+    }
+}
+
+impl Words<4> for Neon {
+    lane_operations! {
+        unsafe:
+        fn splat(word: u32) -> V = vdupq_n_u32(word);
+        fn lanes(word: impl Fn(u32) -> u32) -> V =
+            core::mem::transmute::<[u32; 4], V>([0, 1, 2, 3].map(word));
+    }
+
+    #[inline(always)]
+    fn xor_into(self, x: &[V; 16], blocks: &mut [Block; 4]) {
+        unroll!(quarter in [0, 1, 2, 3] {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|i| x[4 * quarter + i]);
+            // SAFETY: the target has NEON. Each pointer is to 16 bytes of a block, and the loads and
+            // stores need no alignment.
+            unsafe {
+                let (ac, bd) = (vzipq_u32(a, c), vzipq_u32(b, d));
+                let (low, high) = (vzipq_u32(ac.0, bd.0), vzipq_u32(ac.1, bd.1));
+                for (block, stream) in blocks.iter_mut().zip([low.0, low.1, high.0, high.1]) {
+                    let bytes = block[16 * quarter..][..16].as_mut_ptr();
+                    vst1q_u8(bytes, veorq_u8(vld1q_u8(bytes), vreinterpretq_u8_u32(stream)));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,167 @@
+//! Every choice that depends on the CPU or on a length: the kernels, a box's route, and how much
+//! stack to clear afterwards.
+//!
+//! A choice stays only while it wins a tenth of the time somewhere.
+
+#[allow(unused_imports, reason = "each target has only some of the tokens")]
+use saltflat_base::internal::{self as base, Cpu, Token, outline, scrubbed};
+
+#[allow(unused_imports, reason = "each target has only some of the kernels")]
+use crate::{
+    keystream::{self, Kernel, Keystream, Pending, Portable, Rounds},
+    poly1305::{self, Accumulator, lanes, radix26::Radix26, radix44::Radix44},
+};
+
+/// XORs a key stream into `data`, from the start of block number `first`.
+///
+/// Each arm goes from its widest kernel to its narrowest. The number beside a kernel says how many
+/// blocks it leaves to the next one.
+#[inline(never)]
+pub fn xor<R: Rounds>(stream: &Keystream<R>, first: u64, data: &mut [u8])
+where
+    Armv7: Kernel<R, ARMV7_BLOCKS>,
+{
+    let mut pending = Pending { stream, first, data };
+    match Cpu::get() {
+        #[cfg(kernel = "avx512")]
+        Cpu { avx512: Some(w), slow_vector_add, .. } => {
+            if slow_vector_add {
+                pending.take(keystream::two_groups::TwoGroups(w), 16);
+            } else if one_block_over(pending.data.len()) {
+                pending.take_groups(keystream::plus_one::PlusOne(w), 1);
+            }
+            pending.take(w, 8);
+            pending.take(base::Avx512Half(w), 2);
+            pending.take(keystream::diagonals::Diagonals(base::Avx512Half(w), w.avx2()), 1);
+        }
+        #[cfg(kernel = "avx2")]
+        Cpu { avx2: Some(w), .. } => {
+            pending.take(w, 2);
+            pending.take(keystream::diagonals::Diagonals(keystream::diagonals::TwoShifts(w), w), 1);
+        }
+        #[cfg(kernel = "neon")]
+        Cpu { neon: Some(w), in_order_core, .. } => {
+            // An in-order core loses more to the spills than it gains from the second unit.
+            if !in_order_core {
+                pending.take_groups(keystream::both_units::BothUnits, usize::MAX);
+            }
+            pending.take_groups(w, usize::MAX);
+        }
+        #[cfg(kernel = "neon_v7")]
+        Cpu { neon_v7: Some(w), .. } => pending.take(w, 1),
+        #[cfg(kernel = "simd128")]
+        Cpu { simd128: Some(w), .. } => pending.take(w, 1),
+        _ => {}
+    }
+    pending.take(Portable, 0);
+}
+
+/// ARMv7's kernel is in C, so each cipher has to bring its own.
+#[cfg(kernel = "neon_v7")]
+type Armv7 = base::NeonV7;
+#[cfg(not(kernel = "neon_v7"))]
+type Armv7 = Portable;
+const ARMV7_BLOCKS: usize = if cfg!(kernel = "neon_v7") { 3 } else { 1 };
+
+/// Whether so many bytes are more than sixteen blocks, and end one block past a multiple of eight.
+#[cfg(kernel = "avx512")]
+#[inline(always)]
+fn one_block_over(length: usize) -> bool {
+    length > 1024 && length.div_ceil(64) % 8 == 1
+}
+
+/// Reads whole blocks of a message into Poly1305's accumulator.
+#[inline]
+pub fn absorb(state: &mut Accumulator, blocks: &[[u8; 16]]) {
+    let rest = match Cpu::get() {
+        // Eight lanes take longer to start, and lower the clock of some Intel CPUs by an eighth.
+        #[cfg(kernel = "avx512")]
+        Cpu { avx512: Some(w), .. } => match 16 * blocks.len() {
+            ..512 => blocks,
+            512..3072 => lanes::absorb(Radix44(base::Avx512Half(w)), state, blocks),
+            _ => lanes::absorb(Radix44(w), state, blocks),
+        },
+        #[cfg(kernel = "avx2")]
+        Cpu { avx2: Some(w), .. } => lanes::absorb(Radix26(w), state, blocks),
+        #[cfg(kernel = "neon")]
+        Cpu { neon: Some(w), .. } => lanes::absorb(Radix26(w), state, blocks),
+        #[cfg(kernel = "neon_v7")]
+        Cpu { neon_v7: Some(w), .. } => poly1305::neon_v7::absorb(w, state, blocks),
+        #[cfg(kernel = "simd128")]
+        Cpu { simd128: Some(w), .. } => lanes::absorb(Radix26(w), state, blocks),
+        _ => blocks,
+    };
+    state.absorb(rest, 1);
+}
+
+/// How a box is sealed. It always opens in turn, since no plaintext may precede the tag's check.
+pub enum Sealing {
+    /// All of the cipher, and then all of Poly1305.
+    InTurn,
+    /// Poly1305 on the integer multiplier, between the cipher's rounds on the vector units.
+    #[cfg(kernel = "avx2")]
+    Interleaved(base::Adx),
+}
+
+/// The route for a box that takes `length` bytes of key stream.
+#[inline(always)]
+#[allow(unused_variables, reason = "only x86-64 has a choice")]
+pub fn sealing(length: usize) -> Sealing {
+    match Cpu::get() {
+        // IFMA lanes are so much faster than the integer multiplier that overlapping gains nothing.
+        #[cfg(kernel = "avx512")]
+        Cpu { avx512: Some(_), .. } => Sealing::InTurn,
+        #[cfg(kernel = "avx2")]
+        Cpu { adx: Some(adx), .. } if length > 512 => Sealing::Interleaved(adx),
+        _ => Sealing::InTurn,
+    }
+}
+
+/// Runs `work`, which may call [`xor`] and [`absorb`] on `length` bytes, and clears its stack.
+///
+/// `work` is lent zeroed room for the stream's first group: as many blocks as the kernel that starts
+/// such a stream makes at once. Clearing costs as much as a short message, so that sets its depth too.
+#[inline(always)]
+pub fn cleared<T>(length: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
+    let blocks = length.div_ceil(64);
+    match Cpu::get() {
+        #[cfg(kernel = "avx2")]
+        Cpu { avx2: Some(w), .. } if blocks <= 2 => lend::<2, { stack(2) }, T>(w, blocks, work),
+        #[cfg(kernel = "avx512")]
+        Cpu { avx512: Some(w), slow_vector_add: true, .. } if blocks > 16 => {
+            lend::<32, { stack(32) }, T>(w, 32, work)
+        }
+        #[cfg(kernel = "avx512")]
+        Cpu { avx512: Some(w), .. } if blocks > 8 => {
+            lend::<17, { stack(17) }, T>(w, 16 + usize::from(one_block_over(length)), work)
+        }
+        #[cfg(kernel = "avx2")]
+        Cpu { avx2: Some(w), .. } => lend::<8, { stack(8) }, T>(w, 8, work),
+        // The other targets' kernels have at most a few blocks, or take whole groups only.
+        _ => {
+            let blocks = if blocks > 1 { FEW_BLOCKS } else { 1 };
+            lend::<FEW_BLOCKS, { stack(6) }, T>(Portable, blocks, work)
+        }
+    }
+}
+
+const FEW_BLOCKS: usize = if cfg!(kernel = "simd128") { 4 } else { ARMV7_BLOCKS };
+
+/// The stack that work on groups of so many blocks can take: a kilobyte of plain frames, and four
+/// copies of a group. They are the room, a last part-filled group, and a kernel's spilled input and
+/// words. Poly1305's lanes spill less. The dead-stack test checks the sum.
+const fn stack(blocks: usize) -> usize {
+    1024 + 4 * 64 * blocks
+}
+
+/// Runs `work` on `blocks` of at most `ROOM` blocks. The token's vectors speed up its loops over bytes.
+#[inline(always)]
+fn lend<const ROOM: usize, const STACK: usize, T>(
+    token: impl Token,
+    blocks: usize,
+    work: impl FnOnce(&mut [u8]) -> T,
+) -> T {
+    scrubbed::<STACK, T>(|| {
+        outline!(token, work([[0; 64]; ROOM][..blocks.clamp(1, ROOM)].as_flattened_mut()))
+    })
+}

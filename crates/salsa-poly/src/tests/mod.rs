@@ -1,0 +1,4 @@
+//! Tests that need the private modules.
+
+mod kernels;
+mod poly1305;
