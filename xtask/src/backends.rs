@@ -1,9 +1,8 @@
 //! The library's tests with each backend forced in turn.
 
 use std::env;
-use std::process::Command;
 
-use crate::shell::{ARITHMETIC, Checked, LIBRARIES, cargo, target_dir};
+use crate::shell::{ARITHMETIC, Cmd, LIBRARIES, cargo, target_dir};
 use crate::{Job, Result, Run, install};
 
 const BACKENDS: [&str; 3] = ["u32", "u64", "avx2"];
@@ -45,13 +44,13 @@ fn run(wanted: &[String]) -> Result {
         }
         eprintln!("backend {backend}");
         let name = if backend == "avx2" && has_adx() { "avx2+adx" } else { backend };
-        forced(backend, &tests).arg("--tests").env("SALTFLAT_EXPECTED_NAME", name).run()?;
-        forced(backend, &format!("{tests} {LIBSODIUM}")).run()?;
+        forced(cargo(&tests), backend).arg("--tests").env("SALTFLAT_EXPECTED_NAME", name).run()?;
+        forced(cargo(&format!("{tests} {LIBSODIUM}")), backend).run()?;
     }
     Ok(())
 }
 
-fn dead_stack() -> Command {
+fn dead_stack() -> Cmd {
     let features =
         format!("{ARITHMETIC},aead_0_6,encrypted,pkcs8_0_11,rand_core_0_10,serde_1,signature_3");
     cargo(&format!("test --package saltflat {features} --profile emulated --test dead_stack"))
@@ -64,30 +63,21 @@ fn other_tuning() -> Result {
     }
     eprintln!("the other AVX-512 tuning");
     let boxes = cargo("test --package saltflat-salsa-poly --tests -- --include-ignored");
-    for mut tests in [boxes, dead_stack()] {
-        add_flag(&mut tests, OTHER_TUNING, "other-tuning");
-        tests.run()?;
+    for tests in [boxes, dead_stack()] {
+        with_flag(tests, OTHER_TUNING, "other-tuning").run()?;
     }
     Ok(())
 }
 
-/// Cargo with these arguments, building only this backend.
-fn forced(backend: &str, args: &str) -> Command {
-    let mut cargo = cargo(args);
-    force(&mut cargo, backend);
-    cargo
-}
-
 /// Makes a cargo command build only this backend, in a folder of its own.
-pub fn force(cargo: &mut Command, backend: &str) {
-    add_flag(cargo, &format!("--cfg saltflat_backend=\"{backend}\""), backend);
+pub fn forced(cargo: Cmd, backend: &str) -> Cmd {
+    with_flag(cargo, &format!("--cfg saltflat_backend=\"{backend}\""), backend)
 }
 
-fn add_flag(cargo: &mut Command, flag: &str, folder: &str) {
-    for variable in ["RUSTFLAGS", "RUSTDOCFLAGS"] {
-        cargo.env(variable, format!("{} {flag}", env::var(variable).unwrap_or_default()));
-    }
-    cargo.env("CARGO_TARGET_DIR", target_dir().join(folder));
+fn with_flag(cargo: Cmd, flag: &str, folder: &str) -> Cmd {
+    let extended = |name| (name, format!("{} {flag}", env::var(name).unwrap_or_default()));
+    let flags = ["RUSTFLAGS", "RUSTDOCFLAGS"].map(extended);
+    cargo.envs(flags).env("CARGO_TARGET_DIR", target_dir().join(folder))
 }
 
 /// Whether this CPU is an x86-64 with all of these features.

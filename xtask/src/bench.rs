@@ -6,7 +6,7 @@
 
 use std::{env, fs};
 
-use crate::shell::{Checked, downstream_cargo, downstream_target_dir, root};
+use crate::shell::{cargo_in, downstream_target_dir, root};
 use crate::{Job, Result, Run, install, release};
 
 pub const JOB: Job = Job {
@@ -14,6 +14,9 @@ pub const JOB: Job = Job {
     summary: "time saltflat beside its fastest peers and its last release; see --help",
     run: Run::WithArgs(run),
 };
+
+/// Marks the manifest's lines that name what the release lacks.
+const NOT_ON_RELEASE: &str = "# not on the release";
 
 fn run(args: &[String]) -> Result {
     let (features, args) = match args {
@@ -27,7 +30,9 @@ fn run(args: &[String]) -> Result {
 
     // In the checkout, the same relative paths lead to the release's crates.
     let (benches, on_release) = (root().join("benches"), release::checkout()?.join("benches"));
-    let manifest = fs::read_to_string(benches.join("Cargo.toml"))?
+    let manifest = fs::read_to_string(benches.join("Cargo.toml"))?;
+    let manifest = (manifest.lines().filter(|line| !line.ends_with(NOT_ON_RELEASE)))
+        .fold(String::new(), |text, line| text + line + "\n")
         .replace("\"saltflat-benches\"", "\"on-release\"")
         .replace("[lib]", &format!("[lib]\npath = {:?}", benches.join("src/lib.rs")));
     fs::write(on_release.join("Cargo.toml"), manifest)?;
@@ -54,8 +59,12 @@ fn run(args: &[String]) -> Result {
     fs::write(program.join("src/main.rs"), main)?;
     fs::copy(benches.join("Cargo.lock"), program.join("Cargo.lock"))?;
 
-    let mut bench = downstream_cargo("run --release --manifest-path");
-    bench.arg(program.join("Cargo.toml")).arg("--").args(args);
     // The name of a data file is relative to where the user is.
-    bench.current_dir(env::current_dir()?).run()
+    cargo_in(env::current_dir()?, "run --release --manifest-path")
+        .arg(program.join("Cargo.toml"))
+        .arg("--")
+        .args(args)
+        .env("CARGO_TARGET_DIR", downstream_target_dir())
+        .run()?;
+    Ok(())
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::backends::force;
-use crate::shell::{Checked, downstream_cargo, root, target_dir};
+use crate::backends::forced;
+use crate::shell::{downstream_cargo, root, target_dir};
 use crate::{Job, Result, Run};
 
 pub const JOB: Job = Job {
@@ -97,10 +97,9 @@ fn methods() -> Result {
     // Only the methods of one size take turns, so only their ratios are free of the machine's drift.
     let y = |ratio: f64| 385.0 - 85.0 * ratio;
     for (left, backend) in [(50.0, "avx512"), (480.0, "avx2"), (910.0, "u64")] {
-        let mut bench = downstream_cargo("run --release --no-default-features -- --runs 1 methods");
-        force(&mut bench, backend);
+        let bench = downstream_cargo("run --release --no-default-features -- --runs 1 methods");
         let file = target_dir().join("methods.json");
-        bench.arg("--data").arg(&file).run()?;
+        forced(bench, backend).arg("--data").arg(&file).run()?;
         let rows = rows(&file)?;
         let x = |size: f64| left + 30.0 * (size.log2() - 2.0);
         svg.text(

@@ -1,6 +1,6 @@
 //! The examples that put saltflat inside other libraries, and the traits that they rely on.
 
-use crate::shell::{Checked, cargo, root, target_dir};
+use crate::shell::{cargo, cargo_in, target_dir};
 use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
@@ -18,9 +18,11 @@ fn run() -> Result {
 
     install::rust_component("fmt", "rustfmt")?;
     install::rust_component("clippy", "clippy")?;
-    let folder = root().join("examples/clients");
     let in_clients = |args: &str| {
-        cargo(args).current_dir(&folder).env("CARGO_TARGET_DIR", target_dir().join("clients")).run()
+        cargo_in("examples/clients", args)
+            .env("CARGO_TARGET_DIR", target_dir().join("clients"))
+            .run()?;
+        Ok(())
     };
     in_clients("fmt --check")?;
     for example in ["tls", "noise", "jwt", "webhook"] {

@@ -1,11 +1,9 @@
 //! The tests and the vector files on other CPUs, under QEMU.
 
-use std::process::Command;
-
-use crate::backends::force;
+use crate::backends::forced;
 use crate::emulated::{AARCH64, ARMV7, POWERPC64, Target};
-use crate::shell::{ARITHMETIC, Checked, LIBRARIES, cargo};
-use crate::{Job, Result, Run};
+use crate::shell::{ARITHMETIC, Cmd, cargo};
+use crate::{Job, Result, Run, published};
 
 pub const JOB: Job = Job {
     name: "cross",
@@ -55,7 +53,7 @@ fn run(args: &[String]) -> Result {
         return Err(format!("no build {other:?}; there are {}", names.join(", ")).into());
     }
     let tests = match quick[..] {
-        [] => crate::ecdsa::all_other_features(LIBRARIES)?,
+        [] => published::without_ecdsa(|name| name != "saltflat-cli")?,
         _ => format!("{QUICK} {ARITHMETIC},saltflat/armv7-neon --tests"),
     };
     for build in &BUILDS {
@@ -65,7 +63,7 @@ fn run(args: &[String]) -> Result {
         build.target.install()?;
         for (cpu, backend) in build.cpus {
             eprintln!("{} on {cpu}: backend {backend}", build.name);
-            let mut test = build.cargo(cpu, &format!("test {tests} --profile emulated"));
+            let test = build.cargo(cpu, &format!("test {tests} --profile emulated"));
             test.env("SALTFLAT_EXPECTED_NAME", backend).run()?;
         }
     }
@@ -73,12 +71,11 @@ fn run(args: &[String]) -> Result {
 }
 
 impl Build {
-    fn cargo(&self, cpu: &str, args: &str) -> Command {
-        let mut cargo = cargo(args);
-        self.target.aim(&mut cargo, cpu);
-        if let Some(backend) = self.forced {
-            force(&mut cargo, backend);
+    fn cargo(&self, cpu: &str, args: &str) -> Cmd {
+        let cargo = self.target.aim(cargo(args), cpu);
+        match self.forced {
+            Some(backend) => forced(cargo, backend),
+            None => cargo,
         }
-        cargo
     }
 }

@@ -1,6 +1,6 @@
 //! Every published crate with no features, and with each feature alone.
 
-use crate::shell::{Checked, cargo};
+use crate::shell::cargo;
 use crate::{Job, Result, Run, published};
 
 pub const JOB: Job = Job {

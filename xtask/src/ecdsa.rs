@@ -3,7 +3,9 @@
 use std::fmt::Write;
 use std::fs;
 
-use crate::shell::{Checked, cargo, command, target_dir};
+use hex::encode as hex;
+
+use crate::shell::{cargo, command_in, target_dir};
 use crate::{Job, Result, Run, install};
 
 /// Our name for each curve, OpenSSL's, and the bytes in a coordinate.
@@ -27,14 +29,8 @@ fn run() -> Result {
     install::program("openssl", "openssl")?;
     let folder = target_dir().join("ecdsa");
     fs::create_dir_all(&folder)?;
-    // Not announced, since there are a hundred calls.
     let openssl = |args: &str| -> Result<Vec<u8>> {
-        let output = command("openssl").args(args.split(' ')).current_dir(&folder).output()?;
-        if !output.status.success() {
-            let cause = String::from_utf8_lossy(&output.stderr);
-            return Err(format!("`openssl {args}` failed: {cause}").into());
-        }
-        Ok(output.stdout)
+        Ok(command_in(&folder, "openssl").args(args.split(' ')).output()?.stdout)
     };
 
     let mut records = String::new();
@@ -48,9 +44,9 @@ fn run() -> Result {
                 let key = hex(key);
                 let message = format!("{curve} {form} {bits}");
                 fs::write(folder.join("message"), &message)?;
-                let signature = hex(&openssl(&format!("dgst -sha{bits} -sign key.pem message"))?);
+                let signature = hex(openssl(&format!("dgst -sha{bits} -sign key.pem message"))?);
                 for (suffix, valid) in [("", true), ("00", false)] {
-                    let message = hex(message.as_bytes()) + suffix;
+                    let message = hex(&message) + suffix;
                     writeln!(
                         records,
                         r#"{{"curve":"{curve}","hash":"SHA-{bits}","public_key":"{key}","message":"{message}","signature":"{signature}","valid":{valid}}}"#
@@ -62,7 +58,7 @@ fn run() -> Result {
     let path = folder.join("records.jsonl");
     fs::write(&path, records)?;
     // With the selection of plain `cargo test`, its build is reused.
-    let mut test = cargo("test --test ecdsa_vectors -- --ignored");
+    let test = cargo("test --test ecdsa_vectors -- --ignored");
     test.env("SALTFLAT_OPENSSL_RECORDS", &path).run()?;
 
     // It has neither a standard library nor atomics, and its words have 32 bits.
@@ -73,22 +69,4 @@ fn run() -> Result {
         cargo(&format!("check --package saltflat {selection}")).run()?;
     }
     Ok(())
-}
-
-/// `selection` with all its features but ECDSA's, which are slow to build and use no backend.
-pub fn all_other_features(selection: &str) -> Result<String> {
-    let tree = format!("tree {selection} --all-features --depth 0 --format {{p}}:{{f}}");
-    let mut features = Vec::new();
-    for line in cargo(&tree).read()?.lines() {
-        if let (Some((package, _)), Some((_, list))) = (line.split_once(' '), line.rsplit_once(':'))
-        {
-            let others = list.split(',').filter(|f| !f.is_empty() && !f.starts_with("ecdsa"));
-            features.extend(others.map(|feature| format!("{package}/{feature}")));
-        }
-    }
-    Ok(format!("{selection} --features {}", features.join(",")))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

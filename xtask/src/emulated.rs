@@ -1,8 +1,8 @@
 //! The Linux targets that are built with Debian's cross compilers and run under QEMU.
 
 use std::path::Path;
-use std::process::Command;
 
+use crate::shell::Cmd;
 use crate::{Result, install};
 
 pub struct Target {
@@ -59,10 +59,11 @@ impl Target {
     }
 
     /// Makes a cargo command build for this target, and run what it builds on `cpu`.
-    pub fn aim<'a>(&self, cargo: &'a mut Command, cpu: &str) -> &'a mut Command {
+    pub fn aim(&self, cargo: Cmd, cpu: &str) -> Cmd {
         let prefix = format!("CARGO_TARGET_{}", self.triple.to_uppercase().replace('-', "_"));
-        cargo.env("CARGO_BUILD_TARGET", self.triple);
-        cargo.env(format!("{prefix}_LINKER"), format!("{}-gcc", self.gnu));
-        cargo.env(format!("{prefix}_RUNNER"), self.runner(cpu).join(" "))
+        cargo
+            .env("CARGO_BUILD_TARGET", self.triple)
+            .env(format!("{prefix}_LINKER"), format!("{}-gcc", self.gnu))
+            .env(format!("{prefix}_RUNNER"), self.runner(cpu).join(" "))
     }
 }

@@ -1,6 +1,6 @@
 //! The library with its default features off.
 
-use crate::shell::{Checked, LIBRARIES, cargo};
+use crate::shell::{LIBRARIES, cargo};
 use crate::{Job, Result, Run, install};
 
 /// It has no standard library, so a stray use of one cannot build.
@@ -28,7 +28,8 @@ fn run() -> Result {
     if let Some(line) = tree.lines().find(has_tables) {
         return Err(format!("`tables` is still on in {line}").into());
     }
-    cargo(&format!("test {selection}")).run()
+    cargo(&format!("test {selection}")).run()?;
+    Ok(())
 }
 
 /// getrandom fails to compile on a target that it does not support, so it must be absent there.
@@ -44,7 +45,7 @@ fn check_generators() -> Result {
     ];
     for (target, feature, expected) in cases {
         let options = "--edges normal --prefix none --format {p}:{f}";
-        let mut tree = cargo(&format!("tree --package saltflat --target {target} {options}"));
+        let tree = cargo(&format!("tree --package saltflat --target {target} {options}"));
         let tree = tree.args(["--features", feature]).read()?;
         let line = tree.lines().find(|line| line.starts_with("getrandom "));
         let found = line.and_then(|line| line.rsplit(':').next());

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::shell::{Checked, cargo, on_x86_64_linux, root, target_dir};
+use crate::shell::{cargo, on_x86_64_linux, root, target_dir};
 use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
@@ -72,8 +72,8 @@ fn run(args: &[String]) -> Result {
 /// A fuzzer would not find a well-formed file by itself.
 fn write_seeds(target: &str, corpus: &Path) -> Result {
     if target == "keys" {
-        let mut seeds = cargo("run --quiet --package saltflat-keys --example every_format --");
-        return seeds.arg(corpus).run();
+        let seeds = cargo("run --quiet --package saltflat-keys --example every_format --");
+        return Ok(seeds.arg(corpus).run()?);
     }
     for name in ["signatures", "ecdsa"].iter().filter(|_| target == "records") {
         let records = fs::read_to_string(root().join(format!("examples/{name}.jsonl")))?;

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::process::{ChildStdin, Command, Stdio};
 
-use crate::shell::{Checked, cargo, command};
+use crate::shell::{Cmd, cargo, command};
 use crate::{Result, toolchain};
 
 /// Waits until no other job is installing. They then wait until the result is dropped.
@@ -13,8 +13,8 @@ fn turn() -> Result<Option<ChildStdin>> {
     if !on_path("flock") {
         return Ok(None);
     }
-    let mut holder = command("flock");
-    holder.arg(env::temp_dir().join("saltflat-install.lock")).args(["-c", "echo; cat"]);
+    let lock = env::temp_dir().join("saltflat-install.lock");
+    let mut holder = Command::from(command("flock").arg(lock).args(["-c", "echo; cat"]));
     let mut holder = holder.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     holder.stdout.take().ok_or("flock has no output")?.read_exact(&mut [0])?;
     Ok(holder.stdin.take())
@@ -43,7 +43,8 @@ pub fn package(package: &str) -> Result {
     command("apt-get")
         .args(["install", "-qq", "-y", "--no-install-recommends", package])
         .env("DEBIAN_FRONTEND", "noninteractive")
-        .run()
+        .run()?;
+    Ok(())
 }
 
 /// Makes sure that the standard library of a Rust target is there.
@@ -66,18 +67,25 @@ fn has_target(target: &str) -> Result<bool> {
 
 /// Makes sure that `cargo SUBCOMMAND`, which a rustup component provides, works.
 pub fn rust_component(subcommand: &str, component: &str) -> Result {
-    let version = command("cargo").args([subcommand, "--version"]).capture()?;
+    let version = command("cargo").args([subcommand, "--version"]).ignore_status().output()?;
     if version.status.success() {
         return Ok(());
     }
     let _turn = turn()?;
-    command("rustup").args(["component", "add", component]).run()
+    command("rustup").args(["component", "add", component]).run()?;
+    Ok(())
 }
 
 /// Makes sure that the ECDSA benchmarks can link OpenSSL.
 pub fn openssl_headers() -> Result {
     program("pkg-config", "pkg-config")?;
-    if command("pkg-config").args(["--exists", "openssl"]).capture()?.status.success() {
+    if command("pkg-config")
+        .args(["--exists", "openssl"])
+        .ignore_status()
+        .output()?
+        .status
+        .success()
+    {
         return Ok(());
     }
     package("libssl-dev")
@@ -92,13 +100,11 @@ pub fn libsodium() -> Result {
 }
 
 /// `cargo SUBCOMMAND`, from this version of the crate `cargo-SUBCOMMAND`.
-pub fn cargo_tool(subcommand: &str, version: &str) -> Result<Command> {
+pub fn cargo_tool(subcommand: &str, version: &str) -> Result<Cmd> {
     let home = env::home_dir().ok_or("there is no home folder to keep a tool in")?;
     let (root, name) = (home.join(".cache/saltflat/tools"), format!("cargo-{subcommand}"));
     // They only start other programs, so they are not worth optimising.
-    let mut install = cargo(&format!("install --quiet --locked --debug {name}@{version} --root"));
+    let install = cargo(&format!("install --quiet --locked --debug {name}@{version} --root"));
     install.arg(&root).env("CARGO_PROFILE_DEV_DEBUG", "false").run()?;
-    let mut tool = command(root.join("bin").join(name));
-    tool.arg(subcommand);
-    Ok(tool)
+    Ok(command(root.join("bin").join(name)).arg(subcommand))
 }

@@ -1,6 +1,6 @@
 //! The command against OpenSSL and OpenSSH, and on a huge file.
 
-use crate::shell::{Checked, cargo};
+use crate::shell::cargo;
 use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
@@ -20,7 +20,9 @@ fn run() -> Result {
 }
 
 fn ignored_tests(target: &str, filter: &str) -> Result {
-    let report = cargo(&format!("test {target} -- --ignored --show-output {filter}")).capture()?;
+    let report = cargo(&format!("test {target} -- --ignored --show-output {filter}"))
+        .ignore_status()
+        .output()?;
     let stdout = String::from_utf8_lossy(&report.stdout);
     eprintln!("{}{stdout}", String::from_utf8_lossy(&report.stderr));
     if !report.status.success() || stdout.contains("running 0 tests") {

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::shell::{Checked, command, downstream_cargo, downstream_target_dir, on_x86_64_linux};
+use crate::shell::{command, downstream_cargo, downstream_target_dir, on_x86_64_linux};
 use crate::{Job, Result, Run, install};
 
 /// CPU detection runs once, before any feature may be assumed, so its intrinsics stay calls.

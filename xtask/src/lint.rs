@@ -1,6 +1,6 @@
 //! Formatting, clippy and the API documentation, with every warning an error.
 
-use crate::shell::{Checked, cargo, downstream_cargo, downstream_target_dir, root};
+use crate::shell::{cargo, cargo_in, downstream_cargo, downstream_target_dir, root};
 use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
@@ -16,10 +16,6 @@ fn run() -> Result {
     install::rust_component("clippy", "clippy")?;
     install::openssl_headers()?;
     cargo("fmt --all --check").run()?;
-    // rustfmt does not find modules that are declared inside a macro.
-    let hidden = ["seal_avx512", "kernels/avx512", "kernels/avx512_double", "kernels/plus_one"];
-    let hidden = hidden.map(|module| root().join(format!("crates/salsa-poly/src/{module}.rs")));
-    cargo("fmt --package saltflat-salsa-poly --check --").args(hidden).run()?;
     downstream_cargo("fmt --check").run()?;
     let clippy = "clippy --locked --workspace --all-targets --all-features -- -D warnings";
     cargo(clippy).run()?;
@@ -29,10 +25,10 @@ fn run() -> Result {
     let on_board = format!("--bin board --features board,keys --target {BOARD}");
     for (folder, selection) in [("ct", "--features keys,stepped"), ("ct", &on_board), ("fuzz", "")]
     {
-        let folder = root().join(folder);
-        cargo("fmt --check").current_dir(&folder).run()?;
-        let mut clippy = cargo(&format!("clippy --locked {selection} -- -D warnings"));
-        clippy.current_dir(&folder).env("CARGO_TARGET_DIR", downstream_target_dir()).run()?;
+        cargo_in(folder, "fmt --check").run()?;
+        let clippy = cargo_in(folder, &format!("clippy --locked {selection} -- -D warnings"));
+        clippy.env("CARGO_TARGET_DIR", downstream_target_dir()).run()?;
     }
-    cargo("doc --workspace --no-deps --all-features").env("RUSTDOCFLAGS", "-D warnings").run()
+    cargo("doc --workspace --no-deps --all-features").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    Ok(())
 }

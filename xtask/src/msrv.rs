@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
-use crate::shell::{Checked, command, target_dir};
+use crate::shell::{command, target_dir};
 use crate::{Job, Result, Run, published};
 
 const VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
@@ -26,7 +26,8 @@ fn run() -> Result {
         .env("RUSTC", bin.join("rustc"))
         .env("CARGO_TARGET_DIR", target_dir().join("msrv"))
         .env("CARGO_PROFILE_DEV_DEBUG", "false")
-        .run()
+        .run()?;
+    Ok(())
 }
 
 fn from_rustup() -> Result<PathBuf> {

@@ -1,6 +1,6 @@
 //! Whether the tests notice a changed verdict: cargo-mutants on verification, batches and decryption.
 
-use crate::shell::{Checked, target_dir};
+use crate::shell::target_dir;
 use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
@@ -10,8 +10,9 @@ pub const JOB: Job = Job {
 };
 
 fn run(args: &[String]) -> Result {
-    let mut mutants = install::cargo_tool("mutants", "27.1.0")?;
+    let mutants = install::cargo_tool("mutants", "27.1.0")?;
     // The plain tests must be enough.
-    mutants.env_remove("SALTFLAT_VECTORS").env("CARGO_INCREMENTAL", "1");
-    mutants.arg("--output").arg(target_dir()).args(args).run()
+    let mutants = mutants.env_remove("SALTFLAT_VECTORS").env("CARGO_INCREMENTAL", "1");
+    mutants.arg("--output").arg(target_dir()).args(args).run()?;
+    Ok(())
 }

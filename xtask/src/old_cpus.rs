@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::shell::{Checked, cargo, command, on_x86_64_linux, root, target_dir};
+use crate::shell::{cargo, command, on_x86_64_linux, root, target_dir};
 use crate::{Job, Result, Run, install};
 
 /// Each CPU with the backend that it must get. Nehalem has no AVX; Haswell has AVX2 but no ADX.
@@ -38,15 +38,13 @@ fn run() -> Result {
 
 fn check(cpu: &str, backend: &str, records: &Path, valid: usize) -> Result {
     let saltflat = |subcommand| {
-        let mut qemu = command("qemu-x86_64");
         let binary = target_dir().join("release/saltflat");
-        qemu.args(["-cpu", cpu]).arg(binary).arg(subcommand);
-        qemu
+        command("qemu-x86_64").args(["-cpu", cpu]).arg(binary).arg(subcommand)
     };
     // The cofactored and the cofactorless rules take different paths.
     for rules in ["standard", "libsodium"] {
-        let mut verify = saltflat("verify-batch");
-        let output = verify.args(["--rules", rules]).arg(records).capture()?;
+        let verify = saltflat("verify-batch");
+        let output = verify.args(["--rules", rules]).arg(records).ignore_status().output()?;
         let right = output.status.code() == Some(1)
             && output.stdout.starts_with(format!("{}: ", valid + 1).as_bytes());
         let summary = String::from_utf8_lossy(&output.stderr);
@@ -58,5 +56,6 @@ fn check(cpu: &str, backend: &str, records: &Path, valid: usize) -> Result {
         }
     }
     // It runs every other operation, and fails on a wrong result.
-    saltflat("speed").read().map(drop)
+    saltflat("speed").read()?;
+    Ok(())
 }

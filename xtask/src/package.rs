@@ -1,12 +1,12 @@
 //! The crates as users get them: packaged, or by a git URL, in a project outside the checkout.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{self, Command};
-use std::{env, fs};
 
 use cargo_metadata::Package;
+use xshell::{Shell, TempDir};
 
-use crate::shell::{Checked, cargo, command, root};
+use crate::shell::{Cmd, cargo_in, command, command_in, root};
 use crate::{Job, Result, Run, install, published};
 
 pub const JOB: Job = Job {
@@ -18,10 +18,12 @@ pub const JOB: Job = Job {
 fn run() -> Result {
     install::program("git", "git")?;
     // New each time: cargo assumes that a version of a packaged crate never changes.
-    let scratch = Scratch(env::temp_dir().join(format!("saltflat-package-{}", process::id())));
-    fs::create_dir(&scratch.0)?;
+    let scratch = Scratch(Shell::new()?.create_temp_dir()?);
     let crates = published::crates()?;
-    scratch.cargo("package --locked --allow-dirty").args(published::selection(&crates)).run()?;
+    scratch
+        .cargo(root(), "package --locked --allow-dirty")
+        .args(published::selection(&crates))
+        .run()?;
 
     let mut patches = String::from("[patch.crates-io]\n");
     for each in &crates {
@@ -34,34 +36,34 @@ fn run() -> Result {
 
     let project =
         scratch.project("packaged", &format!("\"{}\"\n{patches}", facade.version), example)?;
-    scratch.cargo("run").current_dir(&project).run()?;
+    scratch.cargo(&project, "run").run()?;
     // The facade's doctests include the README, which packaging moves.
-    scratch.cargo("rustc --package saltflat -- --cfg doctest").current_dir(&project).run()?;
+    scratch.cargo(&project, "rustc --package saltflat -- --cfg doctest").run()?;
 
     let source = format!("{{ git = \"file://{}\" }}", scratch.snapshot()?.display());
     let project = scratch.project("cloned", &source, example)?;
-    scratch.cargo("run").current_dir(project).run()
+    scratch.cargo(&project, "run").run()?;
+    Ok(())
 }
 
-/// A folder that is removed on drop.
-struct Scratch(PathBuf);
+/// A temporary folder.
+struct Scratch(TempDir);
 
 impl Scratch {
-    fn cargo(&self, args: &str) -> Command {
-        let mut cargo = cargo(args);
-        cargo.env("CARGO_TARGET_DIR", self.0.join("target"));
-        cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
-        cargo
+    fn cargo(&self, folder: &Path, args: &str) -> Cmd {
+        cargo_in(folder, args)
+            .env("CARGO_TARGET_DIR", self.0.path().join("target"))
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
     }
 
     fn folder_of(&self, each: &Package) -> PathBuf {
-        self.0.join(format!("{}-{}", each.name, each.version))
+        self.0.path().join(format!("{}-{}", each.name, each.version))
     }
 
     /// Unpacks a crate's archive, which must hold both licences.
     fn unpack(&self, each: &Package) -> Result<PathBuf> {
         let archive = format!("target/package/{}-{}.crate", each.name, each.version);
-        command("tar").args(["-xzf", &archive]).current_dir(&self.0).run()?;
+        command_in(self.0.path(), "tar").args(["-xzf", &archive]).run()?;
         let folder = self.folder_of(each);
         for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
             if fs::read(folder.join(licence)).ok() != Some(fs::read(root().join(licence))?) {
@@ -73,7 +75,7 @@ impl Scratch {
 
     /// A repository that holds the checkout as it is now, committed or not.
     fn snapshot(&self) -> Result<PathBuf> {
-        let repository = self.0.join("saltflat.git");
+        let repository = self.0.path().join("saltflat.git");
         command("git").args(["init", "-q", "--bare"]).arg(&repository).run()?;
         let git = |args: &str| {
             let place: [(_, &Path); 2] = [("GIT_DIR", &repository), ("GIT_WORK_TREE", root())];
@@ -85,7 +87,7 @@ impl Scratch {
     }
 
     fn project(&self, name: &str, dependency: &str, main: &str) -> Result<PathBuf> {
-        let folder = self.0.join(name);
+        let folder = self.0.path().join(name);
         fs::create_dir_all(folder.join("src"))?;
         let package = format!("[package]\nname = {name:?}\nedition = \"2024\"");
         let manifest = format!("{package}\n[dependencies]\nsaltflat = {dependency}\n");
@@ -94,11 +96,5 @@ impl Scratch {
         // Keeps other crates at the versions that are already built.
         fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
         Ok(folder)
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
     }
 }

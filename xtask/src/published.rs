@@ -25,3 +25,16 @@ pub fn crates_in(folder: &Path) -> Result<Vec<Package>> {
 pub fn selection(crates: &[Package]) -> impl Iterator<Item = &str> {
     crates.iter().flat_map(|each| ["--package", each.name.as_str()])
 }
+
+/// The arguments that select the `wanted` crates, with all features but ECDSA's. Those are slow to
+/// build, and use no backend.
+pub fn without_ecdsa(wanted: impl Fn(&str) -> bool) -> Result<String> {
+    let mut arguments = String::new();
+    for each in crates()?.iter().filter(|each| wanted(&each.name) && !each.name.contains("ecdsa")) {
+        arguments += &format!(" --package {}", each.name);
+        for feature in each.features.keys().filter(|name| !name.starts_with("ecdsa")) {
+            arguments += &format!(" --features {}/{feature}", each.name);
+        }
+    }
+    Ok(arguments)
+}

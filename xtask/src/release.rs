@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::shell::{Checked, command, root, target_dir};
+use crate::shell::{command, command_in, root, target_dir};
 use crate::{Result, install, published};
 
 /// Its commit.
@@ -29,7 +29,7 @@ pub fn checkout() -> Result<PathBuf> {
     fs::create_dir_all(&partial)?;
     (command("git").args(["archive", &name, "--output"]).arg(&archive).run())
         .map_err(|error| format!("{error}; a shallow clone needs `git fetch --unshallow`"))?;
-    command("tar").arg("-xf").arg(&archive).current_dir(&partial).run()?;
+    command_in(&partial, "tar").arg("-xf").arg(&archive).run()?;
     fs::remove_file(archive)?;
 
     let version = published::crates_in(&partial)?.pop().ok_or("the release has no crates")?.version;

@@ -4,12 +4,11 @@
 //! Only that step uses unstable options: the project's own builds stay plain stable cargo.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::OnceLock;
 use std::{env, fs};
 
 use crate::Result;
-use crate::shell::{Checked, command};
+use crate::shell::{Cmd, command, command_in};
 
 /// The copy, once a job has needed it.
 static PRIVATE: OnceLock<PathBuf> = OnceLock::new();
@@ -21,13 +20,13 @@ pub fn cargo() -> PathBuf {
 }
 
 /// Makes a command find the copy first, if it is in use.
-pub fn prefer_private(command: &mut Command) {
-    let Some(copy) = PRIVATE.get() else { return };
+pub fn prefer_private(command: Cmd) -> Cmd {
+    let Some(copy) = PRIVATE.get() else { return command };
     let mut path = copy.join("bin").into_os_string();
     path.push(":");
     path.push(env::var_os("PATH").unwrap_or_default());
     // `cargo run` points this at the original, and rustc looks for targets beside its libraries.
-    command.env("PATH", path).env_remove("LD_LIBRARY_PATH");
+    command.env("PATH", path).env_remove("LD_LIBRARY_PATH")
 }
 
 /// Gives the copy a target, and has every later command use the copy.
@@ -52,11 +51,10 @@ pub fn add_target(target: &str) -> Result {
         _ if target.starts_with("wasm") => "std,panic_abort,test",
         _ => "std,panic_abort,panic_unwind,test",
     };
-    command(cargo())
+    command_in(&stub, cargo())
         .args(["build", "--release", "--target-dir", "target", "--target", target])
         .arg(format!("-Zbuild-std={crates}"))
         .envs([("RUSTC_BOOTSTRAP", "1"), ("RUSTFLAGS", "-Cembed-bitcode=yes")])
-        .current_dir(&stub)
         .run()?;
 
     // Gathered aside and then moved, so that an interrupted run leaves no half of a target.

@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::shell::{Checked, command, target_dir};
+use crate::shell::{command, target_dir};
 use crate::{Result, install};
 
 /// One marked stretch. Code that takes constant time leaves equal traces for all secrets.

@@ -1,11 +1,10 @@
 //! The npm package: building, testing, timing and showing it.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
-use crate::shell::{Checked, cargo, command, root, target_dir};
-use crate::{Job, Result, Run, install};
+use crate::shell::{Cmd, cargo, cargo_in, command, command_in, root, target_dir};
+use crate::{Job, Result, Run, install, published};
 
 pub const JOB: Job = Job {
     name: "wasm",
@@ -28,10 +27,14 @@ fn run(args: &[String]) -> Result {
             test_package(&tarball)
         }
         ["build"] => build().map(drop),
-        ["demo"] => build().and_then(|_| tool("node scripts/demo.js").run()),
+        ["demo"] => {
+            build()?;
+            Ok(tool("node scripts/demo.js").run()?)
+        }
         ["bench"] => {
             install_browser()?;
-            build().and_then(|_| tool("node scripts/bench.js").run())
+            build()?;
+            Ok(tool("node scripts/bench.js").run()?)
         }
         _ => Err("expected no argument, or one of build, demo and bench".into()),
     }
@@ -42,33 +45,29 @@ fn folder() -> PathBuf {
 }
 
 /// A command line, split at spaces, that runs in the package's folder.
-fn tool(line: &str) -> Command {
+fn tool(line: &str) -> Cmd {
     let mut words = line.split_whitespace();
-    let mut tool = command(words.next().unwrap_or_default());
-    tool.args(words).current_dir(folder());
-    tool
+    command_in(folder(), words.next().unwrap_or_default()).args(words)
 }
 
-/// Cargo with these compiler flags, building into a folder that is kept for them.
-fn flagged(args: &str, build: &str, flags: &[&str]) -> Command {
-    let mut cargo = cargo(args);
-    cargo.env("CARGO_TARGET_DIR", target_dir().join("wasm").join(build));
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+/// Gives cargo these compiler flags, and a target folder that is kept for them.
+fn flagged(cargo: Cmd, build: &str, flags: &[&str]) -> Cmd {
     cargo
+        .env("CARGO_TARGET_DIR", target_dir().join("wasm").join(build))
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
 }
 
-/// The same, in the package's workspace.
-fn package_cargo(args: &str, build: &str, flags: &[&str]) -> Command {
-    let mut cargo = flagged(args, build, flags);
-    cargo.current_dir(folder());
-    cargo
+/// Such a cargo in the package's workspace.
+fn package_cargo(args: &str, build: &str, flags: &[&str]) -> Cmd {
+    flagged(cargo_in(folder(), args), build, flags)
 }
 
 /// Writes a module and its glue to `crates/wasm/target/NAME`.
 fn bindgen(build: &str, module: &str, name: &str) -> Result {
     let module = target_dir().join("wasm").join(build).join(BROWSER).join(module);
-    let mut bindgen = package_cargo("run --quiet --package bindgen --", "debug", &[]);
-    bindgen.arg(module).arg(folder().join("target").join(name)).run()
+    let bindgen = package_cargo("run --quiet --package bindgen --", "debug", &[]);
+    bindgen.arg(module).arg(folder().join("target").join(name)).run()?;
+    Ok(())
 }
 
 fn install_browser() -> Result {
@@ -115,17 +114,13 @@ fn build() -> Result<PathBuf> {
     let destination = target_dir().join("npm");
     fs::create_dir_all(&destination)?;
     tool("npm pack --silent ./target/package --pack-destination").arg(&destination).run()?;
-    let tarball = destination.join(format!("saltflat-{}.tgz", version()?));
+    let version = published::crates()?.pop().ok_or("there are no crates")?.version;
+    let tarball = destination.join(format!("saltflat-{version}.tgz"));
     if !tarball.is_file() {
         return Err("the version in crates/wasm/npm/package.json is not the library's".into());
     }
     eprintln!("packed {}", tarball.display());
     Ok(tarball)
-}
-
-fn version() -> Result<String> {
-    let id = cargo("pkgid saltflat").read()?;
-    Ok(id.trim().rsplit(['#', '@']).next().unwrap_or_default().into())
 }
 
 fn lint() -> Result {
@@ -143,9 +138,10 @@ fn lint() -> Result {
     let kernels = format!("{KERNELS} --features saltflat-field25519/wasm_js --target {BROWSER}");
     // Conversions to and from a `Word` do nothing here, but do on 64-bit targets.
     let lints = "-D warnings -A clippy::unnecessary_cast -A clippy::useless_conversion";
-    flagged(&format!("clippy {kernels} -- {lints}"), "kernels", &[SIMD]).run()?;
+    flagged(cargo(&format!("clippy {kernels} -- {lints}")), "kernels", &[SIMD]).run()?;
     tool("npx --no -- biome ci --error-on-warnings").run()?;
-    tool("npx --no -- tsc").run()
+    tool("npx --no -- tsc").run()?;
+    Ok(())
 }
 
 /// Limbs at their bounds and Poly1305's carry edges, which no call of the package can choose.
@@ -153,9 +149,10 @@ fn test_kernels() -> Result {
     install::rust_target(WASI)?;
     let runner = folder().join("scripts/wasi.js");
     let runner = format!("target.{WASI}.runner = ['node', '--no-warnings', {runner:?}]");
-    flagged(&format!("test --tests --target {WASI} {KERNELS}"), "kernels", &[SIMD])
+    flagged(cargo(&format!("test --tests --target {WASI} {KERNELS}")), "kernels", &[SIMD])
         .args(["--config", &runner])
-        .run()
+        .run()?;
+    Ok(())
 }
 
 fn test_package(tarball: &Path) -> Result {
@@ -164,5 +161,6 @@ fn test_package(tarball: &Path) -> Result {
     bindgen("debug", "debug/dependent.wasm", "dependent")?;
     let files =
         ["misuse", "memory", "browser", "package"].map(|name| format!("tests/{name}.test.js"));
-    tool("node --test --test-reporter=spec").args(files).env("SALTFLAT_TARBALL", tarball).run()
+    tool("node --test --test-reporter=spec").args(files).env("SALTFLAT_TARBALL", tarball).run()?;
+    Ok(())
 }

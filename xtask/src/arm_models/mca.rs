@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::Result;
-use crate::shell::{Checked, command};
+use crate::shell::command;
 
 /// llvm-mca needs seconds and a gigabyte for each million instructions, so by default a trace is
 /// cut down to this many stretches of this length, spread over all of it.

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::emulated::{AARCH64, ARMV7, Target};
-use crate::shell::{Checked, command, downstream_cargo, downstream_target_dir};
+use crate::shell::{command, downstream_cargo, downstream_target_dir};
 use crate::{Job, Result, Run, install, trace};
 
 pub const JOB: Job = Job {
@@ -105,15 +105,15 @@ fn compile(target: &Target, build: &str, features: &str) -> Result<PathBuf> {
     let mut cargo = downstream_cargo("rustc --release --no-default-features --bin traced");
     let mut folder = downstream_target_dir();
     if ["default", "peers"].contains(&build) {
-        cargo.args(["--features", features]);
+        cargo = cargo.args(["--features", features]);
     } else {
         folder.push(build);
-        cargo.env("CARGO_TARGET_DIR", &folder);
-        cargo.env("RUSTFLAGS", format!("--cfg saltflat_backend=\"{build}\""));
+        cargo = cargo
+            .env("CARGO_TARGET_DIR", &folder)
+            .env("RUSTFLAGS", format!("--cfg saltflat_backend=\"{build}\""));
     }
     // Linked statically, the program holds every instruction that it runs.
-    cargo.args(["--", "-Ctarget-feature=+crt-static"]);
-    target.aim(&mut cargo, "max").run()?;
+    target.aim(cargo.args(["--", "-Ctarget-feature=+crt-static"]), "max").run()?;
     Ok(folder.join(target.triple).join("release/traced"))
 }
 
@@ -126,9 +126,8 @@ fn traces(
 ) -> Result<Vec<Trace>> {
     let file = scratch().join("addresses");
     let runner = target.runner(cpu);
-    let mut qemu = command(&runner[0]);
-    qemu.args(&runner[1..]);
-    qemu.arg("-plugin").arg(trace::plugin(Some(&file))?);
+    let qemu =
+        command(&runner[0]).args(&runner[1..]).arg("-plugin").arg(trace::plugin(Some(&file))?);
     let side = if build == "peers" { "peers" } else { "saltflat" };
     let labels = qemu.arg(program).args([side, row]).read()?;
     if labels.is_empty() {

@@ -6,12 +6,12 @@ mod valgrind;
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::Output;
 
-use crate::backends::{OTHER_TUNING, force, has_avx2, has_avx512};
+use crate::backends::{OTHER_TUNING, forced, has_avx2, has_avx512};
 use crate::emulated::{AARCH64, ARMV7, Target};
 use crate::firmware::{BINUTILS, Board, M0, M3, M4};
-use crate::shell::{Checked, cargo, command, on_x86_64_linux, root, target_dir};
+use crate::shell::{Cmd, cargo_in, command, on_x86_64_linux, root, target_dir};
 use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
@@ -76,15 +76,14 @@ fn build(
     (level, lto): Profile,
     folder: &str,
     args: &str,
-    adjust: impl FnOnce(&mut Command),
+    adjust: impl FnOnce(Cmd) -> Cmd,
 ) -> Result<PathBuf> {
     let folder = target_dir().join("ct").join(folder);
-    let mut cargo = cargo(&format!("build --quiet --release --locked {args}"));
-    adjust(cargo.current_dir(root().join("ct")));
-    cargo
+    adjust(cargo_in("ct", &format!("build --quiet --release --locked {args}")))
         .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", level)
-        .env("CARGO_PROFILE_RELEASE_LTO", lto.to_string());
-    cargo.env("CARGO_TARGET_DIR", &folder).run()?;
+        .env("CARGO_PROFILE_RELEASE_LTO", lto.to_string())
+        .env("CARGO_TARGET_DIR", &folder)
+        .run()?;
     Ok(folder)
 }
 
@@ -117,9 +116,9 @@ fn x86(profile: Profile) -> Result {
         let args = format!("--bin hosted --features {features}");
         let folder = build(profile, backend, &args, |cargo| match backend {
             // Valgrind hides ADX and AVX-512 from detection, but runs ADX if it is compiled in.
-            "avx2" => {}
-            "avx2+adx" => _ = cargo.env("RUSTFLAGS", "-Ctarget-feature=+bmi2,+adx"),
-            _ => force(cargo, backend),
+            "avx2" => cargo,
+            "avx2+adx" => cargo.env("RUSTFLAGS", "-Ctarget-feature=+bmi2,+adx"),
+            _ => forced(cargo, backend),
         })?;
         let probe = folder.join("release/hosted");
         if backend.starts_with("avx2") && !has_avx2() {
@@ -128,7 +127,7 @@ fn x86(profile: Profile) -> Result {
             valgrind::check(&probe, backend)?;
         }
         let code = scan::Code::read("objdump", &probe)?;
-        let mut qemu = command("qemu-x86_64");
+        let qemu = command("qemu-x86_64");
         traces::check_hosted(qemu.args(["-cpu", cpu]), &probe, &code, backend)?;
         if backend == "avx2" {
             code.check_avx512()?;
@@ -147,7 +146,7 @@ fn avx512(profile: Profile) -> Result {
     for (tuning, only) in [("", &[][..]), (OTHER_TUNING, &["Salsa20", "Poly1305", "secretbox"])] {
         let folder =
             build(profile, "avx512", "--bin stepped --features tables,stepped", |cargo| {
-                _ = cargo.env("RUSTFLAGS", format!("-Ctarget-feature=+crt-static {tuning}"))
+                cargo.env("RUSTFLAGS", format!("-Ctarget-feature=+crt-static {tuning}"))
             })?;
         let (probe, listing) = (folder.join("release/stepped"), folder.join("listing"));
         let code = scan::Code::read("objdump", &probe)?;
@@ -170,7 +169,7 @@ fn armv7(profile: Profile) -> Result {
 fn arm(profile: Profile, target: &Target, feature: &str, cpus: &[(&str, &str)]) -> Result {
     target.install()?;
     let args = format!("--bin hosted --features tables,keys,{feature}");
-    let folder = build(profile, "arm", &args, |cargo| _ = target.aim(cargo, cpus[0].0))?;
+    let folder = build(profile, "arm", &args, |cargo| target.aim(cargo, cpus[0].0))?;
     let probe = folder.join(target.triple).join("release/hosted");
     let code = scan::Code::read(&target.objdump(), &probe)?;
     for &(cpu, backend) in cpus {
@@ -187,16 +186,16 @@ fn cortex_m(profile: Profile) -> Result {
     for (board, backend) in [(M4, "umaal"), (M3, "u32"), (M0, "u32")] {
         let args = format!("--bin board --features board,keys,{tables} --target {}", board.target);
         let link = format!("-Clink-arg=-Tlink.x\x1f-L{}", root().join("ct").display());
-        let folder = build(profile, "boards", &args, |cargo| {
-            _ = cargo.env("CARGO_ENCODED_RUSTFLAGS", link)
-        })?;
+        let folder =
+            build(profile, "boards", &args, |cargo| cargo.env("CARGO_ENCODED_RUSTFLAGS", link))?;
         let probe = folder.join(board.target).join("release/board");
         let mut code = scan::Code::read(&format!("{BINUTILS}-objdump"), &probe)?;
         code.long_products_leak = board != M4;
         let mut qemu = board.emulate(&probe);
         if board == M0 {
-            qemu.args(["-global", "nrf51-soc.flash-size=1048576"]);
-            qemu.args(["-global", "nrf51-soc.sram-size=131072"]);
+            qemu = qemu
+                .args(["-global", "nrf51-soc.flash-size=1048576"])
+                .args(["-global", "nrf51-soc.sram-size=131072"]);
         }
         eprintln!("Cortex-{}", board.core);
         traces::check(qemu.args(["-plugin", &traces::plugin()?]), &code, backend)?;
@@ -211,7 +210,7 @@ fn wasm(profile: Profile) -> Result {
     let args = format!("--bin hosted --bin wide_product --features tables --target {TARGET}");
     for sign in ["+", "-"] {
         let flag = format!("-Ctarget-feature={sign}simd128");
-        let folder = build(profile, "wasm", &args, |cargo| _ = cargo.env("RUSTFLAGS", flag))?;
+        let folder = build(profile, "wasm", &args, |cargo| cargo.env("RUSTFLAGS", flag))?;
         let module = |name| folder.join(TARGET).join(format!("release/{name}.wasm"));
         scan::check_wasm(&module("hosted"), &module("wide_product"))?;
     }
@@ -220,6 +219,7 @@ fn wasm(profile: Profile) -> Result {
 
 /// On this machine's own backend.
 fn timing(profile: Profile) -> Result {
-    let folder = build(profile, "avx2", "--bin timing --features tables,keys", |_| ())?;
-    command(folder.join("release/timing")).run()
+    let folder = build(profile, "avx2", "--bin timing --features tables,keys", |cargo| cargo)?;
+    command(folder.join("release/timing")).run()?;
+    Ok(())
 }

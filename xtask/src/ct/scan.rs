@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::Result;
-use crate::shell::{Checked, command};
+use crate::shell::command;
 
 /// How the mnemonics of divisions and roots start.
 const DIVISIONS: [&str; 8] = ["div", "idiv", "vdiv", "udiv", "sdiv", "fdiv", "sqrt", "vsqrt"];

@@ -2,10 +2,9 @@
 //! same addresses. Then those instructions are all that can ever run, and the scan looks at each.
 
 use std::path::Path;
-use std::process::Command;
 
 use super::{operations, scan::Code};
-use crate::shell::Checked;
+use crate::shell::Cmd;
 use crate::{Result, trace};
 
 pub fn plugin() -> Result<String> {
@@ -13,12 +12,12 @@ pub fn plugin() -> Result<String> {
 }
 
 /// [`check`] for a Linux program, given QEMU and its options.
-pub fn check_hosted(qemu: &mut Command, probe: &Path, code: &Code, backend: &str) -> Result {
+pub fn check_hosted(qemu: Cmd, probe: &Path, code: &Code, backend: &str) -> Result {
     check(qemu.args(["-plugin", &plugin()?]).arg(probe).arg("all"), code, backend)
 }
 
-pub fn check(qemu: &mut Command, code: &Code, backend: &str) -> Result {
-    let output = qemu.capture()?;
+pub fn check(qemu: Cmd, code: &Code, backend: &str) -> Result {
+    let output = qemu.ignore_status().output()?;
     let (names, traces) = (operations(&output, backend)?, trace::parse(&output.stderr)?);
     let secrets = traces.len() / names.len();
     let firsts = trace::first_executed(&output.stderr, code.address_of("trace_begin")?)?;

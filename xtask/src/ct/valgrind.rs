@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::operations;
-use crate::shell::{Checked, command};
+use crate::shell::command;
 use crate::{Result, install};
 
 const LEAK: i32 = 9;
@@ -13,7 +13,7 @@ pub fn check(probe: &Path, backend: &str) -> Result {
     let watch = |argument: Option<&str>| {
         let options =
             ["-q", "--suppressions=ct/valgrind.supp", &format!("--error-exitcode={LEAK}")];
-        command("valgrind").args(options).arg(probe).args(argument).capture()
+        command("valgrind").args(options).arg(probe).args(argument).ignore_status().output()
     };
     let clean = operations(&watch(None)?, backend)?;
     for leak in ["planted branch", "planted index"] {

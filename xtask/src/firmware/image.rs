@@ -1,9 +1,8 @@
 //! Building the firmware's images, running them on emulated boards and reading their code.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::shell::{Checked, cargo, command, root, target_dir};
+use crate::shell::{Cmd, cargo_in, command, target_dir};
 use crate::trace::{self, Trace};
 use crate::{Result, install};
 
@@ -36,12 +35,11 @@ pub struct Size {
 }
 
 /// Cargo in the firmware's workspace.
-pub fn firmware_cargo(args: &str) -> Command {
-    let mut cargo = cargo(args);
-    cargo.current_dir(root().join("examples/firmware"));
+pub fn firmware_cargo(args: &str) -> Cmd {
     // Flags from the environment would replace the linker script's.
-    cargo.env("CARGO_TARGET_DIR", target_dir().join("firmware")).env_remove("RUSTFLAGS");
-    cargo
+    cargo_in("examples/firmware", args)
+        .env("CARGO_TARGET_DIR", target_dir().join("firmware"))
+        .env_remove("RUSTFLAGS")
 }
 
 impl Board {
@@ -52,7 +50,7 @@ impl Board {
         boards.iter().try_for_each(|board| install::rust_target(board.target))
     }
 
-    pub fn build(self, args: &str) -> Command {
+    pub fn build(self, args: &str) -> Cmd {
         firmware_cargo(&format!("build --locked --release --target {} {args}", self.target))
     }
 
@@ -61,23 +59,22 @@ impl Board {
     }
 
     /// QEMU, about to run an image.
-    pub fn qemu(self, image: &str) -> Command {
+    pub fn qemu(self, image: &str) -> Cmd {
         self.emulate(&self.path(image))
     }
 
     /// The same for any program.
-    pub fn emulate(self, program: &Path) -> Command {
+    pub fn emulate(self, program: &Path) -> Cmd {
         // A fault leaves the core spinning in its handler.
-        let mut qemu = command("timeout");
-        qemu.args(["--foreground", "--signal=KILL", "900", "qemu-system-arm", "-M", self.machine]);
-        qemu.args(["-display", "none", "-serial", "none", "-monitor", "none"]);
-        qemu.args(["-semihosting-config", "enable=on,target=native", "-kernel"]);
-        qemu.arg(program);
-        qemu
+        command("timeout")
+            .args(["--foreground", "--signal=KILL", "900", "qemu-system-arm", "-M", self.machine])
+            .args(["-display", "none", "-serial", "none", "-monitor", "none"])
+            .args(["-semihosting-config", "enable=on,target=native", "-kernel"])
+            .arg(program)
     }
 
     pub fn measure(self, image: &str, plugin: &str) -> Result<Vec<Measurement>> {
-        let output = self.qemu(image).args(["-plugin", plugin]).capture()?;
+        let output = self.qemu(image).args(["-plugin", plugin]).ignore_status().output()?;
         let stdout = String::from_utf8_lossy(&output.stdout);
         let traces = trace::parse(&output.stderr)?;
         if !output.status.success() || stdout.lines().count() != traces.len() {

@@ -7,7 +7,6 @@ use std::fmt::Write;
 
 use self::image::firmware_cargo;
 pub use self::image::{BINUTILS, Board, M0, M3, M4};
-use crate::shell::Checked;
 use crate::{Job, Result, Run, install, trace};
 
 pub const JOB: Job = Job {

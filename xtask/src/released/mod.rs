@@ -11,9 +11,8 @@ mod syntax;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::shell::{Checked, cargo, root, target_dir};
+use crate::shell::{Cmd, cargo, cargo_in, root, target_dir};
 use crate::{Job, Result, Run, release};
 
 pub const JOB: Job = Job {
@@ -49,11 +48,7 @@ fn check() -> Result {
 fn record() -> Result {
     let (release, header) = (release::checkout()?, header()?);
     let save = |name: &str, text: String| fs::write(recording(name), format!("{header}\n{text}"));
-    let in_release = |args| {
-        let mut cargo = build(args);
-        cargo.current_dir(&release);
-        cargo
-    };
+    let in_release = |args| build(&release, args);
     fs::create_dir_all(recording(""))?;
 
     in_release("doc --no-deps --all-features --lib")
@@ -69,7 +64,7 @@ fn record() -> Result {
     save("names.txt", names.into_iter().map(|name| name + "\n").collect())?;
 
     // This also compiles api.rs, which shows that it asks for nothing that the release lacks.
-    Ok(save("stored.txt", User::of(&release)?.cargo("run -- write").read()?)?)
+    Ok(save("stored.txt", User::of(&release)?.cargo("run -- write").read()? + "\n")?)
 }
 
 fn header() -> Result<String> {
@@ -93,11 +88,10 @@ fn build_dir() -> PathBuf {
     target_dir().join("released/build")
 }
 
-fn build(args: &str) -> Command {
-    let mut cargo = cargo(args);
-    cargo.env("CARGO_TARGET_DIR", build_dir());
-    cargo.envs([("CARGO_PROFILE_DEV_DEBUG", "false"), ("CARGO_INCREMENTAL", "0")]);
-    cargo
+fn build(folder: &Path, args: &str) -> Cmd {
+    cargo_in(folder, args)
+        .env("CARGO_TARGET_DIR", build_dir())
+        .envs([("CARGO_PROFILE_DEV_DEBUG", "false"), ("CARGO_INCREMENTAL", "0")])
 }
 
 /// A project of a user of the release. Its library is api.rs, and its program handles stored data.
@@ -116,9 +110,7 @@ impl User {
         Ok(Self(folder))
     }
 
-    fn cargo(&self, args: &str) -> Command {
-        let mut cargo = build(args);
-        cargo.current_dir(&self.0);
-        cargo
+    fn cargo(&self, args: &str) -> Cmd {
+        build(&self.0, args)
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::shell::{Checked, command};
+use crate::shell::command;
 use crate::{Result, published};
 
 type Names = BTreeSet<String>;
