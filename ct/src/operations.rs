@@ -126,8 +126,6 @@ macro_rules! for_types {
     };
 }
 
-const FOR_SPEED: &str = "a building block: clearing would outweigh a short call";
-
 pub const OPERATIONS: &[Operation] = &[
     operation("key generation and signing", |secret| {
         let key = SigningKey::from_bytes(start(secret));
@@ -276,15 +274,26 @@ pub const OPERATIONS: &[Operation] = &[
         watch!(nacl::hsalsa20(key, &[0; 16]));
         watch!(nacl::curve25519_kdf(key, &mut buffer[..100]));
         keep(&buffer);
-    })
-    .uncleared(FOR_SPEED),
+    }),
     operation("Poly1305 and tag comparison", |secret| {
         let (key, tag) = (start(secret), Tag::from_bytes(start(secret)));
         for &length in MESSAGE_LENGTHS {
             watch!(Poly1305::compute(key, &secret[..length]) == tag);
         }
+    }),
+    operation("ciphers and Poly1305 in parts", |secret| {
+        let (key, mut buffer) = (start(secret), *secret);
+        watch!(XSalsa20::new(key, NONCE));
+        watch!(Poly1305::new(key));
+        let (mut cipher, mut mac) = (XSalsa20::new(key, NONCE), Box::new(Poly1305::new(key)));
+        for length in [5, 96, LENGTH] {
+            watch_ok!(cipher.apply_keystream(&mut buffer[..length]));
+            watch!(mac.update(&secret[..length]));
+        }
+        watch!(cipher.clone());
+        watch!(black_box(mac).finalize());
     })
-    .uncleared(FOR_SPEED),
+    .thin(),
     operation("secretbox", |secret| {
         let (secretbox, mut buffer) = (SecretBox::new(start(secret)), *secret);
         for &length in MESSAGE_LENGTHS {
@@ -365,6 +374,16 @@ pub const OPERATIONS: &[Operation] = &[
         }
     })
     .untraced("ordinary code finds a file's line ends and quotes"),
+    #[cfg(feature = "keys")]
+    operation("a secret key in the wallets' formats", |secret| {
+        let [key, _] = secret_keys(secret);
+        for format in [Format::Base58, Format::JsonArray, Format::Tendermint] {
+            watch_ok!(key.encode(format));
+            let file = key.encode(format).unwrap();
+            watch_ok!(keys::Parser::new().bare(key.kind()).format(format).parse(&file));
+        }
+    })
+    .untraced("base58 and decimal numbers take variable time"),
     #[cfg(feature = "encrypted")]
     operation("reading an encrypted key", |secret| {
         use pkcs8_0_11::{PrivateKeyInfoRef, pkcs5::pbes2::Parameters};

@@ -7,7 +7,9 @@ use crate::{Bytes, Error, Format, Key, Kind, MAX_FILE_LEN, base58, foreign, key:
 /// Reads an Ed25519 signature: 64 bytes as they are, in hex, or in base64 of either alphabet.
 ///
 /// ```
-/// # use saltflat_keys as keys;
+/// # mod saltflat { pub use saltflat_keys as keys; }
+/// use saltflat::keys;
+///
 /// let header = "A1".repeat(64) + "\r\n";
 /// assert_eq!(keys::parse_signature(header)?, keys::parse_signature([0xa1; 64])?);
 /// # Ok::<(), keys::Error>(())

@@ -8,7 +8,9 @@ use crate::{Format, Kind, MAX_FILE_LEN};
 /// Why a key could not be read or written. No error holds or shows a secret.
 ///
 /// ```
-/// # use saltflat_keys::{self as keys, Error};
+/// # mod saltflat { pub use saltflat_keys as keys; }
+/// use saltflat::keys::{self, Error};
+///
 /// let error = keys::parse("ssh-rsa AAAAB3NzaC1yc2EAAAADAQAB").unwrap_err();
 /// assert_eq!(error.to_string(), "the key's algorithm is RSA, not Ed25519 or X25519");
 /// assert_eq!(keys::parse("\n").unwrap_err(), Error::Empty);

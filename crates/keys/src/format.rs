@@ -10,7 +10,9 @@ use crate::{Bytes, Error, Key, base58, der, json, jwk, openssh, pem, tendermint,
 /// A way to store a key.
 ///
 /// ```
-/// # use saltflat_keys::{self as keys, Format, Key};
+/// # mod saltflat { pub use saltflat_keys as keys; }
+/// use saltflat::keys::{self, Format, Key};
+///
 /// # let key = Key::from(saltflat_ed25519::SigningKey::from_bytes(&[7; 32]));
 /// let file = key.encode(Format::Pkcs8Pem)?;
 /// assert_eq!(keys::parse(&file)?.format.to_string(), "PKCS#8 v1 PEM");

@@ -11,7 +11,9 @@ use crate::{Bytes, Error, text};
 /// A key's algorithm, and whether it is secret.
 ///
 /// ```
-/// # use saltflat_keys::{self as keys, Kind, Parser};
+/// # mod saltflat { pub use saltflat_keys as keys; }
+/// use saltflat::keys::{self, Kind, Parser};
+///
 /// let found = Parser::new().bare(Kind::X25519Public).parse("09".repeat(32))?;
 /// assert_eq!(found.key.kind().to_string(), "X25519 public key");
 /// # Ok::<(), keys::Error>(())
@@ -92,8 +94,9 @@ pub fn sized<const N: usize>(bytes: &[u8]) -> Result<&[u8; N], Error> {
 /// An Ed25519 or X25519 key, secret or public. `Debug` shows nothing of a secret.
 ///
 /// ```
-/// # use saltflat_ed25519::SigningKey;
-/// # use saltflat_keys::{Format, Key};
+/// # mod saltflat { pub use {saltflat_ed25519 as ed25519, saltflat_keys as keys}; }
+/// use saltflat::{ed25519::SigningKey, keys::{Format, Key}};
+///
 /// # let signing_key = SigningKey::from_bytes(&[7; 32]);
 /// let key = Key::from(signing_key);
 /// let line = key.encode_named(Format::OpenSshPublic, "deploy")?;

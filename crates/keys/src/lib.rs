@@ -2,7 +2,9 @@
 //! Solana and Tendermint.
 //!
 //! ```
-//! # use saltflat_keys as keys;
+//! # mod saltflat { pub use saltflat_keys as keys; }
+//! use saltflat::keys;
+//!
 //! use keys::Format;
 //!
 //! # let file = keys::Key::from(saltflat_ed25519::SigningKey::from_bytes(&[7; 32]))

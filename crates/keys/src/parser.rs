@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::fmt;
 
-use saltflat_base::internal::{scrubbed, secret_clone};
+use saltflat_base::internal::{WRAPPER_STACK, scrubbed, secret_clone};
 
 use crate::{Error, Format, Key, Kind, encoding::Encoding};
 use crate::{bare, base58, choice, der, foreign, json, openssh, pem, ssh_lines, text};
@@ -14,7 +14,9 @@ pub const MAX_FILE_LEN: usize = 1 << 20;
 /// Reads a key in any format that says what it holds. For the others, see [`Parser`].
 ///
 /// ```
-/// # use saltflat_keys as keys;
+/// # mod saltflat { pub use saltflat_keys as keys; }
+/// use saltflat::keys;
+///
 /// let pem = "-----BEGIN PUBLIC KEY-----
 ///     MCowBQYDK2VwAyEAGb9ECWmEzf6FQbrBZ9w7lshQhqowtrbLDFw4rXAxZuE=
 ///     -----END PUBLIC KEY-----";
@@ -29,7 +31,9 @@ pub fn parse(input: impl AsRef<[u8]>) -> Result<Parsed, Error> {
 /// A key, and what its file said about it.
 ///
 /// ```
-/// # use saltflat_keys::{self as keys, Format};
+/// # mod saltflat { pub use saltflat_keys as keys; }
+/// use saltflat::keys::{self, Format};
+///
 /// let found = keys::parse(
 ///     "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIBm/RAlphM3+hUG6wWfcO5bIUIaqMLa2ywxcOK1wMWbh deploy",
 /// )?;
@@ -60,7 +64,9 @@ impl Parsed {
 /// [`parse`] with options.
 ///
 /// ```
-/// # use saltflat_keys::{self as keys, Parser};
+/// # mod saltflat { pub use saltflat_keys as keys; }
+/// use saltflat::keys::{self, Parser};
+///
 /// let jwks = r#"{"keys": [
 ///     {"kid": "old", "kty": "RSA", "n": "…", "e": "AQAB"},
 ///     {"kid": "new", "kty": "OKP", "crv": "Ed25519",
@@ -104,7 +110,9 @@ impl<'a> Parser<'a> {
     /// Takes only a key in this format. [`Format::Base58`] is read in no other way.
     ///
     /// ```
-    /// # use saltflat_keys::{Format, Kind, Parser};
+    /// # mod saltflat { pub use saltflat_keys as keys; }
+    /// use saltflat::keys::{Format, Kind, Parser};
+    ///
     /// let addresses = Parser::new().bare(Kind::Ed25519Public).format(Format::Base58);
     /// let public = addresses.parse("FVen3X669xLzsi6N2V91DoiyzHzg1uAgqiT8jZ9nS96Z")?.key;
     /// # Ok::<(), saltflat_keys::Error>(())
@@ -136,7 +144,9 @@ impl<'a> Parser<'a> {
     pub fn parse(&self, input: impl AsRef<[u8]>) -> Result<Parsed, Error> {
         // The password hashes and ciphers keep their tables on the stack.
         const STACK: usize = if cfg!(feature = "encrypted") { 32 << 10 } else { 16 << 10 };
-        scrubbed::<STACK, _>(|| self.read(input.as_ref()))
+        // A result has bytes that its variant does not use, and moving it copies whatever the stack
+        // held there. A clone, made once that stack is clean, takes only the bytes in use.
+        scrubbed::<WRAPPER_STACK, _>(|| scrubbed::<STACK, _>(|| self.read(input.as_ref())).clone())
     }
 
     fn read(&self, input: &[u8]) -> Result<Parsed, Error> {

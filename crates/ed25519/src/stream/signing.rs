@@ -89,7 +89,10 @@ impl<'a> FirstPass<'a> {
             let commitment = unmoved(Commitment::new(self.nonce.hash.finish_scalar()));
             SecondPass {
                 again: Self::new(self.key),
-                challenge: Reader { hash: self.key.challenge_hash(&commitment), waiting: R_AND_A },
+                challenge: unmoved(Reader {
+                    hash: self.key.challenge_hash(&commitment),
+                    waiting: R_AND_A,
+                }),
                 commitment,
             }
         })
@@ -114,7 +117,7 @@ pub struct SecondPass<'a> {
     /// One nonce under two challenges would reveal the key, so the nonce is hashed again from the
     /// very bytes that make the challenge.
     again: FirstPass<'a>,
-    challenge: Reader,
+    challenge: Unmoved<Reader>,
     commitment: Unmoved<Commitment>,
 }
 
