@@ -1,6 +1,8 @@
 //! The library with its default features off.
 
-use crate::shell::{LIBRARIES, cargo};
+use std::fs;
+
+use crate::shell::{LIBRARIES, cargo, target_dir};
 use crate::{Job, Result, Run, install};
 
 /// It has no standard library, so a stray use of one cannot build.
@@ -8,12 +10,13 @@ const BARE_METAL: &str = "thumbv7em-none-eabihf";
 
 pub const JOB: Job = Job {
     name: "features",
-    summary: "build the library for bare metal, and test it without its tables",
+    summary: "build the library for bare metal and for Miri, and test it without its tables",
     run: Run::Plain(run),
 };
 
 fn run() -> Result {
     check_generators()?;
+    check_miri()?;
     install::rust_target(BARE_METAL)?;
     let build = format!("build --package saltflat --no-default-features --target {BARE_METAL}");
     for features in ["", "batch", "alloc,tables,batch,hazmat,rand_core_0_10"] {
@@ -54,4 +57,35 @@ fn check_generators() -> Result {
         }
     }
     Ok(())
+}
+
+/// Miri runs no assembly, and comes only with nightly Rust. So this builds with the `cfg` that Miri
+/// sets, and reads our crates' MIR, which is what Miri would run.
+fn check_miri() -> Result {
+    let crates_with_assembly = |folder: &str, cfg: &str| -> Result<Vec<String>> {
+        let folder = target_dir().join(folder);
+        // Stale files of an earlier build would be read too.
+        xshell::Shell::new()?.remove_path(&folder)?;
+        cargo("build --quiet --package saltflat --no-default-features --features std,batch,nacl")
+            .env("RUSTFLAGS", format!("--emit=mir {cfg}"))
+            .env("CARGO_TARGET_DIR", &folder)
+            .run()?;
+        let mut found = Vec::new();
+        for entry in fs::read_dir(folder.join("debug/deps"))? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let is_ours = name.starts_with("saltflat") && name.ends_with(".mir");
+            if is_ours && fs::read_to_string(entry.path())?.contains("asm!(") {
+                found.push(name);
+            }
+        }
+        Ok(found)
+    };
+    if crates_with_assembly("not-miri", "")?.is_empty() {
+        return Err("the search for assembly missed that of an ordinary build".into());
+    }
+    match &crates_with_assembly("miri", "--cfg miri")?[..] {
+        [] => Ok(()),
+        found => Err(format!("under Miri, these have assembly: {found:?}").into()),
+    }
 }

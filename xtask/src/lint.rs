@@ -1,11 +1,11 @@
 //! Formatting, clippy and the API documentation, with every warning an error.
 
 use crate::shell::{cargo, cargo_in, downstream_cargo, downstream_target_dir, root};
-use crate::{Job, Result, Run, install};
+use crate::{Job, Result, Run, install, layers};
 
 pub const JOB: Job = Job {
     name: "lint",
-    summary: "run rustfmt, clippy and rustdoc on all code",
+    summary: "run rustfmt, clippy and rustdoc on all code, and look for import circles",
     run: Run::Plain(run),
 };
 
@@ -15,6 +15,7 @@ fn run() -> Result {
     install::rust_component("fmt", "rustfmt")?;
     install::rust_component("clippy", "clippy")?;
     install::openssl_headers()?;
+    layers::check()?;
     cargo("fmt --all --check").run()?;
     downstream_cargo("fmt --check").run()?;
     let clippy = "clippy --locked --workspace --all-targets --all-features -- -D warnings";

@@ -17,6 +17,7 @@ mod fuzz;
 mod install;
 mod interop;
 mod intrinsics;
+mod layers;
 mod lint;
 mod msrv;
 mod mutants;
