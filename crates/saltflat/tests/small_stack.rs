@@ -1,98 +1,121 @@
-//! Every operation fits a 2 MiB thread. It matters most with `--profile dev`, where forced
-//! inlining makes frames huge.
-#![cfg(all(feature = "alloc", feature = "batch"))]
+//! The stack limits that docs/services.md states. `cargo xtask small-stack` runs this unoptimised
+//! and in a release build.
+#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#![cfg(all(feature = "alloc", feature = "batch", feature = "nacl"))]
+
+extern crate alloc;
+
+#[path = "../../../ct/src/operations.rs"]
+#[allow(dead_code, reason = "the marks for the other checks")]
+mod operations;
+
+use std::{cell::Cell, fs::File, hint::black_box, os::unix::fs::FileExt};
 
 use saltflat::{
     batch::{Item, Method, Verifier, Workspace},
-    ed25519::{PreparedKey, Rules, SigningKey},
-    x25519::{StaticSecret, x25519, x25519_many},
+    ed25519::{self, PreparedKey, Rules, SigningKey},
+    edwards::{EdwardsPoint, Scalar},
 };
 
-fn every_operation() {
-    let key = SigningKey::from_bytes(&[1; 32]);
-    let (public, signature) = (key.verifying_key(), key.sign(b"yes"));
-    assert_eq!(public.verify(b"yes", &signature), Ok(()));
-    assert_eq!(PreparedKey::new(&public).verify(b"yes", &signature), Ok(()));
+const LENGTH: usize = 5000;
+const MANY: &[usize] = &[13, 3];
+const MESSAGE_LENGTHS: &[usize] = &[5, 300, 1024, LENGTH];
 
-    let mut items = [Item::new(public.as_bytes(), b"yes", signature.as_bytes()); 9];
-    items[3] = Item::new(public.as_bytes(), b"no", signature.as_bytes());
-    for method in [Method::Straus, Method::Pippenger, Method::BosCoster] {
-        assert_eq!(Verifier::new().method(method).verify(&items).unwrap_err().invalid(), [3]);
+/// For any call, in any build, in KiB.
+const ANY_CALL: usize = 256;
+
+/// Paints the stack, runs `work`, and reads how deep the paint was disturbed. A small thread would
+/// prove less: glibc may hand it the larger stack of one that has ended.
+fn depth(work: &mut dyn FnMut()) -> usize {
+    const DEPTH: usize = 1 << 20;
+
+    #[inline(never)]
+    fn paint() -> usize {
+        black_box(&mut [0xa5u8; DEPTH]).as_ptr().expose_provenance()
     }
-    let (verifier, mut verdicts) = (Verifier::new().rules(Rules::Libsodium), [false; 9]);
-    assert!(verifier.verify_into(&items, &mut Workspace::<16>::new(), &mut verdicts).is_err());
-    assert_eq!(verdicts.map(u8::from), [1, 1, 1, 0, 1, 1, 1, 1, 1]);
 
-    let point = StaticSecret::from_bytes(&key.to_x25519()).public_key().to_bytes();
-    assert_eq!(public.to_x25519(), Ok(point));
-    let mut out = [[0; 32]; 9];
-    x25519_many(&[[2; 32]; 9], &[point; 9], &mut out).unwrap();
-    assert_eq!(out, [x25519([2; 32], point); 9]);
+    let (memory, mut stack) = (File::open("/proc/self/mem").unwrap(), vec![0; DEPTH]);
+    let bottom = paint();
+    black_box(work)();
+    memory.read_exact_at(&mut stack, bottom as u64).unwrap();
+    let mut pages = stack.chunks(4096).enumerate();
+    let (page, bytes) = pages.find(|(_, bytes)| **bytes != [0xa5; 4096]).unwrap();
+    DEPTH - 4096 * page - bytes.iter().position(|&byte| byte != 0xa5).unwrap()
+}
+
+/// A release build gets `kibibytes`, and any other [`ANY_CALL`].
+#[track_caller]
+fn assert_fits(what: &str, kibibytes: usize, used: usize) {
+    println!("{what}: {:.1} KiB", used as f64 / 1024.0);
+    let limit = if cfg!(debug_assertions) { ANY_CALL } else { kibibytes };
+    assert!(used <= limit << 10, "{what} takes {used} bytes of stack");
+}
+
+thread_local! {
+    static DEEPEST: Cell<usize> = const { Cell::new(0) };
+}
+
+fn watch(_text: &str, call: impl FnOnce()) {
+    let mut call = Some(call);
+    DEEPEST.set(DEEPEST.get().max(depth(&mut || call.take().unwrap()())));
 }
 
 #[test]
-fn two_mebibytes_are_enough() {
-    let thread = std::thread::Builder::new().stack_size(2 << 20);
-    thread.spawn(every_operation).unwrap().join().unwrap();
+fn calls_on_secrets() {
+    for operation in operations::OPERATIONS {
+        (operation.run)(&testkit::Seeded(1).array());
+        assert_fits(operation.name, 64, DEEPEST.take());
+    }
 }
 
-/// The limits that docs/services.md states for a release build.
-#[cfg(all(target_os = "linux", target_arch = "x86_64", not(debug_assertions)))]
-mod release {
-    use std::{fs::File, hint::black_box, os::unix::fs::FileExt};
+#[test]
+fn single_and_prepared_keys() {
+    let key = SigningKey::from_bytes(&[1; 32]);
+    let (public, signature) = (key.verifying_key(), key.sign(b"yes"));
+    assert_fits("verify", 16, depth(&mut || public.verify(b"yes", &signature).unwrap()));
+    let (key, bytes) = (public.as_bytes(), signature.as_bytes());
+    let in_one_call = depth(&mut || ed25519::verify(Rules::Ref10, key, b"yes", bytes).unwrap());
+    assert_fits("verify in one call", 16, in_one_call);
+    let moved = depth(&mut || drop(black_box(Box::new(PreparedKey::new(&public)))));
+    assert_fits("PreparedKey::new", 112, moved);
+    let boxed = depth(&mut || PreparedKey::boxed(&public).verify(b"yes", &signature).unwrap());
+    assert_fits("PreparedKey::boxed", 32, boxed);
+}
 
-    use super::*;
-
-    /// Paints the stack, runs `work`, and checks how deep the paint was disturbed. A small thread
-    /// would prove less: glibc may hand it the larger stack of one that has ended.
-    #[track_caller]
-    fn assert_fits(what: &str, kibibytes: usize, work: &mut dyn FnMut()) {
-        const DEPTH: usize = 512 << 10;
-
-        #[inline(never)]
-        fn paint() -> usize {
-            black_box(&mut [0xa5u8; DEPTH]).as_ptr().expose_provenance()
-        }
-
-        let (memory, mut stack) = (File::open("/proc/self/mem").unwrap(), vec![0; DEPTH]);
-        let bottom = paint();
-        black_box(work)();
-        memory.read_exact_at(&mut stack, bottom as u64).unwrap();
-        let used = DEPTH - stack.iter().position(|&byte| byte != 0xa5).unwrap();
-        println!("{what}: {:.1} KiB", used as f64 / 1024.0);
-        assert!(used <= kibibytes << 10, "{what} takes {used} bytes of stack");
+#[test]
+fn sums_of_products() {
+    let terms = (1..=8).map(|n| (-Scalar::from(n), EdwardsPoint::BASEPOINT));
+    for method in [Method::Straus, Method::Pippenger, Method::BosCoster] {
+        let mut sum =
+            || _ = black_box(EdwardsPoint::multiscalar_mul_vartime(method, terms.clone()));
+        assert_fits(&format!("a sum by {method:?}"), 64, depth(&mut sum));
     }
+}
 
-    #[test]
-    fn single_and_prepared_keys() {
-        let key = SigningKey::from_bytes(&[1; 32]);
-        let (public, signature) = (key.verifying_key(), key.sign(b"yes"));
-        assert_fits("verify", 16, &mut || public.verify(b"yes", &signature).unwrap());
-        assert_fits("PreparedKey::new", 112, &mut || {
-            black_box(Box::new(PreparedKey::new(&public)));
-        });
-        assert_fits("PreparedKey::boxed", 32, &mut || {
-            PreparedKey::boxed(&public).verify(b"yes", &signature).unwrap();
-        });
-    }
-
-    #[test]
-    fn batches_with_and_without_forgeries() {
-        let key = SigningKey::from_bytes(&[1; 32]);
-        let (public, signature) = (key.verifying_key(), key.sign(b"yes"));
-        let item = |message| Item::new(public.as_bytes(), message, signature.as_bytes());
-        // A forgery at the end of a full chunk makes the search recurse deeply.
-        for (count, forged) in [(64, 0), (4096, 0), (64, 1), (4096, 1), (64, 64)] {
-            let mut items = vec![item(b"yes"); count];
-            items[count - forged..].fill(item(b"no"));
-            let methods = [Method::Auto, Method::Straus, Method::Pippenger, Method::BosCoster];
-            let verifiers = methods.map(|method| Verifier::new().method(method));
-            for verifier in verifiers.into_iter().chain([Verifier::new().rules(Rules::Libsodium)]) {
-                assert_fits(&format!("{verifier:?}, {forged} of {count} forged"), 64, &mut || {
-                    let found = verifier.verify(&items).map_or_else(|e| e.invalid().len(), |()| 0);
-                    assert_eq!(found, forged);
-                });
-            }
+#[test]
+fn batches_with_and_without_forgeries() {
+    let key = SigningKey::from_bytes(&[1; 32]);
+    let (public, signature) = (key.verifying_key(), key.sign(b"yes"));
+    let item = |message| Item::new(public.as_bytes(), message, signature.as_bytes());
+    // A forgery at the end of a full chunk makes the search recurse deeply.
+    for (count, forged) in [(64, 0), (4096, 0), (64, 1), (4096, 1), (64, 64)] {
+        let mut items = vec![item(b"yes"); count];
+        items[count - forged..].fill(item(b"no"));
+        let methods = [Method::Auto, Method::Straus, Method::Pippenger, Method::BosCoster];
+        let verifiers = methods.map(|method| Verifier::new().method(method));
+        let verifiers = verifiers.into_iter().chain([Verifier::new().rules(Rules::Libsodium)]);
+        // Unoptimised, a full chunk takes seconds.
+        let wanted = if cfg!(debug_assertions) && count > 64 { forged } else { usize::MAX };
+        for verifier in verifiers.take(wanted) {
+            let used = depth(&mut || {
+                let found = verifier.verify(&items).map_or_else(|e| e.invalid().len(), |()| 0);
+                assert_eq!(found, forged);
+            });
+            assert_fits(&format!("{verifier:?}, {forged} of {count} forged"), 64, used);
         }
     }
+
+    let (items, mut workspace) = ([item(b"no"); 9], Box::new(Workspace::<16>::new()));
+    let mut in_workspace = || Verifier::new().verify_into(&items, &mut workspace, &mut [false; 9]);
+    assert_fits("in a workspace", 64, depth(&mut || assert!(in_workspace().is_err())));
 }
