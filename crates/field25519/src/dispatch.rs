@@ -32,14 +32,15 @@ type Baseline = layouts::radix51::Radix51<u64>;
 ///
 /// ```text
 /// dispatch! {
-///     Lanes(backend) if backend.lanes() <= jobs => many_at_once(backend),
+///     Lanes(backend) if backend.is_filled_by(jobs) => many_at_once(backend),
 ///     Serial(backend) => one_at_a_time(backend),
 /// }
 /// ```
 ///
 /// | Arm | Binds | For |
 /// | --- | --- | --- |
-/// | `Lanes` | The widest `Backend` of several lanes that passes the guard | Independent jobs |
+/// | `Lanes` | The widest `Backend` of several lanes | Many independent jobs |
+/// | `FewLanes` | The fastest `Backend` of two to four lanes | A few |
 /// | `Coordinates` | A `CoordinateLanes` | One job, whose products come in fours |
 /// | `TwoLanes` | A `TwoLanes` | One job, whose products come in pairs |
 /// | `Serial` | The fastest `Backend` of one lane | Always matches |
@@ -54,6 +55,14 @@ macro_rules! dispatch {
     (Lanes($backend:ident) $(if $guard:expr)? => $body:expr, $($rest:tt)+) => {
         $crate::dispatch!(@first [
             kernel = "avx512", { avx512: Some(t), .. } => Ifma51(t);
+            kernel = "avx2", { avx2: Some(t), .. } => Radix25(t);
+            kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
+            kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
+            kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
+        ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
+    };
+    (FewLanes($backend:ident) $(if $guard:expr)? => $body:expr, $($rest:tt)+) => {
+        $crate::dispatch!(@first [
             kernel = "avx512", { avx512: Some(t), .. } => Ifma51(Avx512Half(t));
             kernel = "avx2", { avx2: Some(t), .. } => Radix25(t);
             kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
@@ -125,6 +134,7 @@ macro_rules! for_each_backend {
         // A guard that fails is tried on every row.
         $crate::dispatch! {
             Lanes($backend) if { $body; false } => (),
+            FewLanes($backend) if $crate::internal::MAX_LANES > 4 && { $body; false } => (),
             Serial($backend) => $body,
         }
         $crate::dispatch!(@portable $backend, $body)

@@ -1,25 +1,30 @@
 //! Choosing the one key among a file's entries. A key may be there twice, or beside its own public
 //! half.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 
 use crate::{Error, Key, Parsed};
 
+/// A name, and a way to read the key. It is boxed so that `choose` is compiled only once, and must
+/// not own a secret: moving that out would leave a copy on the heap.
+type Entry<'a> = (Option<String>, Box<dyn FnOnce() -> Result<Parsed, Error> + 'a>);
+
 /// Among the parts of a file, such as PEM blocks. Only other algorithms and formats are passed over.
-pub fn among_parts(
-    parts: impl Iterator<Item = impl FnOnce() -> Result<Parsed, Error>>,
+pub fn among_parts<'a>(
+    parts: impl Iterator<Item = impl FnOnce() -> Result<Parsed, Error> + 'a>,
 ) -> Result<Parsed, Error> {
-    choose(parts.map(|read| (None, read)), None, is_foreign)
+    choose(parts.map(|read| (None, Box::new(read) as _)).collect(), None, is_foreign)
 }
 
 /// Among a list's members, each a name and a way to read it. Unusable ones are passed over, as
 /// RFC 7517, section 5, asks and as OpenSSH does. Halves that differ are damage to a secret key,
 /// which its owner must hear of.
-pub fn among_members(
-    members: impl Iterator<Item = (Option<String>, impl FnOnce() -> Result<Parsed, Error>)>,
+pub fn among_members<'a>(
+    members: impl Iterator<Item = (Option<String>, impl FnOnce() -> Result<Parsed, Error> + 'a)>,
     wanted: Option<&str>,
 ) -> Result<Parsed, Error> {
-    choose(members, wanted, |error| *error != Error::Mismatch)
+    let entries = members.map(|(name, read)| (name, Box::new(read) as _));
+    choose(entries.collect(), wanted, |error| *error != Error::Mismatch)
 }
 
 fn is_foreign(error: &Error) -> bool {
@@ -27,11 +32,10 @@ fn is_foreign(error: &Error) -> bool {
 }
 
 fn choose(
-    entries: impl Iterator<Item = (Option<String>, impl FnOnce() -> Result<Parsed, Error>)>,
+    entries: Vec<Entry<'_>>,
     wanted: Option<&str>,
     is_passed_over: fn(&Error) -> bool,
 ) -> Result<Parsed, Error> {
-    let entries: Vec<_> = entries.collect();
     let names = entries.iter().filter_map(|(name, _)| name.clone()).collect();
     let (mut chosen, mut damaged, mut foreign) = (None::<Parsed>, None, None);
     for (name, read) in entries {

@@ -201,7 +201,7 @@ impl<'a> Parser<'a> {
         };
         // What OpenSSH takes for options or a comment must not stand in for the key that it sees.
         let Some(line) = ssh_lines::read(lines, None) else { return Ok(found) };
-        choice::among_parts([found, line?].into_iter().map(|found| || Ok(found)))
+        choice::among_parts([found, line?].iter().map(|found| || Ok(found.clone())))
     }
 
     fn read_bare(&self, text: &str) -> Result<Parsed, Error> {

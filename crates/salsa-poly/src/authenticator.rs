@@ -79,21 +79,25 @@ impl Poly1305 {
     }
 
     /// Reads the next part of the message.
-    pub fn update(&mut self, mut part: &[u8]) {
+    pub fn update(&mut self, part: &[u8]) {
         if self.waiting + part.len() < 16 {
             self.buffer(part);
-            return;
+        } else {
+            plan::cleared(part.len(), |_| self.read(part));
         }
-        plan::cleared(part.len(), |_| {
-            if self.waiting > 0 {
-                part = self.buffer(part);
-                self.accumulator.absorb(&[self.block], 1);
-                self.waiting = 0;
-            }
-            let (blocks, rest) = part.as_chunks();
-            plan::absorb(&mut self.accumulator, blocks);
-            self.buffer(rest);
-        });
+    }
+
+    /// `update`, for a part that completes a block.
+    #[inline(never)]
+    fn read(&mut self, mut part: &[u8]) {
+        if self.waiting > 0 {
+            part = self.buffer(part);
+            self.accumulator.absorb(&[self.block], 1);
+            self.waiting = 0;
+        }
+        let (blocks, rest) = part.as_chunks();
+        plan::absorb(&mut self.accumulator, blocks);
+        self.buffer(rest);
     }
 
     /// Moves bytes into the waiting block until it is full, and returns the others.

@@ -1,12 +1,10 @@
 //! An equation in each lane: Straus's method with digits at fixed positions, so that the lanes stay
 //! in step.
 
-use core::array::from_fn;
-
 use saltflat_base::internal::outline;
 use saltflat_field25519::internal::{Backend, MAX_LANES};
 
-use super::{Cofactor, Equation};
+use super::{Cofactor, Equation, Shortened};
 use crate::{
     group::{
         point::{CACHED_IDENTITY, Point},
@@ -17,32 +15,53 @@ use crate::{
         tables::BASE_MULTIPLES,
         variable_base::{self, ENTRIES, WIDTH},
     },
-    scalar::{ORDER, digits::Digit},
+    scalar::{ORDER, Scalar, digits::Digit, uint::U256},
 };
 
-/// Says of as many equations as there are lanes whether each holds, and returns that number.
+/// Each lane's `base`·B + `scalars[0]`·`points[0]` + `scalars[1]`·`points[1]`.
+struct Sums {
+    base: [U256; MAX_LANES],
+    scalars: [[U256; MAX_LANES]; 2],
+    points: [[Point; MAX_LANES]; 2],
+    /// The length of the longest of `scalars`.
+    bits: u32,
+}
+
+impl Sums {
+    /// Lanes beyond the equations get B alone.
+    #[inline(never)]
+    fn of_vartime(equations: &[Equation<'_>]) -> Self {
+        let mut sums = Self {
+            base: [Scalar::ONE.0; MAX_LANES],
+            scalars: [[U256::ZERO; MAX_LANES]; 2],
+            points: [[Point::IDENTITY; MAX_LANES]; 2],
+            bits: 0,
+        };
+        for (lane, equation) in equations.iter().enumerate() {
+            let Shortened { base: Scalar(base), scalars, negative } = equation.shorten_vartime();
+            // B's tables hold only odd multiples, so its scalar must be odd. Adding ℓ makes it so.
+            sums.base[lane] = if base.0[0] & 1 == 1 { base } else { base.add(&ORDER) };
+            for (i, scalar) in scalars.into_iter().enumerate() {
+                let point = equation.point(i);
+                sums.points[i][lane] = if i == 1 && negative { point.neg() } else { point };
+                sums.scalars[i][lane] = scalar;
+                sums.bits = sums.bits.max(scalar.bits_vartime());
+            }
+        }
+        sums
+    }
+}
+
+/// Says of the first equations, at most one for each lane, whether each holds. Returns their number.
 pub fn check_vartime<B: Backend>(
     backend: B,
     equations: &[Equation<'_>],
     cofactor: Cofactor,
     verdicts: &mut [bool],
 ) -> usize {
-    let equations = &equations[..B::LANES];
-    let sums: [_; MAX_LANES] = from_fn(|lane| equations.get(lane).map(Equation::shorten_vartime));
-    let Some(first) = &sums[0] else { return 0 };
-    let sums: [_; MAX_LANES] = from_fn(|lane| sums[lane].as_ref().unwrap_or(first));
-    // B's tables hold only odd multiples, so its scalar must be odd. If it is not, adding ℓ makes it so.
-    let bases = sums.map(|sum| sum.base.0).map(|s| if s.0[0] & 1 == 1 { s } else { s.add(&ORDER) });
+    let equations = &equations[..equations.len().min(B::LANES)];
+    let Sums { base, scalars, points, bits } = &Sums::of_vartime(equations);
     let base_width = digit_width(BASE_MULTIPLES[0].len());
-    let bits =
-        sums.iter().flat_map(|sum| &sum.scalars).fold(0, |bits, s| s.bits_vartime().max(bits));
-
-    let mut points = [[Point::IDENTITY; MAX_LANES]; 2];
-    for (lane, (equation, sum)) in equations.iter().zip(sums).enumerate() {
-        let a = equation.point(1);
-        (points[0][lane], points[1][lane]) =
-            (equation.point(0), if sum.negative { a.neg() } else { a });
-    }
     let mut tables = [[[CACHED_IDENTITY; ENTRIES + 1]; MAX_LANES]; 2];
     let mut differences = [Point::BLANK; MAX_LANES];
     outline!(backend, {
@@ -57,7 +76,7 @@ pub fn check_vartime<B: Backend>(
             sum.double();
             for (i, table) in tables.iter().enumerate().filter(|_| position % WIDTH == 0) {
                 let (sizes, negative) =
-                    digits::<B>(|lane| Digit::booth(&sums[lane].scalars[i], position, WIDTH));
+                    digits::<B>(|lane| Digit::booth(&scalars[i][lane], position, WIDTH));
                 let addend = Cached::load(backend, |lane| &table[lane][sizes[lane]]);
                 sum.add_cached(&addend, negative);
             }
@@ -65,7 +84,7 @@ pub fn check_vartime<B: Backend>(
             for (half, table) in (0..).zip(&BASE_MULTIPLES).filter(|_| base_digit_here) {
                 let position = position + 128 * half;
                 let (sizes, negative) =
-                    digits::<B>(|lane| Digit::odd(&bases[lane], position, base_width));
+                    digits::<B>(|lane| Digit::odd(&base[lane], position, base_width));
                 sum.add_niels(&Niels::load_vartime(
                     backend,
                     |lane| &table[sizes[lane] / 2],
@@ -78,7 +97,7 @@ pub fn check_vartime<B: Backend>(
     for (verdict, difference) in verdicts.iter_mut().zip(&differences[..equations.len()]) {
         *verdict = cofactor.accepts(difference);
     }
-    B::LANES
+    equations.len()
 }
 
 /// The size of each lane's digit, and the lanes whose digit is negative.

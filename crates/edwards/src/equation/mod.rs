@@ -99,7 +99,7 @@ pub fn check_each_vartime(equations: &[Equation<'_>], cofactor: Cofactor) -> [bo
         let (equations, verdicts) = (&equations[done..], &mut verdicts[done..]);
         done += dispatch! {
             // In WebAssembly, a single equation's coordinates keep both lanes as busy.
-            Lanes(backend) if !cfg!(target_family = "wasm") && backend.lanes() <= equations.len() =>
+            Lanes(backend) if !cfg!(target_family = "wasm") && backend.is_filled_by(equations.len()) =>
                 in_lanes::check_vartime(backend, equations, cofactor, verdicts),
             _ => {
                 verdicts[0] = equations[0].holds_vartime(cofactor);

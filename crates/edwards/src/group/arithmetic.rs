@@ -1,4 +1,6 @@
 //! Operations on one or two points in memory, for work too small to keep in a backend's own form.
+//!
+//! The larger ones are never inlined: each has two backends' code, and many callers.
 
 use saltflat_base::internal::outline;
 use saltflat_field25519::internal::{Fe, dispatch};
@@ -10,6 +12,7 @@ use super::{
 
 impl Point {
     /// The sum.
+    #[inline(never)]
     pub fn add(&self, other: &Self) -> Self {
         dispatch! {
             Serial(b) => outline!(b, Extended::splat(b, self).add(&Extended::splat(b, other)).pack()),
@@ -22,12 +25,14 @@ impl Point {
     }
 
     /// The opposite point.
+    #[inline(never)]
     pub fn neg(&self) -> Self {
         let negate = |value| dispatch!(Serial(b) => (-&Fe::splat(b, value)).pack());
         Self { x: negate(&self.x), t: negate(&self.t), ..*self }
     }
 
     /// The point times 2^`times`.
+    #[inline(never)]
     pub fn double_times(&self, times: u32) -> Self {
         dispatch!(Serial(backend) => {
             let mut point = Completed::splat(backend, self);

@@ -13,7 +13,7 @@
 //! | Accumulator | Y, X, Z, T | 1, 1, 1, 1 |
 //! | Addend | Y + X, Y − X, 2Z, 2d·T | 1, 1, 1, and 2 if negated |
 
-use saltflat_base::internal::outline_for_size;
+use saltflat_base::internal::{outline, outline_for_size};
 use saltflat_field25519::internal::{CoordinateLanes, Coordinates, Mask, Packed, Shuffle};
 
 use super::{
@@ -43,7 +43,7 @@ fn negated<L: CoordinateLanes>(addend: &Coordinates<L>) -> Coordinates<L> {
 #[inline(always)]
 pub fn to_addend<L: CoordinateLanes>(lanes: L, point: &Coordinates<L>) -> Coordinates<L> {
     let factors = [&Packed::ONE, &Packed::ONE, &TWO, &D2];
-    outline_for_size!(lanes, &sum_and_difference(point) * &Coordinates::load(lanes, factors))
+    outline!(lanes, &sum_and_difference(point) * &Coordinates::load(lanes, factors))
 }
 
 /// An accumulator that holds the point, or its opposite if `negative` is 1.
@@ -68,6 +68,16 @@ pub fn add_signed<L: CoordinateLanes>(
     add(lanes, sum, &signed);
 }
 
+/// [`add`] in a function that all callers share, for loops too short to be worth a copy.
+#[inline(always)]
+pub fn add_by_call<L: CoordinateLanes>(
+    lanes: L,
+    sum: &mut Coordinates<L>,
+    addend: &Coordinates<L>,
+) {
+    outline!(lanes, add(lanes, sum, addend));
+}
+
 /// Adds an addend.
 ///
 /// ```text
@@ -78,7 +88,7 @@ pub fn add_signed<L: CoordinateLanes>(
 /// ```
 #[inline(always)]
 #[rustfmt::skip]
-pub fn add<L: CoordinateLanes>(lanes: L, sum: &mut Coordinates<L>, addend: &Coordinates<L>) {
+fn add<L: CoordinateLanes>(lanes: L, sum: &mut Coordinates<L>, addend: &Coordinates<L>) {
     outline_for_size!(lanes, {
         let first = sum_and_difference(sum);             //  Y₁ + X₁  Y₁ − X₁  Z₁  T₁    2 3 1 1
         let products = &first * addend;                  //  B        A        D   C     1 1 1 1
@@ -114,11 +124,11 @@ impl<L: CoordinateLanes> Formulas for L {
     fn odd_multiples<const N: usize>(self, point: &Point, multiples: &mut [Self::Addend; N]) {
         let mut sum = self.start(point);
         let mut twice = sum;
-        self.double(&mut twice);
+        self.double_by_call(&mut twice);
         let twice = to_addend(self, &twice);
         for (i, multiple) in multiples.iter_mut().enumerate() {
             if i > 0 {
-                add(self, &mut sum, &twice);
+                add_by_call(self, &mut sum, &twice);
             }
             let addend = to_addend(self, &sum);
             *multiple = [addend, negated(&addend)];

@@ -69,7 +69,7 @@ pub fn decode(bytes: &[u8; 32]) -> Option<Decoded> {
 /// Decodes two points, side by side where that is sooner.
 pub fn decode_pair([first, second]: [&[u8; 32]; 2]) -> [Option<Decoded>; 2] {
     dispatch! {
-        Lanes(backend) if backend.suits(2) && backend.idle_lanes_are_free() => {
+        FewLanes(backend) if backend.idle_lanes_are_free() => {
             let mut bytes = [first; MAX_LANES];
             bytes[1] = second;
             let decoded = decode_lanes(backend, &bytes);
@@ -108,7 +108,8 @@ pub fn decode_many<'a, S: ?Sized>(
 #[allow(unused_variables, reason = "a target without lanes has no use for the count")]
 fn decode_group(bytes: &[&[u8; 32]; MAX_LANES], count: usize) -> [Option<Decoded>; MAX_LANES] {
     dispatch! {
-        Lanes(backend) if backend.suits(count) => decode_lanes(backend, bytes),
+        Lanes(backend) if count > 4 => decode_lanes(backend, bytes),
+        FewLanes(backend) if count > 1 => decode_lanes(backend, bytes),
         _ => [decode(bytes[0]); MAX_LANES],
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod ladders;
 
+use saltflat_base::internal::{outline, wipe};
 use saltflat_field25519::internal::{Backend, Fe, MAX_LANES, Packed, dispatch, invert_batch};
 use zeroize::Zeroizing;
 
@@ -41,15 +42,14 @@ pub fn ladder_many(scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32
     for ((scalars, points), out) in
         scalars.chunks(BLOCK).zip(points.chunks(BLOCK)).zip(out.chunks_mut(BLOCK))
     {
-        let mut work = Zeroizing::new([[Packed::ZERO; BLOCK]; 3]);
-        let [xs, zs, inverses] = &mut *work;
+        let mut work = [[Packed::ZERO; BLOCK]; 3];
+        let [xs, zs, inverses] = &mut work;
         let mut done = 0;
         while done < out.len() {
             let (scalars, points) = (&scalars[done..], &points[done..]);
             let (xs, zs) = (&mut xs[done..], &mut zs[done..]);
             done += dispatch! {
-                // Idle lanes cost as much as busy ones, so more than half must be busy.
-                Lanes(backend) if 2 * scalars.len() > backend.lanes() =>
+                Lanes(backend) if backend.is_filled_by(scalars.len()) =>
                     ladder_group(backend, scalars, points, xs, zs),
                 _ => {
                     (xs[0], zs[0]) = single_ladder(&clamp(&scalars[0]), &Packed::from_bytes(&points[0]));
@@ -61,11 +61,12 @@ pub fn ladder_many(scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32
         for ((out, x), inverse) in out.iter_mut().zip(xs).zip(inverses) {
             *out = x.mul(inverse).to_bytes();
         }
+        wipe(work.as_flattened_mut());
     }
 }
 
-/// Runs as many of the ladders as there are lanes, and says how many that is. Spare lanes repeat
-/// the last one.
+/// Runs as many of the ladders as there are lanes, and says how many that is. Spare lanes work
+/// on zeros.
 #[allow(dead_code, reason = "only some targets have lanes")]
 fn ladder_group<B: Backend>(
     backend: B,
@@ -74,16 +75,17 @@ fn ladder_group<B: Backend>(
     xs: &mut [Packed],
     zs: &mut [Packed],
 ) -> usize {
-    let index = |lane: usize| lane.min(scalars.len() - 1);
-    let scalars: [_; MAX_LANES] = core::array::from_fn(|lane| clamp(&scalars[index(lane)]));
-    let points: [_; MAX_LANES] =
-        core::array::from_fn(|lane| Packed::from_bytes(&points[index(lane)]));
-    let scalars = scalars.each_ref().map(|scalar| &**scalar);
-    saltflat_base::outline!(backend, {
-        let (x, z) = ladders::per_lane(backend, &scalars, &Fe::load(backend, |lane| &points[lane]));
+    let (mut clamped, mut us) = ([[0; 32]; MAX_LANES], [Packed::ZERO; MAX_LANES]);
+    for (lane, (scalar, u)) in scalars.iter().zip(points).take(B::LANES).enumerate() {
+        (clamped[lane], us[lane]) = (*clamp(scalar), Packed::from_bytes(u));
+    }
+    let scalars = clamped.each_ref();
+    outline!(backend, {
+        let (x, z) = ladders::per_lane(backend, &scalars, &Fe::load(backend, |lane| &us[lane]));
         x.store(|lane, x| xs[lane] = x);
         z.store(|lane, z| zs[lane] = z);
     });
+    wipe(clamped.as_flattened_mut());
     B::LANES
 }
 

@@ -66,7 +66,10 @@ impl<const ROWS: usize, const ENTRIES: usize> Comb<ROWS, ENTRIES> {
                         None => *sum = Some(Completed::from_niels(&addend)),
                     }
                 }
-                if let (Some(sum), 1..) = (&mut *sum, pass) {
+                if const { Self::PASSES > 1 }
+                    && pass > 0
+                    && let Some(sum) = sum
+                {
                     (0..Self::WIDTH).for_each(|_| sum.double());
                 }
             }
@@ -80,7 +83,7 @@ pub fn mul_base(scalar: &Scalar) -> Point {
     if const { BASE_COMB.0.len() >= 8 } {
         dispatch! {
             // Eight lanes would save fewer additions than it takes to total them.
-            Lanes(backend) if backend.lanes() <= 4 => mul_base_on(backend, scalar),
+            FewLanes(backend) => mul_base_on(backend, scalar),
             Fallback(backend) => mul_base_on(backend, scalar),
         }
     } else {
@@ -106,18 +109,18 @@ fn total<B: Backend>(sum: &Completed<B>) -> Point {
     lanes[1..B::LANES].iter().fold(lanes[0], |total, lane| total.add(lane))
 }
 
-/// The most scalars that [`encode_base_multiples`] takes.
+/// The most scalars that [`encode_base_multiples`] takes: a multiple of every number of lanes.
 pub const MANY: usize = 32;
 
 /// The encodings of the first `count` scalars' multiples of B, in constant time. They run one in
-/// each lane, and rows_at_once an inversion.
+/// each lane, and share an inversion.
 pub fn encode_base_multiples(scalars: &[Scalar; MANY], count: usize) -> [[u8; 32]; MANY] {
     let mut points = [Point::IDENTITY; MANY];
     let mut done = 0;
     while done < count {
-        let (points, scalars) = (&mut points[done..count], &scalars[done..count]);
+        let (points, scalars) = (&mut points[done..], &scalars[done..]);
         done += dispatch! {
-            Lanes(backend) if backend.lanes() <= scalars.len() => {
+            Lanes(backend) if backend.is_filled_by(count - done) => {
                 let mut sum = None;
                 BASE_COMB.accumulate::<_, false>(backend, &mut sum, |lane| &scalars[lane]);
                 sum.iter().for_each(|sum| sum.store(points));

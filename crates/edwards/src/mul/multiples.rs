@@ -57,12 +57,12 @@ pub fn wide_comb(point: &Point) -> impl Iterator<Item = Point> {
 }
 
 /// Writes public points as table entries, until either runs out.
-pub fn fill(entries: &mut [NielsEntry], mut points: impl Iterator<Item = Point>) {
+pub fn fill(entries: &mut [NielsEntry], points: &mut dyn Iterator<Item = Point>) {
     /// The points that share an inversion.
     const BLOCK: usize = if usize::BITS == 64 { 48 } else { 16 };
     for entries in entries.chunks_mut(BLOCK) {
         let mut block = [Point::IDENTITY; BLOCK];
-        for (slot, point) in block[..entries.len()].iter_mut().zip(&mut points) {
+        for (slot, point) in block[..entries.len()].iter_mut().zip(&mut *points) {
             *slot = point;
         }
         let mut inverses = [Packed::ONE; BLOCK];
@@ -71,8 +71,8 @@ pub fn fill(entries: &mut [NielsEntry], mut points: impl Iterator<Item = Point>)
             invert_batch(&mut inverses[..entries.len()], |i| &block[i].z);
         }
         for ((entry, point), inverse) in entries.iter_mut().zip(&block).zip(&inverses) {
-            let [x, y, t] =
-                [point.x, point.y, point.t].map(|c| if affine { c } else { c.mul(inverse) });
+            let scaled = |value: &Packed| if affine { *value } else { value.mul(inverse) };
+            let (x, y, t) = (scaled(&point.x), scaled(&point.y), scaled(&point.t));
             *entry = dispatch!(Serial(backend) => {
                 let (x, y) = (Fe::splat(backend, &x), Fe::splat(backend, &y));
                 [(&y + &x).pack(), (&y - &x).pack(), t.mul(&D2)]

@@ -43,11 +43,11 @@ pub trait Backend: Token {
         Self::LANES
     }
 
-    /// Whether these lanes are the ones to take for so many jobs. Wherever there are more than
-    /// four, there is also a faster backend with half as many.
+    /// Whether so many long jobs are done sooner in these lanes than one after another. Eight lanes
+    /// take little longer than four, so they may be half empty.
     #[inline(always)]
-    fn suits(self, jobs: usize) -> bool {
-        jobs > 1 && (Self::LANES <= 4 || 2 * jobs > Self::LANES)
+    fn is_filled_by(self, jobs: usize) -> bool {
+        jobs >= Self::LANES.min(4)
     }
 
     /// Whether a product in all these lanes is done as soon as one on the serial backend.

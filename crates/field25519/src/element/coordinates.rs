@@ -44,7 +44,7 @@ pub trait CoordinateLanes: Token {
     /// The limbs of four elements.
     type Limbs: Copy;
 
-    /// Coordinates zeros, of magnitude 0.
+    /// Four zeros, of magnitude 0.
     fn zero(self) -> Self::Limbs;
     /// These four values.
     fn load(self, values: [&Packed; 4]) -> Self::Limbs;
@@ -68,7 +68,7 @@ pub trait CoordinateLanes: Token {
     fn square(self, a: &Self::Limbs) -> Self::Limbs;
 }
 
-/// Coordinates field elements. Debug builds track the magnitude of each.
+/// Four field elements. Debug builds track the magnitude of each.
 #[derive(Clone, Copy)]
 pub struct Coordinates<L: CoordinateLanes> {
     limbs: L::Limbs,

@@ -85,6 +85,11 @@ impl<L: Limb> Backend for Radix51<L> {
     type Mask = u64;
 
     #[inline(always)]
+    fn outline_if_long<R>(self, f: impl FnOnce() -> R) -> R {
+        self.outline(f)
+    }
+
+    #[inline(always)]
     fn load<'a>(self, lane: impl Fn(usize) -> &'a Packed) -> [L; 5] {
         let [a, b, c, d] = L::load(lane(0));
         [
@@ -123,7 +128,7 @@ impl<L: Limb> Backend for Radix51<L> {
         carry(a)
     }
 
-    #[inline]
+    #[inline(always)]
     fn mul(self, a: &[L; 5], b: &[L; 5]) -> [L; 5] {
         let mut columns = [L::Wide::default(); 5];
         unroll!(k in [0, 1, 2, 3, 4] {
@@ -141,7 +146,7 @@ impl<L: Limb> Backend for Radix51<L> {
         reduce(&each(|i| a[i].wide(L::constant(small.into()))))
     }
 
-    #[inline]
+    #[inline(always)]
     fn square(self, a: &[L; 5]) -> [L; 5] {
         square(a)
     }

@@ -7,7 +7,7 @@ use saltflat_field25519::internal::{CoordinateLanes, Coordinates};
 
 use super::{Buckets, Term};
 use crate::group::{
-    coordinate_per_lane::{add, add_signed, start_signed, to_addend},
+    coordinate_per_lane::{add_by_call, add_signed, start_signed, to_addend},
     formulas::Formulas,
     point::Point,
 };
@@ -53,12 +53,12 @@ impl<'a, L: CoordinateLanes> Buckets<'a> for CoordinatePerLane<'a, L> {
             for bucket in self.sums.iter_mut().rev() {
                 if let Some(sum) = bucket {
                     if let Some(running) = &running {
-                        add(lanes, sum, running);
+                        add_by_call(lanes, sum, running);
                     }
                     (running, *bucket) = (Some(to_addend(lanes, sum)), None);
                 }
                 if let Some(running) = &running {
-                    add(lanes, &mut total, running);
+                    add_by_call(lanes, &mut total, running);
                 }
             }
             sums[0] = lanes.finish(&total);

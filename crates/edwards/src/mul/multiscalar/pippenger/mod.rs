@@ -18,7 +18,7 @@ use crate::{
         point::Point,
     },
     mul::multiples::SIGNED_BITS,
-    scalar::{Scalar, digits::Digit},
+    scalar::{Scalar, digits::Digit, uint::U256},
 };
 
 /// The buckets of the open windows. Window w's bucket for the digit d is slot w·`per_window` + d − 1.
@@ -52,8 +52,7 @@ pub fn sum_vartime(base: &Scalar, terms: &[Term]) -> Point {
 
 /// The sum of the terms, in this kind of buckets.
 pub fn sum_with<'a, B: Buckets<'a>>(token: B::Token, terms: &'a [&'a Term]) -> Point {
-    let scalars: Vec<_> = terms.iter().map(|term| term.weight.scalar).collect();
-    let width = best_width(scalars.iter().map(|s| u64::from(s.bits_vartime()) + 1).sum());
+    let (scalars, width) = scalars_and_width(terms);
     let (windows, per_window) = (SIGNED_BITS.div_ceil(width) as usize, 1 << (width - 1));
 
     let mut buckets = B::new(token, terms, per_window);
@@ -93,16 +92,21 @@ fn double_times(formulas: impl Formulas, point: &Point, times: u32) -> Point {
     outline!(formulas, {
         let mut sum = formulas.start(point);
         for _ in 0..times {
-            formulas.double(&mut sum);
+            formulas.double_by_call(&mut sum);
         }
         formulas.finish(&sum)
     })
 }
 
-/// The width with the fewest field multiplications. Adding a digit's point takes about 8. A bucket
-/// costs 14: 20 to weigh it, less the 6 saved on average because its first point is only copied.
-fn best_width(total_bits: u64) -> u32 {
+/// The scalars side by side, and the width of window that takes the fewest field multiplications.
+///
+/// Adding a digit's point takes about 8. A bucket costs 14: 20 to weigh it, less the 6 saved on
+/// average because its first point is only copied.
+#[inline(never)]
+fn scalars_and_width(terms: &[&Term]) -> (Vec<U256>, u32) {
+    let scalars: Vec<_> = terms.iter().map(|term| term.weight.scalar).collect();
+    let total_bits: u64 = scalars.iter().map(|s| u64::from(s.bits_vartime()) + 1).sum();
     let buckets = |width| u64::from(SIGNED_BITS.div_ceil(width)) << (width - 1);
     let cost = |&width: &u32| 8 * total_bits / u64::from(width) + 14 * buckets(width);
-    (2..=12).min_by_key(cost).unwrap_or(2)
+    (scalars, (2..=12).min_by_key(cost).unwrap_or(2))
 }
