@@ -137,21 +137,21 @@ pub fn cleared<T>(length: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
         }
         #[cfg(kernel = "avx2")]
         Cpu { avx2: Some(w), .. } => lend::<8, { stack(8) }, T>(w, 8, work),
-        // The other targets' kernels have at most a few blocks, or take whole groups only.
+        // The other kernels have a few blocks or take whole groups only, so they need less than eight.
         _ => {
             let blocks = if blocks > 1 { FEW_BLOCKS } else { 1 };
-            lend::<FEW_BLOCKS, { stack(6) }, T>(Portable, blocks, work)
+            lend::<FEW_BLOCKS, 2560, T>(Portable, blocks, work)
         }
     }
 }
 
 const FEW_BLOCKS: usize = if cfg!(kernel = "simd128") { 4 } else { ARMV7_BLOCKS };
 
-/// The stack that work on groups of so many blocks can take: a kilobyte of plain frames, and four
-/// copies of a group. They are the room, a last part-filled group, and a kernel's spilled input and
-/// words. Poly1305's lanes spill less. The dead-stack test checks the sum.
+/// The stack that work on groups of so many blocks can take, which the dead-stack test checks: plain
+/// frames, the room, a last part-filled group, and what a kernel or Poly1305's lanes spill.
 const fn stack(blocks: usize) -> usize {
-    1024 + 4 * 64 * blocks
+    let spills = if blocks <= 2 { 640 } else { 1792 };
+    512 + 2 * 64 * blocks + spills
 }
 
 /// Runs `work` on `blocks` of at most `ROOM` blocks. The token's vectors speed up its loops over bytes.
