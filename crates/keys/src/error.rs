@@ -94,9 +94,10 @@ impl fmt::Display for Error {
             Self::Encrypted => {
                 f.write_str("the key is encrypted, and saltflat's `encrypted` feature is off")
             }
-            Self::UnsupportedEncryption => {
-                f.write_str("the key is encrypted in an unsupported way; encrypt it anew with AES")
-            }
+            Self::UnsupportedEncryption => f.write_str(
+                "the key is encrypted in an unsupported way; encrypt it anew with the defaults of \
+                `openssl pkcs8 -topk8` or `ssh-keygen -p`",
+            ),
             Self::TooCostly(limit) => {
                 write!(f, "the encrypted key's derivation cost is over the limit of {limit}")
             }

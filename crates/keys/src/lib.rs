@@ -60,6 +60,11 @@ pub use parser::{MAX_FILE_LEN, Parsed, Parser, parse};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::encoding::Encoding;
+
+    /// Whether the key's file holds more: other keys, certificates, lines or options.
+    pub fn is_among_others(found: &crate::Parsed) -> bool {
+        found.among_others
+    }
 }
 
 /// Bytes that may be secret. Give one its full capacity at once: growing leaves a copy behind.

@@ -40,9 +40,12 @@ pub fn refusal(name: &[u8]) -> Option<Error> {
         _ if name.ends_with(b"-cert-v01@openssh.com") => {
             Error::UnsupportedFormat("an OpenSSH certificate, not a key")
         }
-        [b's', b'k', b'-', ..] => Error::algorithm("a FIDO security key's (ed25519-sk, ecdsa-sk)"),
-        b"ssh-rsa" => Error::algorithm("RSA"),
+        _ if name.strip_prefix(b"webauthn-").unwrap_or(name).starts_with(b"sk-") => {
+            Error::algorithm("a FIDO security key's (ed25519-sk, ecdsa-sk)")
+        }
+        b"ssh-rsa" | b"rsa-sha2-256" | b"rsa-sha2-512" => Error::algorithm("RSA"),
         b"ssh-dss" => Error::algorithm("DSA"),
+        b"ssh-xmss@openssh.com" => Error::algorithm("XMSS"),
         b"ssh-ed448" => Error::algorithm("Ed448"),
         _ if name.starts_with(b"ecdsa-sha2-") => Error::algorithm("ECDSA"),
         _ => return None,
@@ -83,7 +86,7 @@ pub fn read_private(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<Parsed, E
     }
     let key = Curve::Ed25519.secret_key(seed, Some(public))?;
     let name = (!comment.is_empty()).then(|| String::from_utf8_lossy(comment).into());
-    Ok(Parsed { key, format: Format::OpenSshPrivate, name, encrypted })
+    Ok(Parsed { name, encrypted, ..Parsed::new(key, Format::OpenSshPrivate) })
 }
 
 /// Each part behind its length.

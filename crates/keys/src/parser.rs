@@ -51,13 +51,15 @@ pub struct Parsed {
     pub name: Option<String>,
     /// Whether it was under a passphrase.
     pub encrypted: bool,
+    /// Whether the file holds more: other keys, certificates, lines or options.
+    pub(crate) among_others: bool,
 }
 
-secret_clone!(Parsed { key, format, name, encrypted });
+secret_clone!(Parsed { key, format, name, encrypted, among_others });
 
 impl Parsed {
     pub(crate) fn new(key: Key, format: Format) -> Self {
-        Self { key, format, name: None, encrypted: false }
+        Self { key, format, name: None, encrypted: false, among_others: false }
     }
 }
 
@@ -165,7 +167,8 @@ impl<'a> Parser<'a> {
             return Err(Error::TooLarge);
         }
         let unmarked = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
-        if matches!(input.len(), 32 | 64) && bare::is_binary(unmarked) {
+        let is_raw = self.format == Some(Format::Raw) || bare::is_binary(unmarked);
+        if matches!(input.len(), 32 | 64) && is_raw {
             return match bare::read(input, self.bare) {
                 Err(Error::KindNeeded) if der::is_der(input) => Err(Error::Truncated),
                 key => Ok(Parsed::new(key?, Format::Raw)),
@@ -180,12 +183,20 @@ impl<'a> Parser<'a> {
             return Err(Error::Malformed("it mixes UTF-16 with UTF-8"));
         }
         let text = text::decode(input)?;
-        self.read_text(&text).map_err(|error| match error {
+        let found = self.read_text(&text).map_err(|error| match error {
             Error::Unrecognized | Error::Length { .. } | Error::Truncated | Error::Malformed(_) => {
                 foreign::name(text.trim()).unwrap_or(error)
             }
             _ => error,
-        })
+        })?;
+        // OpenSSH does not see a key that follows a byte-order mark, so it may see another.
+        if found.format == Format::OpenSshPublic
+            && let Some(seen) = ssh_lines::read(&String::from_utf8_lossy(input), self.name)
+            && !seen.is_ok_and(|seen| seen.key.as_bytes() == found.key.as_bytes())
+        {
+            return Err(Error::Malformed("a byte-order mark hides the key's line from OpenSSH"));
+        }
+        Ok(found)
     }
 
     fn read_text(&self, lines: &str) -> Result<Parsed, Error> {

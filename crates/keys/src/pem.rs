@@ -33,7 +33,10 @@ pub fn read(text: &str, passphrase: Option<&[u8]>) -> Result<Parsed, Error> {
         });
     }
     let keys = blocks.iter().filter(|(label, _)| label.ends_with("KEY"));
-    choice::among_parts(keys.map(|(label, rest)| move || block(label, rest, passphrase)))
+    let parts = keys.map(|(label, rest)| move || block(label, rest, passphrase));
+    let mut found = choice::among_parts(parts)?;
+    found.among_others = blocks.len() > 1;
+    Ok(found)
 }
 
 fn block(label: &str, rest: &str, passphrase: Option<&[u8]>) -> Result<Parsed, Error> {

@@ -46,7 +46,9 @@ pub fn read(text: &str, wanted: Option<&str>) -> Option<Result<Parsed, Error>> {
         return (!revoked.is_empty()).then_some(Err(ALL_REVOKED));
     }
     let name = |entry: &Entry<'_>| (!entry.comment.is_empty()).then(|| entry.comment.into());
-    Some(choice::among_members(entries.iter().map(|entry| (name(entry), || entry.read())), wanted))
+    let members = entries.iter().map(|entry| (name(entry), || entry.read()));
+    let among_others = Entry::pasted(text).is_none();
+    Some(choice::among_members(members, wanted).map(|found| Parsed { among_others, ..found }))
 }
 
 /// A line's fields from the key type on.
@@ -106,9 +108,14 @@ fn without_white_space(digits: &str) -> String {
     digits.replace(['\r', '\x0b', '\x0c'], "")
 }
 
-/// An Ed25519 blob ends with its key.
+/// An Ed25519 blob ends with its key. A certificate has it after its type and a nonce.
 fn key_bytes(digits: &str) -> Option<[u8; 32]> {
-    text::from_base64(without_white_space(digits).as_bytes())?.last_chunk().copied()
+    let blob = text::from_base64(without_white_space(digits).as_bytes())?;
+    let mut wire = Wire(&blob);
+    if wire.string() == Ok(b"ssh-ed25519-cert-v01@openssh.com") {
+        return wire.string().and(wire.string()).ok()?.try_into().ok();
+    }
+    blob.last_chunk().copied()
 }
 
 fn split_field(text: &str) -> (&str, &str) {

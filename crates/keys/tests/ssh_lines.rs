@@ -53,10 +53,24 @@ fn a_line_gives_the_key_that_openssh_sees() {
 }
 
 #[test]
+fn a_revoked_certificate_revokes_its_key() {
+    const TYPE: &str = "ssh-ed25519-cert-v01@openssh.com";
+    let public = key(1).encode(Format::Raw).unwrap();
+    let fields = [TYPE.as_bytes(), b"a nonce", &public, &[7; 64]];
+    let blob = fields.map(|field| [&(field.len() as u32).to_be_bytes(), field].concat()).concat();
+    let revoked = format!("@revoked * {TYPE} {}\n", Base64::encode_string(&blob));
+    assert!(parse(revoked.clone() + &ed25519(1)).is_err());
+    assert!(parse(revoked + &ed25519(2)).is_ok());
+}
+
+#[test]
 fn a_key_that_openssh_does_not_see_does_not_load() {
     let (hidden, rsa) = (ed25519(2), rsa());
     for file in [
         format!("{rsa} me\r{hidden}\n"),
+        format!("{rsa}\n\u{feff}{hidden}\n"),
+        format!("\u{feff}{hidden}\n{rsa}\n"),
+        format!("{}\n@cert-authority * {hidden}\n", rsa.replace("ssh-rsa", "rsa-sha2-512")),
         format!("do not trust this one: {hidden}"),
         format!("# old\r{hidden}"),
         format!("x\0 {hidden}"),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use saltflat::ed25519::SigningKey;
+use saltflat::keys::internal::is_among_others;
 use saltflat::keys::{Format, Key, Parsed};
 use saltflat::x25519::StaticSecret;
 
@@ -186,11 +187,13 @@ pub fn pubkey(args: &Rewrite) -> Result<Outcome> {
 }
 
 pub fn convert(args: &Rewrite) -> Result<Outcome> {
-    // Another format of the same key may replace its file. An Ed25519 key cannot be had back from
-    // its X25519 form.
-    let one_way = matches!(args.algorithm, Some(Algorithm::X25519)).then_some(args.key.as_path());
-    let destination = args.claim(one_way.as_slice())?;
+    let mut destination = args.claim(&[])?;
     let found = args.load()?;
+    // Another format of the same key may replace its file, but not if that would lose the file's
+    // other contents, or an Ed25519 key, which cannot be had back from its X25519 form.
+    if is_among_others(&found) || matches!(args.algorithm, Some(Algorithm::X25519)) {
+        destination = args.claim(&[&args.key])?;
+    }
     ensure!(
         args.out.is_some() || !found.key.kind().is_secret(),
         "a secret key needs --out FILE, or --out - for standard output"

@@ -133,6 +133,7 @@ impl KeyOptions {
                     "; say which with --key-format base58 or --key-format base64"
                 }
                 Error::SeveralKeys(names) if !names.is_empty() => "; choose one with --kid",
+                Error::SeveralKeys(_) => "; save the one that you mean in a file by itself",
                 _ => "",
             };
             anyhow!("{name}: {error}{advice}")

@@ -26,6 +26,38 @@ fn text_that_could_be_base58_or_base64_must_be_named() {
 }
 
 #[test]
+fn a_raw_key_may_look_like_text() {
+    let folder = Folder::new();
+    folder.write("letters", [b'z'; 32]);
+    let hex = folder.ok("convert --format hex --kind x25519-public --key-format raw letters");
+    assert_eq!(hex.trim(), "7a".repeat(32));
+}
+
+#[test]
+fn converting_in_place_loses_nothing_else_of_the_file() {
+    let folder = Folder::new();
+    let text = |line: &str| folder.ok(line).trim().to_string();
+    let [a, b] =
+        ["a ed", "b x"].map(|key| text(&format!("convert --format jwk --out - --comment {key}")));
+    let (pem, line) = (text("convert --out - ed"), text("pubkey --format openssh ed"));
+    for (contents, options) in [
+        (format!(r#"{{"keys": [{a}, {b}]}}"#), " --kid a"),
+        (format!("{pem}\n-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n"), ""),
+        (format!("ssh-rsa AAAAB3NzaC1yc2EAAAADAQAB\n{line}\n"), ""),
+        (format!("no-pty {line}\n"), ""),
+    ] {
+        folder.write("file", &contents);
+        let run = folder.run(&format!("convert --force --out file file{options}"));
+        run.assert_ends(2, "is also an input, and would be lost");
+        assert_eq!(folder.read("file"), contents.as_bytes());
+    }
+    for alone in [format!(r#"{{"keys": [{a}]}}"#), pem, line] {
+        folder.write("file", &alone);
+        folder.ok("convert --format hex --force --out file file");
+    }
+}
+
+#[test]
 fn a_key_survives_the_wallets_formats() {
     let folder = Folder::new();
     let base58 = " --kind ed25519-secret --key-format base58";
