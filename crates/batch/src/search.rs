@@ -10,6 +10,8 @@
 //! valid item is never rejected. Each item keeps its z throughout, so up to a point of small order
 //! the sum of a range is the sum of its parts, and one part can be had by subtraction.
 //!
+//! Sums are used only under cofactored rules, which ignore any difference of small order.
+//!
 //! An invalid item's R + k·A − S·B has a component of order ℓ. Whatever the other randomizers are, at
 //! most one value of its z makes a range around it pass: a chance of about 2^−128. Until that
 //! happens, the ranges tried depend only on which items are bad and not on the randomizers, so the

@@ -44,7 +44,7 @@ type Baseline = layouts::radix51::Radix51<u64>;
 /// | `Coordinates` | A `CoordinateLanes` | One job, whose products come in fours |
 /// | `TwoLanes` | A `TwoLanes` | One job, whose products come in pairs |
 /// | `Serial` | The fastest `Backend` of one lane | Always matches |
-/// | `Fallback` | The same, on a CPU that has no lanes | Ends a match that any lanes would have taken |
+/// | `Fallback` | The same, on a CPU that has no lanes | Last, after arms that take all lanes |
 /// | `_` | Nothing | Always matches |
 ///
 /// An arm is compiled once for each row of its table below that this build has. The rows' `cfg`s
@@ -131,7 +131,7 @@ macro_rules! dispatch {
 #[macro_export]
 macro_rules! for_each_backend {
     (|$backend:ident| $body:expr) => {{
-        // A guard that fails is tried on every row.
+        // The body runs as a guard that always fails, so the match goes on to every row.
         $crate::dispatch! {
             Lanes($backend) if { $body; false } => (),
             FewLanes($backend) if $crate::internal::MAX_LANES > 4 && { $body; false } => (),

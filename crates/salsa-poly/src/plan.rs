@@ -1,7 +1,7 @@
 //! Every choice that depends on the CPU or on a length: the kernels, a box's route, and how much
 //! stack to clear afterwards.
 //!
-//! A choice stays only while it wins a tenth of the time somewhere.
+//! A special case is kept only if it saves at least 10% of the time on some CPU and length.
 
 #[allow(unused_imports, reason = "each target has only some of the tokens")]
 use saltflat_base::internal::{self as base, Cpu, Token, outline, scrubbed};
@@ -14,8 +14,8 @@ use crate::{
 
 /// XORs a key stream into `data`, from the start of block number `first`.
 ///
-/// Each arm goes from its widest kernel to its narrowest. The number beside a kernel says how many
-/// blocks it leaves to the next one.
+/// Each arm goes from its widest kernel to its narrowest. The number in `take` is the most blocks
+/// that a kernel leaves to the next one. In `take_groups` it is the most groups that it does.
 #[inline(never)]
 pub fn xor<R: Rounds>(stream: &Keystream<R>, first: u64, data: &mut [u8])
 where
@@ -119,8 +119,9 @@ pub fn sealing(length: usize) -> Sealing {
 
 /// Runs `work`, which may call [`xor`] and [`absorb`] on `length` bytes, and clears its stack.
 ///
-/// `work` is lent zeroed room for the stream's first group: as many blocks as the kernel that starts
-/// such a stream makes at once. Clearing costs as much as a short message, so that sets its depth too.
+/// `work` is lent zeroed room for the stream's first blocks, on x86-64 one group of the kernel that
+/// suits `length`. Clearing takes as long as a short message does, so the depth that is cleared
+/// follows that kernel too.
 #[inline(always)]
 pub fn cleared<T>(length: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
     let blocks = length.div_ceil(64);
@@ -154,7 +155,8 @@ const fn stack(blocks: usize) -> usize {
     512 + 2 * 64 * blocks + spills
 }
 
-/// Runs `work` on `blocks` of at most `ROOM` blocks. The token's vectors speed up its loops over bytes.
+/// Lends `work` so many zeroed blocks, at least 1 and at most `ROOM`, and then clears `STACK` bytes
+/// of stack. The token lets its loops over bytes use vectors.
 #[inline(always)]
 fn lend<const ROOM: usize, const STACK: usize, T>(
     token: impl Token,

@@ -2,7 +2,8 @@
 
 use core::mem::MaybeUninit;
 
-/// Firmware and its small operating systems cannot spare the stack. The npm package clears its own.
+/// Whether this target's stack is cleared. Firmware and its small operating systems cannot spare
+/// the room, and the npm package clears its own.
 const ENABLED: bool = cfg!(any(
     windows,
     target_os = "linux",
@@ -75,7 +76,7 @@ fn probe(bytes: usize) {
 /// Zeroes its own frame, which lies where the frames of the work were.
 #[inline(never)]
 fn clear<const BYTES: usize>() {
-    // Such a build leaves the iterator below as calls, which would write under the cleared frame.
+    // Less optimised, the iterator below stays as calls, which would write under the cleared frame.
     if LARGE_FRAMES {
         let frame = [[0u8; BYTES]; 2];
         return zeroize::optimization_barrier(&frame);

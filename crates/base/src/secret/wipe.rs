@@ -1,4 +1,4 @@
-//! Wiping secrets that have a name.
+//! Wiping secrets in variables. `stack.rs` clears the copies that the compiler makes.
 
 /// Overwrites secrets with zeros, as fast as a plain `fill`.
 #[inline]

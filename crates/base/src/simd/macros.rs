@@ -27,7 +27,8 @@ macro_rules! lane_operations {
             #[allow(unused_unsafe, unused_variables)]
             fn $name$(<const $N: i32>)?(self, $($argument: $Type),*) -> $Output {
                 let $token = self;
-                // SAFETY: `self` exists, so the CPU has these instructions; none touches memory.
+                // SAFETY: `self` exists, so the CPU has these instructions. A body reaches memory
+                // only through references.
                 unsafe { $body }
             }
         )+

@@ -28,7 +28,7 @@ struct Sums {
 }
 
 impl Sums {
-    /// Lanes beyond the equations get B alone.
+    /// Spare lanes compute 1·B, since B's scalar must be odd. Their results are ignored.
     #[inline(never)]
     fn of_vartime(equations: &[Equation<'_>]) -> Self {
         let mut sums = Self {
@@ -72,6 +72,7 @@ pub fn check_vartime<B: Backend>(
             });
         }
         let mut sum = Completed::identity(backend);
+        // Starts at the highest digit. Booth's must cover `bits` + 1 bits, and B's cover 128.
         for position in (0..=(bits / WIDTH * WIDTH).max(128 - base_width)).rev() {
             sum.double();
             for (i, table) in tables.iter().enumerate().filter(|_| position % WIDTH == 0) {

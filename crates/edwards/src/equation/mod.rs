@@ -7,7 +7,7 @@
 //! c·(R + k·A − s·B) = c·R ± n·A − (c·s)·B.
 //! ```
 //!
-//! The scalar of B is long, but B has tables for its lower and upper half.
+//! The scalar c·s is long, but it is used as two halves, with tables for B and for 2^128·B.
 //!
 //! This is exact for points of any order. The curve has 8ℓ points, so c·k may be taken modulo 8ℓ; B
 //! has order ℓ, so c·s may be taken modulo ℓ. And c has no factor in common with 8ℓ, so the product
@@ -98,7 +98,7 @@ pub fn check_each_vartime(equations: &[Equation<'_>], cofactor: Cofactor) -> [bo
     while done < equations.len().min(MAX_LANES) {
         let (equations, verdicts) = (&equations[done..], &mut verdicts[done..]);
         done += dispatch! {
-            // In WebAssembly, a single equation's coordinates keep both lanes as busy.
+            // WebAssembly gains nothing here: one equation's coordinates already fill its lanes.
             Lanes(backend) if !cfg!(target_family = "wasm") && backend.is_filled_by(equations.len()) =>
                 in_lanes::check_vartime(backend, equations, cofactor, verdicts),
             _ => {

@@ -43,7 +43,13 @@ fn negated<L: CoordinateLanes>(addend: &Coordinates<L>) -> Coordinates<L> {
 #[inline(always)]
 pub fn to_addend<L: CoordinateLanes>(lanes: L, point: &Coordinates<L>) -> Coordinates<L> {
     let factors = [&Packed::ONE, &Packed::ONE, &TWO, &D2];
-    outline!(lanes, &sum_and_difference(point) * &Coordinates::load(lanes, factors))
+    outline_for_size!(lanes, &sum_and_difference(point) * &Coordinates::load(lanes, factors))
+}
+
+/// [`to_addend`] in a function that all callers share.
+#[inline(always)]
+pub fn to_addend_by_call<L: CoordinateLanes>(lanes: L, point: &Coordinates<L>) -> Coordinates<L> {
+    outline!(lanes, to_addend(lanes, point))
 }
 
 /// An accumulator that holds the point, or its opposite if `negative` is 1.
@@ -70,11 +76,7 @@ pub fn add_signed<L: CoordinateLanes>(
 
 /// [`add`] in a function that all callers share, for loops too short to be worth a copy.
 #[inline(always)]
-pub fn add_by_call<L: CoordinateLanes>(
-    lanes: L,
-    sum: &mut Coordinates<L>,
-    addend: &Coordinates<L>,
-) {
+fn add_by_call<L: CoordinateLanes>(lanes: L, sum: &mut Coordinates<L>, addend: &Coordinates<L>) {
     outline!(lanes, add(lanes, sum, addend));
 }
 
@@ -88,7 +90,7 @@ pub fn add_by_call<L: CoordinateLanes>(
 /// ```
 #[inline(always)]
 #[rustfmt::skip]
-fn add<L: CoordinateLanes>(lanes: L, sum: &mut Coordinates<L>, addend: &Coordinates<L>) {
+pub fn add<L: CoordinateLanes>(lanes: L, sum: &mut Coordinates<L>, addend: &Coordinates<L>) {
     outline_for_size!(lanes, {
         let first = sum_and_difference(sum);             //  Y₁ + X₁  Y₁ − X₁  Z₁  T₁    2 3 1 1
         let products = &first * addend;                  //  B        A        D   C     1 1 1 1
@@ -123,19 +125,21 @@ impl<L: CoordinateLanes> Formulas for L {
     #[inline(always)]
     fn odd_multiples<const N: usize>(self, point: &Point, multiples: &mut [Self::Addend; N]) {
         let mut sum = self.start(point);
-        let mut twice = sum;
-        self.double_by_call(&mut twice);
-        let twice = to_addend(self, &twice);
+        // By the addition, which is complete: the doubling would need a copy of its own here.
+        let (mut twice, mut addend) = (sum, to_addend_by_call(self, &sum));
+        add_by_call(self, &mut twice, &addend);
+        let twice = to_addend_by_call(self, &twice);
         for (i, multiple) in multiples.iter_mut().enumerate() {
             if i > 0 {
                 add_by_call(self, &mut sum, &twice);
+                addend = to_addend_by_call(self, &sum);
             }
-            let addend = to_addend(self, &sum);
             *multiple = [addend, negated(&addend)];
         }
     }
 
-    /// With S = (X + Y)²:
+    /// F and H are the opposites of the paper's, which negates all four results and so leaves the
+    /// point the same. With S = (X + Y)²:
     ///
     /// ```text
     /// H = Y² + X²    E = S − H      X₃ = E·F    Z₃ = F·G
@@ -162,7 +166,8 @@ impl<L: CoordinateLanes> Formulas for L {
             let high = &high + &zz;                            //  0    0    2Z²  S        0 0 2 1
             let signed = hggh.negate(Mask([0, 0, 1, 1]), 3);   //  H    G    −G   −H       2 3 4 4
             let hgfe = &signed + &high;                        //  H    G    F    E        2 3 6 5
-            // F is too large for a right-hand factor, except on lanes that take 8 there.
+            // F is too large for a right-hand factor, so all four are carried. IFMA takes 8 on the
+            // right: it skips the carry, and keeps the magnitudes above until the product.
             let hgfe = hgfe.as_factor();                       //  H    G    F    E        1 1 1 1
 
             let left = hgfe.shuffle(Shuffle([0, 3, 2, 3]));    //  H    E    F    E        1 1 1 1

@@ -1,6 +1,6 @@
 //! The group law as a scalar multiplication uses it: one accumulator, doubled and added to.
 
-use saltflat_base::internal::{Token, outline, wrapped_token};
+use saltflat_base::internal::{Token, wrapped_token};
 use saltflat_field25519::internal::{Backend, Packed};
 
 use super::{
@@ -26,11 +26,6 @@ pub trait Formulas: Token {
     fn odd_multiples<const N: usize>(self, point: &Point, multiples: &mut [Self::Addend; N]);
     /// Doubles the accumulator.
     fn double(self, sum: &mut Self::Accumulator);
-    /// The same in a function that all callers share, for loops too short to be worth a copy.
-    #[inline(always)]
-    fn double_by_call(self, sum: &mut Self::Accumulator) {
-        outline!(self, self.double(sum));
-    }
     /// Adds a point, or subtracts it if `negative` is 1.
     fn add_vartime(self, sum: &mut Self::Accumulator, addend: &Self::Addend, negative: u32);
     /// The same with a table's entry.

@@ -11,7 +11,7 @@ pub struct Point {
     pub(crate) t: Packed,
 }
 
-/// A point in half the space.
+/// The coordinates x and y alone, in half the memory of a [`Point`].
 #[derive(Clone, Copy, Debug)]
 pub struct Affine {
     pub(crate) x: Packed,

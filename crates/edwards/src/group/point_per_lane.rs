@@ -158,7 +158,8 @@ impl<B: Backend> Completed<B> {
         Self { e: x, f: z, g: z, h: y }
     }
 
-    /// A point at magnitude 1, with no multiplication: (y + x) ∓ (y − x) are 2x and 2y, over 2.
+    /// The same point, whose y + x and y − x must be `[1]`. Their difference and sum are 2x and 2y,
+    /// so with F = G = 2 this takes no multiplication.
     #[inline(always)]
     pub fn from_niels(Niels { y_plus_x, y_minus_x, .. }: &Niels<B>) -> Self {
         let two = Fe::splat(y_plus_x.backend(), &TWO);

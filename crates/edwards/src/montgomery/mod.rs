@@ -37,7 +37,7 @@ fn single_ladder(scalar: &[u8; 32], u: &Packed) -> (Packed, Packed) {
 
 /// RFC 7748's function on each scalar and point. The slices have one length.
 pub fn ladder_many(scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32]]) {
-    /// The ladders that share an inversion.
+    /// The ladders that share an inversion: a multiple of every number of lanes.
     const BLOCK: usize = if MAX_LANES > 4 { 16 } else { 4 * MAX_LANES };
     for ((scalars, points), out) in
         scalars.chunks(BLOCK).zip(points.chunks(BLOCK)).zip(out.chunks_mut(BLOCK))
@@ -65,8 +65,8 @@ pub fn ladder_many(scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32
     }
 }
 
-/// Runs as many of the ladders as there are lanes, and says how many that is. Spare lanes work
-/// on zeros.
+/// Runs one of the first ladders in each lane, and returns the number of lanes. Spare lanes work on
+/// zeros, and `xs` and `zs` need room for their results too.
 #[allow(dead_code, reason = "only some targets have lanes")]
 fn ladder_group<B: Backend>(
     backend: B,

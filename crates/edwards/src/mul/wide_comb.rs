@@ -33,6 +33,7 @@ use crate::{
 #[repr(align(32))]
 pub struct WideComb {
     pub(crate) rows: [[NielsEntry; 128]; 4],
+    /// −P, which is added at the end for an even scalar.
     pub(crate) opposite: Point,
 }
 

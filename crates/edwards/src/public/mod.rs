@@ -1,4 +1,4 @@
-//! The point types that users see: thin wrappers over the layers below.
+//! The point types that users see: thin wrappers over the other modules.
 
 mod edwards_point;
 mod montgomery_point;

@@ -60,9 +60,10 @@ impl Row {
 /// The algorithm runs on m = 8ℓ < 2^256 until r₁ < 2^128 ≤ r₀. By 2, one of the t's is odd:
 ///
 /// - If t₁ is, take the second row. By 4, |t₁| ≤ m/r₀ < 2^128.
-/// - If not, take the first. Some step was taken, since t₁ starts odd, and before the last one this
-///   row was the second. The other then had r ≥ 2^128, so again |t₀| < 2^128. And r₀ ≤ k < ℓ, since
-///   the second row's r never grows.
+/// - If not, take the first. Some step was taken, since t₁ starts odd. The last one took an r below
+///   2^128, which Lehmer's never do, and swapped the rows. Before it this row was the second and
+///   the other had r ≥ 2^128, so by 4 again |t₀| < 2^128. And r₀ ≤ k < ℓ, since the second row's r
+///   never grows.
 pub fn ratio_vartime(k: &Scalar) -> Ratio {
     let [large, small] = &reduce_vartime(&ORDER.shl(3), &k.0, 128);
     let &Row { r, t } = if small.t.0[0] & 1 == 1 { small } else { large };
@@ -102,14 +103,15 @@ fn reduce_vartime(modulus: &U256, k: &U256, bits: u32) -> [Row; 2] {
 
 /// Takes many steps at once, found from the top words of r₀ and r₁ (Lehmer). Says whether it took any.
 ///
-/// Euclid's algorithm on the top words a and b, of W bits, gives remainders ±(u·a − v·b). The same
-/// combinations of the whole rows keep all four invariants, provided that their r's are positive.
+/// Let a be the top W bits of r₀, and b the bits of r₁ in the same places. Euclid's algorithm on
+/// them gives remainders ±(u·a − v·b). The same combinations of the whole rows keep all four
+/// invariants, provided that their r's are positive.
 ///
-/// They are: the loop keeps only remainders of at least 2^(W/2 + 1), so u and v are below
-/// 2^(W/2 − 1), by 4 on the words. The bits that were dropped change a remainder by less than the
-/// larger of u and v, that is by less than a quarter. With remainders also kept to at least
-/// 2^(`bits` + 1) at full scale, both r's stay above 2^`bits`. And r₁ does not grow: after one step
-/// the old r₁ is still a row, and two steps halve b.
+/// If no bits were dropped, the remainders are exact. Otherwise the loop keeps only those of at
+/// least 2^(W/2 + 1), so invariant 4, applied to a and b, puts u and v below 2^(W/2 − 1). The
+/// dropped bits change a remainder by less than the larger of u and v, so by less than a quarter of
+/// itself. With remainders also kept to at least 2^(`bits` + 1) at full scale, both r's stay above
+/// 2^`bits`. And r₁ does not grow: after one step the old r₁ is still a row, and two steps halve b.
 fn lehmer_steps(large: &mut Row, small: &mut Row, bits: u32) -> bool {
     let shift = large.r.bits_vartime().saturating_sub(Word::BITS);
     let margin = if shift == 0 { 0 } else { Word::BITS / 2 + 1 };

@@ -50,13 +50,14 @@ pub trait CoordinateLanes: Token {
     fn load(self, values: [&Packed; 4]) -> Self::Limbs;
     /// The four values.
     fn store(self, a: &Self::Limbs) -> [Packed; 4];
-    /// Element i is element `order[i]` of a. The order is a constant once inlined, as `lanes` are.
+    /// Element i is element `order[i]` of a. Once inlined, `order` and each `lanes` below are
+    /// constants.
     fn shuffle(self, a: &Self::Limbs, order: [u8; 4]) -> Self::Limbs;
     /// `picked` in the given lanes and `otherwise` in the rest.
     fn blend(self, lanes: LaneBits, picked: &Self::Limbs, otherwise: &Self::Limbs) -> Self::Limbs;
     /// `picked` if the secret `bit` is 1, `otherwise` if it is 0.
     fn select(self, bit: u32, picked: &Self::Limbs, otherwise: &Self::Limbs) -> Self::Limbs;
-    /// `magnitude`·p − a in the given lanes, whose own magnitude is less, and a in the rest.
+    /// −a at `magnitude` in the given lanes, where a's own must be less, and a in the rest.
     fn negate(self, a: &Self::Limbs, lanes: LaneBits, magnitude: u8) -> Self::Limbs;
     /// a + b.
     fn add(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
@@ -170,7 +171,7 @@ impl<L: CoordinateLanes> Coordinates<L> {
         Self::new(self.token, self.token.carry(&self.limbs), |_| 1)
     }
 
-    /// The same values, carried unless they can be a factor as they are.
+    /// The same values, fit to be a right-hand factor: carried, unless the layout takes any there.
     #[inline(always)]
     pub fn as_factor(&self) -> Self {
         if L::MAX_FACTOR_MAGNITUDE == MAX_MAGNITUDE { *self } else { self.carry() }

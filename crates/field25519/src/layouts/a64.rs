@@ -98,7 +98,7 @@ impl Row {
         [r0, r1, r2, r3]
     }
 
-    /// The number at magnitude 1, if its x was below 2^17, as its high halves then are.
+    /// The number at magnitude 1. The row's multiplier x must be below 2^17, so that `highs` are.
     #[inline(always)]
     fn fold(&self) -> Limbs {
         // The bits from 255 up come down times 19 without waiting for the carries from below,

@@ -78,7 +78,8 @@ fn group<R: Rounds>(
     let mut x = input;
     let threes = behind.as_chunks().0.as_chunks::<3>().0;
     debug_assert_eq!(2 * threes.len() as u32, stream.rounds.count());
-    // Taken out of the loop, most of the first two rounds is computed only once.
+    // Only the block number differs between groups. With the first two rounds apart
+    // from the others, the compiler computes most of them once for all groups.
     unroll!(part in [0, 1] {
         for three in [&threes[..1], &threes[1..]][part] {
             unroll!(number in [0, 1, 2, 3, 4, 5, 6, 7] {

@@ -9,7 +9,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{error::Error, salsa20::hsalsa20};
 
-/// The stack that passing an exchange's secrets on takes. The calls below clear their own.
+/// The stack for handing an exchange's secrets from call to call. Each callee clears its own.
 pub const STACK: usize = 2560;
 
 /// Authenticated encryption between two key pairs. It wipes itself when dropped.

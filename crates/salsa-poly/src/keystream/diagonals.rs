@@ -37,9 +37,10 @@ impl Arx for TwoShifts {
         unsafe:
         fn add(a: V, b: V) -> V = _mm256_add_epi32(a, b);
         fn xor_rotated<BITS>(a: V, b: V) -> V = {
+            // The shift that is needed first must come first, in case both get the same port.
+            let left = _mm256_slli_epi32::<BITS>(b);
             let right = _mm256_srlv_epi32(b, _mm256_set1_epi32(32 - BITS));
-            let with_left = _mm256_xor_si256(a, _mm256_slli_epi32::<BITS>(b));
-            _mm256_xor_si256(opaque_in_place(with_left), right)
+            _mm256_xor_si256(opaque_in_place(_mm256_xor_si256(a, left)), right)
         };
     }
 }

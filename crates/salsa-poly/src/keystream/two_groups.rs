@@ -29,7 +29,8 @@ impl<R: Rounds> Kernel<R, 32> for TwoGroups {
             let mut number = first;
             for blocks in groups {
                 let mut x = [input(w, stream, number), input(w, stream, number + 16)];
-                // Taken out of the loop, most of the first two rounds is computed only once.
+                // Only the block number differs between groups. With the first two rounds apart
+                // from the others, the compiler computes most of them once for all groups.
                 self.permute::<R>(&mut x, 2);
                 self.permute::<R>(&mut x, stream.rounds.count() - 2);
                 // Reading the key again is cheaper than the spills that would keep the input.

@@ -12,7 +12,8 @@ use super::serial::{Accumulator, Residue};
 
 /// The most lanes that any layout has.
 const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 8 } else { 2 };
-/// The most lanes whose powers of r come from the integer unit, where each waits for the last.
+/// The most lanes whose powers of r are computed one after another on the integer unit. Further
+/// lanes get theirs from a vector product.
 const SERIAL_LANES: usize = if MAX_LANES < 4 { MAX_LANES } else { 4 };
 
 /// Arithmetic modulo 2^130 − 5 in some number of lanes.

@@ -1,5 +1,5 @@
-//! One block on MULX, in two thirds of the instructions that the compiler takes. Between a cipher's
-//! rounds their number is what counts.
+//! One Poly1305 block on MULX, in two thirds of the instructions that the compiler takes. It runs
+//! between a cipher's rounds, where the number of instructions counts and their latency does not.
 
 use core::arch::asm;
 

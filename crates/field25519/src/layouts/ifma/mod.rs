@@ -129,7 +129,8 @@ impl<I: Multiplier52> Backend for Ifma51<I> {
     #[inline(always)]
     fn square(self, a: &Limbs<I>) -> Limbs<I> {
         let (v, a) = (self.0, self.factor(a));
-        // Halves of products, by how often they count: once more doubled if high, and if i < j.
+        // `parts[n]` sums the halves of products that count 2^n times. A cross term (i < j) counts
+        // double, and so does a high half, whose weight is twice that of the next column.
         let mut parts = [[v.splat(0); 10]; 3];
         unroll!(i in [4, 3, 2, 1, 0] {
             unroll!(j in [4, 3, 2, 1, 0] {

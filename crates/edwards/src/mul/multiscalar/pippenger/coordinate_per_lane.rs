@@ -7,7 +7,7 @@ use saltflat_field25519::internal::{CoordinateLanes, Coordinates};
 
 use super::{Buckets, Term};
 use crate::group::{
-    coordinate_per_lane::{add_by_call, add_signed, start_signed, to_addend},
+    coordinate_per_lane::{add, add_signed, start_signed, to_addend, to_addend_by_call},
     formulas::Formulas,
     point::Point,
 };
@@ -25,7 +25,8 @@ impl<'a, L: CoordinateLanes> Buckets<'a> for CoordinatePerLane<'a, L> {
     const WINDOWS: usize = 1;
 
     fn new(lanes: L, terms: &'a [&'a Term], per_window: usize) -> Self {
-        let addend = |term: &&Term| outline!(lanes, to_addend(lanes, &lanes.start(&term.point)));
+        let addend =
+            |term: &&Term| outline!(lanes, to_addend_by_call(lanes, &lanes.start(&term.point)));
         Self {
             lanes,
             terms,
@@ -53,12 +54,12 @@ impl<'a, L: CoordinateLanes> Buckets<'a> for CoordinatePerLane<'a, L> {
             for bucket in self.sums.iter_mut().rev() {
                 if let Some(sum) = bucket {
                     if let Some(running) = &running {
-                        add_by_call(lanes, sum, running);
+                        add(lanes, sum, running);
                     }
                     (running, *bucket) = (Some(to_addend(lanes, sum)), None);
                 }
                 if let Some(running) = &running {
-                    add_by_call(lanes, &mut total, running);
+                    add(lanes, &mut total, running);
                 }
             }
             sums[0] = lanes.finish(&total);

@@ -92,7 +92,7 @@ fn double_times(formulas: impl Formulas, point: &Point, times: u32) -> Point {
     outline!(formulas, {
         let mut sum = formulas.start(point);
         for _ in 0..times {
-            formulas.double_by_call(&mut sum);
+            formulas.double(&mut sum);
         }
         formulas.finish(&sum)
     })
