@@ -6,7 +6,9 @@ use std::array::from_fn;
 use arbitrary::Arbitrary;
 use saltflat::edwards::Scalar;
 use saltflat_base::internal::OneLane;
-use saltflat_field25519::internal::{Backend, CoordinateLanes, Coordinates, Fe, Mask, Packed, Radix25, dispatch, for_each_backend};
+use saltflat_field25519::internal::{
+    Backend, CoordinateLanes, Coordinates, Fe, Mask, Packed, Radix25, dispatch, for_each_backend,
+};
 use testkit::model::{self, BigUint, int, p};
 
 /// Each changes the first of two elements, and then they trade places.

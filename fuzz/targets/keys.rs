@@ -11,13 +11,17 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let _ = Parser::new().name("name").parse(file).map_err(|error| error.to_string());
     let bare = Parser::new().bare(KINDS[file.len() % 4]);
     let _ = bare.unambiguous().parse(file).map_err(|error| error.to_string());
-    let Ok(Parsed { key, name, .. }) =
-        parse(file).map_err(|error| error.to_string()).or(bare.parse(file)).or(bare.format(Base58).parse(file))
+    let Ok(Parsed { key, name, .. }) = parse(file)
+        .map_err(|error| error.to_string())
+        .or(bare.parse(file))
+        .or(bare.format(Base58).parse(file))
     else {
         return;
     };
     for format in
-        [Pkcs8Pem, Pkcs8V2Der, SpkiPem, OpenSshPrivate, OpenSshPublic, Jwk, JwkSet, Hex, Base64].into_iter().chain([Base58, JsonArray, Tendermint])
+        [Pkcs8Pem, Pkcs8V2Der, SpkiPem, OpenSshPrivate, OpenSshPublic, Jwk, JwkSet, Hex, Base64]
+            .into_iter()
+            .chain([Base58, JsonArray, Tendermint])
     {
         // Not every format holds every kind of key, or every name.
         let Ok(written) = key.encode_named(format, name.as_deref().unwrap_or("")) else { continue };

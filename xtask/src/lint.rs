@@ -1,6 +1,6 @@
 //! Formatting, clippy and the API documentation, with every warning an error.
 
-use crate::shell::{cargo, cargo_in, downstream_cargo, downstream_target_dir, root};
+use crate::shell::{WITH_LANES, cargo, cargo_in, downstream_cargo, downstream_target_dir, root};
 use crate::{Job, Result, Run, install, layers};
 
 pub const JOB: Job = Job {
@@ -19,16 +19,17 @@ fn run() -> Result {
     cargo("fmt --all --check").run()?;
     downstream_cargo("fmt --check").run()?;
     let clippy = "clippy --locked --workspace --all-targets --all-features -- -D warnings";
-    cargo(clippy).run()?;
+    cargo(clippy).envs(WITH_LANES).run()?;
+    cargo("clippy --locked --package saltflat -- -D warnings").run()?;
     // Nothing is linked, so any folder will do in place of building libsodium.
-    downstream_cargo(clippy).env("SODIUM_LIB_DIR", root()).run()?;
+    downstream_cargo(clippy).envs(WITH_LANES).env("SODIUM_LIB_DIR", root()).run()?;
     install::rust_target(BOARD)?;
     let on_board = format!("--bin board --features board,keys --target {BOARD}");
     for (folder, selection) in [("ct", "--features keys,stepped"), ("ct", &on_board), ("fuzz", "")]
     {
         cargo_in(folder, "fmt --check").run()?;
         let clippy = cargo_in(folder, &format!("clippy --locked {selection} -- -D warnings"));
-        clippy.env("CARGO_TARGET_DIR", downstream_target_dir()).run()?;
+        clippy.envs(WITH_LANES).env("CARGO_TARGET_DIR", downstream_target_dir()).run()?;
     }
     cargo("doc --workspace --no-deps --all-features").env("RUSTDOCFLAGS", "-D warnings").run()?;
     Ok(())

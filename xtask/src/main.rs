@@ -4,6 +4,7 @@
 mod arm_models;
 mod backends;
 mod bench;
+mod build_times;
 mod charts;
 mod clients;
 mod cross;
@@ -52,6 +53,7 @@ enum Run {
 
 const JOBS: &[Job] = &[
     bench::JOB,
+    build_times::JOB,
     charts::JOB,
     lint::JOB,
     backends::JOB,

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
-use crate::shell::{command, target_dir};
+use crate::shell::{WITH_LANES, command, target_dir};
 use crate::{Job, Result, Run, published};
 
 const VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
@@ -20,13 +20,17 @@ fn run() -> Result {
     if !version.starts_with(&format!("rustc {VERSION}.")) {
         return Err(format!("wanted Rust {VERSION}, but got {version}").into());
     }
-    command(bin.join("cargo"))
-        .args(["build", "--locked", "--all-features"])
-        .args(published::selection(&published::crates()?))
-        .env("RUSTC", bin.join("rustc"))
-        .env("CARGO_TARGET_DIR", target_dir().join("msrv"))
-        .env("CARGO_PROFILE_DEV_DEBUG", "false")
-        .run()?;
+    let crates = published::crates()?;
+    let cargo = |action| {
+        command(bin.join("cargo"))
+            .args([action, "--locked", "--all-features"])
+            .args(published::selection(&crates))
+            .env("RUSTC", bin.join("rustc"))
+            .env("CARGO_TARGET_DIR", target_dir().join("msrv"))
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
+    };
+    cargo("build").run()?;
+    cargo("check").envs(WITH_LANES).run()?;
     Ok(())
 }
 

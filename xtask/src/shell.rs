@@ -16,6 +16,9 @@ pub const LIBRARIES: &str = "--workspace --exclude saltflat-ecdsa-batch --exclud
 pub const ARITHMETIC: &str = "--no-default-features --features \
     saltflat/std,saltflat/tables,saltflat/batch,saltflat/nacl,saltflat/getrandom,saltflat/hazmat";
 
+/// For commands that only check code: at opt-level 0 the SIMD kernels are left out.
+pub const WITH_LANES: [(&str, &str); 1] = [("CARGO_PROFILE_DEV_OPT_LEVEL", "1")];
+
 pub fn root() -> &'static Path {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
     xtask.parent().expect("xtask is inside the workspace")

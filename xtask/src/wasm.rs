@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::shell::{Cmd, cargo, cargo_in, command, command_in, root, target_dir};
+use crate::shell::{Cmd, WITH_LANES, cargo, cargo_in, command, command_in, root, target_dir};
 use crate::{Job, Result, Run, install, published};
 
 pub const JOB: Job = Job {
@@ -138,7 +138,9 @@ fn lint() -> Result {
     let kernels = format!("{KERNELS} --features saltflat-field25519/wasm_js --target {BROWSER}");
     // Conversions to and from a `Word` do nothing here, but do on 64-bit targets.
     let lints = "-D warnings -A clippy::unnecessary_cast -A clippy::useless_conversion";
-    flagged(cargo(&format!("clippy {kernels} -- {lints}")), "kernels", &[SIMD]).run()?;
+    flagged(cargo(&format!("clippy {kernels} -- {lints}")), "kernels", &[SIMD])
+        .envs(WITH_LANES)
+        .run()?;
     tool("npx --no -- biome ci --error-on-warnings").run()?;
     tool("npx --no -- tsc").run()?;
     Ok(())

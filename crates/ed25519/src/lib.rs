@@ -23,10 +23,11 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod error;
 #[macro_use]
+mod signing_forms;
+
+mod error;
 mod expanded;
-mod forms;
 mod hash;
 #[cfg(feature = "hazmat")]
 pub mod hazmat;
@@ -39,6 +40,7 @@ mod small_sha512;
 mod stream;
 mod traits;
 mod verifying;
+mod verifying_forms;
 
 pub use error::Error;
 pub use prepared::PreparedKey;

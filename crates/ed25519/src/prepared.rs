@@ -10,8 +10,7 @@ use saltflat_edwards::{
 };
 
 use crate::{
-    Error, PreparedStreamVerifier, Rules, Signature, VerifyingKey, rules::Policy, signature::split,
-    verifying::decoded,
+    Error, Rules, Signature, VerifyingKey, rules::Policy, signature::split, verifying::decoded,
 };
 
 /// A public key with a table that makes each verification about three times faster.
@@ -70,20 +69,6 @@ impl PreparedKey {
 
     pub(crate) fn as_bytes(&self) -> &[u8; 32] {
         self.key.as_bytes()
-    }
-
-    /// Starts to verify a plain Ed25519 signature on a message that arrives in chunks.
-    pub fn verify_stream(&self, signature: &Signature) -> PreparedStreamVerifier<'_> {
-        self.verify_stream_with(Rules::Standard, signature)
-    }
-
-    /// [`verify_stream`](Self::verify_stream) under the given rules.
-    pub fn verify_stream_with(
-        &self,
-        rules: Rules,
-        signature: &Signature,
-    ) -> PreparedStreamVerifier<'_> {
-        PreparedStreamVerifier::new(self, rules, signature)
     }
 
     /// The verdict, given the challenge k.

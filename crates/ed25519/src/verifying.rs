@@ -8,9 +8,7 @@ use saltflat_edwards::{
     internal::{Decoded, Equation, Point, decode, decode_pair, is_torsion_free, montgomery_u},
 };
 
-use crate::{
-    Error, Rules, Signature, StreamVerifier, hash::challenge, rules::Policy, signature::split,
-};
+use crate::{Error, Rules, Signature, hash::challenge, rules::Policy, signature::split};
 
 /// Verifies a signature in one call, from bytes.
 ///
@@ -125,16 +123,6 @@ impl VerifyingKey {
         } else {
             Err(Error::KeyMixedOrder)
         }
-    }
-
-    /// Starts to verify a plain Ed25519 signature on a message that arrives in chunks.
-    pub fn verify_stream(&self, signature: &Signature) -> StreamVerifier {
-        self.verify_stream_with(Rules::Standard, signature)
-    }
-
-    /// [`verify_stream`](Self::verify_stream) under the given rules.
-    pub fn verify_stream_with(&self, rules: Rules, signature: &Signature) -> StreamVerifier {
-        StreamVerifier::new(self, rules, signature)
     }
 
     /// The verdict, given the challenge k.

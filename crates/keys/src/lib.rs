@@ -3,9 +3,7 @@
 //!
 //! ```
 //! # mod saltflat { pub use saltflat_keys as keys; }
-//! use saltflat::keys;
-//!
-//! use keys::Format;
+//! use saltflat::keys::{self, Format};
 //!
 //! # let file = keys::Key::from(saltflat_ed25519::SigningKey::from_bytes(&[7; 32]))
 //! #     .encode(Format::OpenSshPrivate)?;
@@ -30,58 +28,31 @@
 
 extern crate alloc;
 
-mod bare;
-mod base58;
-mod choice;
-mod der;
-mod encoding;
-#[cfg(feature = "encrypted")]
-mod encrypted;
-mod error;
-mod foreign;
-mod format;
-mod json;
-mod jwk;
-mod key;
-mod openssh;
-mod parser;
-mod pem;
-mod ssh_lines;
-mod tendermint;
-mod text;
+// Each layer uses only those above it.
+mod types;
 
-pub use bare::parse_signature;
-pub use error::Error;
-pub use format::Format;
-pub use key::{Key, Kind};
-pub use parser::{MAX_FILE_LEN, Parsed, Parser, parse};
+mod spelling;
+
+#[cfg_attr(not(feature = "encrypted"), path = "encrypted/absent.rs")]
+mod encrypted;
+
+mod formats;
+
+mod parser;
+mod writer;
+
+pub use formats::bare::parse_signature;
+pub use parser::{Parser, parse};
+use types::Bytes;
+pub use types::{Error, Format, Key, Kind, MAX_FILE_LEN, Parsed};
 
 /// For saltflat's other crates. No promise covers it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::encoding::Encoding;
+    pub use crate::spelling::encoding::Encoding;
 
     /// Whether the key's file holds more: other keys, certificates, lines or options.
     pub fn is_among_others(found: &crate::Parsed) -> bool {
         found.among_others
-    }
-}
-
-/// Bytes that may be secret. Give one its full capacity at once: growing leaves a copy behind.
-type Bytes = zeroize::Zeroizing<alloc::vec::Vec<u8>>;
-
-/// Without the feature, all that can be said of an encrypted key is that it is one.
-#[cfg(not(feature = "encrypted"))]
-mod encrypted {
-    use pkcs8::der::asn1::AnyRef;
-
-    use crate::{Bytes, Error, openssh::Envelope};
-
-    pub fn open_pkcs8(_: AnyRef<'_>, _: &[u8], _: Option<&[u8]>) -> Result<Bytes, Error> {
-        Err(Error::Encrypted)
-    }
-
-    pub fn open_openssh(_: &Envelope<'_>, _: Option<&[u8]>) -> Result<Bytes, Error> {
-        Err(Error::Encrypted)
     }
 }

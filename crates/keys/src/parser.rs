@@ -3,13 +3,12 @@
 use alloc::string::String;
 use core::fmt;
 
-use saltflat_base::internal::{WRAPPER_STACK, scrubbed, secret_clone};
+use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
 
-use crate::{Error, Format, Key, Kind, encoding::Encoding};
-use crate::{bare, base58, choice, der, foreign, json, openssh, pem, ssh_lines, text};
-
-/// The most bytes that are read as a key file: 1 MiB.
-pub const MAX_FILE_LEN: usize = 1 << 20;
+use crate::formats::{bare, choice, der, foreign, json, pem, ssh_lines};
+use crate::spelling::encoding::Encoding;
+use crate::spelling::{base58, ssh_wire, text};
+use crate::{Error, Format, Kind, MAX_FILE_LEN, Parsed};
 
 /// Reads a key in any format that says what it holds. For the others, see [`Parser`].
 ///
@@ -26,41 +25,6 @@ pub const MAX_FILE_LEN: usize = 1 << 20;
 #[doc(alias = "from_pkcs8_pem", alias = "from_public_key_pem", alias = "from_openssh")]
 pub fn parse(input: impl AsRef<[u8]>) -> Result<Parsed, Error> {
     Parser::new().parse(input)
-}
-
-/// A key, and what its file said about it.
-///
-/// ```
-/// # mod saltflat { pub use saltflat_keys as keys; }
-/// use saltflat::keys::{self, Format};
-///
-/// let found = keys::parse(
-///     "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIBm/RAlphM3+hUG6wWfcO5bIUIaqMLa2ywxcOK1wMWbh deploy",
-/// )?;
-/// assert_eq!((found.format, found.name.as_deref()), (Format::OpenSshPublic, Some("deploy")));
-/// # Ok::<(), keys::Error>(())
-/// ```
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Parsed {
-    /// The key.
-    pub key: Key,
-    /// The format that it was in.
-    pub format: Format,
-    /// Its OpenSSH comment or JWK `kid`. Escape this before showing it on a terminal.
-    pub name: Option<String>,
-    /// Whether it was under a passphrase.
-    pub encrypted: bool,
-    /// Whether the file holds more: other keys, certificates, lines or options.
-    pub(crate) among_others: bool,
-}
-
-secret_clone!(Parsed { key, format, name, encrypted, among_others });
-
-impl Parsed {
-    pub(crate) fn new(key: Key, format: Format) -> Self {
-        Self { key, format, name: None, encrypted: false, among_others: false }
-    }
 }
 
 /// [`parse`] with options.
@@ -178,7 +142,8 @@ impl<'a> Parser<'a> {
             return der::read(input, self.passphrase);
         }
         // `>>` appends in the shell's own encoding, and OpenSSH would see only the UTF-8.
-        let has_utf8_line = || input.windows(openssh::TYPE.len()).any(|word| word == openssh::TYPE);
+        let has_utf8_line =
+            || input.windows(ssh_wire::TYPE.len()).any(|word| word == ssh_wire::TYPE);
         if Encoding::of(input).is_ok_and(|encoding| encoding != Encoding::Utf8) && has_utf8_line() {
             return Err(Error::Malformed("it mixes UTF-16 with UTF-8"));
         }

@@ -14,17 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! | You have | Use | In libsodium |
-//! | --- | --- | --- |
-//! | A shared 32-byte key | [`SecretBox`] | `crypto_secretbox` |
-//! | Your secret key and their public key | `SalsaBox` | `crypto_box` |
-//! | Only their public key | `sealed` | `crypto_box_seal` |
-//!
-//! | Methods | Layout | As in |
-//! | --- | --- | --- |
-//! | `encrypt_nonce_prefixed`, `decrypt_nonce_prefixed` | nonce, tag, ciphertext | PyNaCl |
-//! | `encrypt`, `decrypt` | tag, ciphertext | libsodium's `_easy`, TweetNaCl.js |
-//! | `…_in_place_detached` | the tag apart; no allocator | libsodium's `_detached` |
+//! [`SecretBox`] takes a shared key, `SalsaBox` your secret key and their public key, and `sealed`
+//! only their public key. Each method's page gives its layout of nonce, tag and ciphertext.
 //!
 //! A box that fails to open leaves the caller's buffer as it was. Everything here runs in constant
 //! time, except that lengths are public.

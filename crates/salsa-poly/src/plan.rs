@@ -150,6 +150,7 @@ const FEW_BLOCKS: usize = if cfg!(kernel = "simd128") { 4 } else { ARMV7_BLOCKS 
 
 /// The stack that work on groups of so many blocks can take, which the dead-stack test checks: plain
 /// frames, the room, a last part-filled group, and what a kernel or Poly1305's lanes spill.
+#[cfg(kernel = "avx2")]
 const fn stack(blocks: usize) -> usize {
     let spills = if blocks <= 2 { 640 } else { 1792 };
     512 + 2 * 64 * blocks + spills

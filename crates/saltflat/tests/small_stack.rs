@@ -119,3 +119,23 @@ fn batches_with_and_without_forgeries() {
     let mut in_workspace = || Verifier::new().verify_into(&items, &mut workspace, &mut [false; 9]);
     assert_fits("in a workspace", 64, depth(&mut || assert!(in_workspace().is_err())));
 }
+
+#[cfg(feature = "ecdsa_batch")]
+#[test]
+fn ecdsa_on_every_curve() {
+    use saltflat::ecdsa_batch::{self, Curve::*, Item, Message, Signature};
+
+    let records = include_str!("../../../examples/ecdsa.jsonl").lines();
+    for (curve, record) in [P256, P521, Secp256k1, K283, K571].into_iter().zip(records) {
+        let record: serde_json::Value = record.parse().unwrap();
+        let [key, signature] = ["public_key", "signature"]
+            .map(|field| hex::decode(record[field].as_str().unwrap()).unwrap());
+        // Forgeries take both the sum and the single verification.
+        let item = Item::new(curve, &key, Message::Sha256(b"no"), Signature::Der(&signature));
+        let used = depth(&mut || {
+            let error = ecdsa_batch::verify(&[item.with_recovery_id(0); 4]).unwrap_err();
+            assert!(error.failures().all(|(_, cause)| cause == ecdsa_batch::Cause::Invalid));
+        });
+        assert_fits(&format!("ECDSA on {curve:?}"), 64, used);
+    }
+}

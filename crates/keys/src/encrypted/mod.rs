@@ -8,8 +8,9 @@ use alloc::vec;
 use ssh_cipher::{Cipher, Tag};
 
 pub use self::pbes2::open_pkcs8;
-use crate::openssh::{Envelope, Wire};
-use crate::{Bytes, Error, text};
+use crate::spelling::ssh_wire::{Envelope, Wire};
+use crate::spelling::text;
+use crate::{Bytes, Error};
 
 const MAX_BCRYPT_ROUNDS: (u64, &str) = (1024, "1,024 bcrypt rounds");
 const BAD_COST: Error = Error::Malformed("the key derivation's parameters are not valid");

@@ -15,7 +15,8 @@ use pkcs8::pkcs5::pbes2::{EncryptionScheme, PBES2_OID, PBKDF2_OID, Pbkdf2Prf, SC
 use sha2::{Sha224, Sha256, Sha384, Sha512};
 
 use super::{BAD_COST, afford};
-use crate::{Bytes, Error, text};
+use crate::spelling::text;
+use crate::{Bytes, Error};
 
 const MAX_PBKDF2_ITERATIONS: (u64, &str) = (10_000_000, "10,000,000 PBKDF2 iterations");
 const MAX_SCRYPT_BYTES: (u64, &str) = (256 << 20, "256 MiB for scrypt's 128·N·r·p");

@@ -4,7 +4,8 @@
 
 use alloc::vec;
 
-use crate::{Bytes, Key, text};
+use super::text;
+use crate::{Bytes, Key};
 
 /// A key pair's 64 bytes take at most this many digits, as 58^88 > 2^512.
 const MAX_DIGITS: usize = 88;

@@ -6,7 +6,9 @@ use core::fmt::Write;
 use serde_json::value::RawValue;
 use zeroize::Zeroizing;
 
-use crate::{Bytes, Error, Format, Key, Kind, Parsed, bare, foreign, jwk, tendermint, text};
+use super::{bare, foreign, jwk, tendermint};
+use crate::spelling::text;
+use crate::{Bytes, Error, Format, Key, Kind, Parsed};
 
 /// Values stay in the caller's text, which is wiped. Of repeated members the last counts, as
 /// RFC 7517 allows.

@@ -6,7 +6,9 @@ use alloc::format;
 use base64ct::Base64;
 use sha2::{Digest, Sha256};
 
-use crate::{Bytes, Error, Format, Key, Kind, Parsed, bare, json::Object, text};
+use super::{bare, json::Object};
+use crate::spelling::text;
+use crate::{Bytes, Error, Format, Key, Kind, Parsed};
 
 /// `None` if the object is not Tendermint's.
 pub fn read(file: &Object<'_>) -> Option<Result<Parsed, Error>> {

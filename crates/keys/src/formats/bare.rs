@@ -2,7 +2,10 @@
 
 use saltflat_ed25519::Signature;
 
-use crate::{Bytes, Error, Format, Key, Kind, MAX_FILE_LEN, base58, foreign, key::sized, text};
+use super::foreign;
+use crate::spelling::{base58, text};
+use crate::types::key::sized;
+use crate::{Bytes, Error, Format, Key, Kind, MAX_FILE_LEN};
 
 /// Reads an Ed25519 signature: 64 bytes as they are, in hex, or in base64 of either alphabet.
 ///

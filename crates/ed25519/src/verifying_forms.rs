@@ -1,10 +1,13 @@
-//! The ways to verify a whole message, which keys offer alike with and without a table.
+//! The ways to verify, which keys offer alike with and without a table.
 
-use crate::{Error, PreparedKey, Rules, Signature, VerifyingKey, hash::Domain};
+use crate::{
+    Error, PreparedKey, PreparedStreamVerifier, Rules, Signature, StreamVerifier, VerifyingKey,
+    hash::Domain,
+};
 
 /// The forms differ only in how they hash the challenge, and the keys only in their `check` of it.
 macro_rules! verification_forms {
-    () => {
+    ($Stream:ty) => {
         /// Verifies a signature.
         #[doc(alias = "crypto_sign_verify_detached")]
         pub fn verify(&self, message: &[u8], signature: &Signature) -> Result<(), Error> {
@@ -19,6 +22,16 @@ macro_rules! verification_forms {
             signature: &Signature,
         ) -> Result<(), Error> {
             self.verify_in(Domain::PLAIN, rules, message, signature)
+        }
+
+        /// Starts to verify a plain Ed25519 signature on a message that arrives in chunks.
+        pub fn verify_stream(&self, signature: &Signature) -> $Stream {
+            self.verify_stream_with(Rules::Standard, signature)
+        }
+
+        /// [`verify_stream`](Self::verify_stream) under the given rules.
+        pub fn verify_stream_with(&self, rules: Rules, signature: &Signature) -> $Stream {
+            <$Stream>::new(self, rules, signature)
         }
 
         /// Verifies an Ed25519ctx signature, whose context has 1 to 255 bytes.
@@ -95,9 +108,9 @@ macro_rules! verification_forms {
 }
 
 impl VerifyingKey {
-    verification_forms!();
+    verification_forms!(StreamVerifier);
 }
 
 impl PreparedKey {
-    verification_forms!();
+    verification_forms!(PreparedStreamVerifier<'_>);
 }

@@ -6,8 +6,11 @@ use base64ct::{Base64UrlUnpadded, Encoding};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::json::{self, Object};
-use crate::{Bytes, Error, Format, Key, Parsed, choice, foreign, key::Curve, text};
+use super::json::{self, Object};
+use super::{choice, foreign};
+use crate::spelling::text;
+use crate::types::key::Curve;
+use crate::{Bytes, Error, Format, Key, Parsed};
 
 /// Whether the object is meant as a JWK, even if it lacks a member.
 pub fn is_key(object: &Object<'_>) -> bool {

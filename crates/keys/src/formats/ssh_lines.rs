@@ -13,8 +13,11 @@ use alloc::{collections::BTreeSet, string::String, vec::Vec};
 
 use base64ct::{Base64, Encoding};
 
-use crate::openssh::{TYPE, Wire, refusal};
-use crate::{Error, Format, Parsed, choice, key::Curve, text};
+use super::choice;
+use crate::spelling::ssh_wire::{TYPE, Wire, refusal};
+use crate::spelling::text;
+use crate::types::key::Curve;
+use crate::{Error, Format, Parsed};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const ALL_REVOKED: Error = Error::UnsupportedFormat("a list of keys that are marked @revoked");

@@ -6,7 +6,7 @@ use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
 use saltflat_ed25519::{SigningKey, VerifyingKey};
 use saltflat_x25519::{PublicKey, StaticSecret};
 
-use crate::{Bytes, Error, text};
+use crate::{Bytes, Error};
 
 /// A key's algorithm, and whether it is secret.
 ///
@@ -220,9 +220,9 @@ impl Key {
     pub(crate) fn pair_bytes(&self) -> Bytes {
         match self {
             Self::Ed25519Secret(key) => {
-                text::join(&[key.as_bytes(), key.verifying_key().as_bytes()])
+                Bytes::new([&key.as_bytes()[..], key.verifying_key().as_bytes()].concat())
             }
-            other => text::join(&[other.as_bytes()]),
+            other => Bytes::new(other.as_bytes().into()),
         }
     }
 

@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 
 use base64ct::Base64;
 
-use crate::{Bytes, Error, Format, Parsed, choice, der, foreign, openssh, text};
+use super::{choice, der, foreign, openssh};
+use crate::spelling::text;
+use crate::{Bytes, Error, Format, Parsed};
 
 pub const PRIVATE: &str = "PRIVATE KEY";
 pub const PUBLIC: &str = "PUBLIC KEY";

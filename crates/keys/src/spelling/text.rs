@@ -5,7 +5,8 @@ use alloc::{string::String, vec, vec::Vec};
 use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding};
 use zeroize::Zeroizing;
 
-use crate::{Bytes, Error, encoding};
+use super::encoding;
+use crate::{Bytes, Error};
 
 /// A file's text, in whichever encoding it was saved.
 pub fn decode(file: &[u8]) -> Result<Zeroizing<String>, Error> {

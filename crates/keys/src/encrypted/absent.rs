@@ -1,0 +1,13 @@
+//! Without the `encrypted` feature, all that can be said of an encrypted key is that it is one.
+
+use pkcs8::der::asn1::AnyRef;
+
+use crate::{Bytes, Error, spelling::ssh_wire::Envelope};
+
+pub fn open_pkcs8(_: AnyRef<'_>, _: &[u8], _: Option<&[u8]>) -> Result<Bytes, Error> {
+    Err(Error::Encrypted)
+}
+
+pub fn open_openssh(_: &Envelope<'_>, _: Option<&[u8]>) -> Result<Bytes, Error> {
+    Err(Error::Encrypted)
+}

@@ -1,0 +1,74 @@
+//! What it costs to depend on saltflat: clean builds of a small program, beside ed25519-dalek.
+
+use std::path::Path;
+
+use xshell::Shell;
+
+use crate::shell::{cargo_in, command_in, root};
+use crate::{Job, Result, Run, install, toolchain};
+
+pub const JOB: Job = Job {
+    name: "build-times",
+    summary: "time a dependent's clean debug and release builds, beside ed25519-dalek's",
+    run: Run::Plain(run),
+};
+
+const RUNS: usize = 3;
+const MAIN: &str = "fn main() {
+    let key = SigningKey::from_bytes(std::hint::black_box(&[1; 32]));
+    key.verifying_key().verify(b\"hello\", &key.sign(b\"hello\")).unwrap();
+}";
+
+fn run() -> Result {
+    install::program("time", "time")?;
+    let (shell, facade) = (Shell::new()?, root().join("crates/saltflat"));
+    let ours = |options| format!("saltflat = {{ path = {facade:?}{options} }}");
+    let dependents = [
+        ("ed25519-dalek 3", "ed25519-dalek = '3'".into(), "ed25519_dalek::*"),
+        (
+            "saltflat with `std,tables`",
+            ours(", default-features = false, features = ['std', 'tables']"),
+            "saltflat::ed25519::*",
+        ),
+        ("saltflat with default features", ours(""), "saltflat::ed25519::*"),
+    ];
+
+    println!("| Dependency | Debug | Over dalek's | Release | Over dalek's |");
+    println!("| --- | ---: | ---: | ---: | ---: |");
+    let mut dalek = None;
+    for (name, dependency, import) in dependents {
+        let scratch = shell.create_temp_dir()?;
+        let folder = scratch.path();
+        let package = "[package]\nname = 'dependent'\nedition = '2024'";
+        shell.write_file(
+            folder.join("Cargo.toml"),
+            format!("{package}\n[dependencies]\n{dependency}"),
+        )?;
+        shell.write_file(folder.join("src/main.rs"), format!("use {import};\n{MAIN}"))?;
+        cargo_in(folder, "fetch --quiet").quiet().run()?;
+
+        let (debug, release) = (cpu_seconds(folder, "dev")?, cpu_seconds(folder, "release")?);
+        let (their_debug, their_release) = *dalek.get_or_insert((debug, release));
+        let ratios = [debug / their_debug, release / their_release];
+        println!("| {name} | {debug:.1} | {:.2} | {release:.1} | {:.2} |", ratios[0], ratios[1]);
+    }
+    Ok(())
+}
+
+/// The median of user plus system time, over clean builds.
+fn cpu_seconds(folder: &Path, profile: &str) -> Result<f64> {
+    let (shell, target, mut runs) = (Shell::new()?, folder.join("target"), Vec::new());
+    for _ in 0..RUNS {
+        shell.remove_path(&target)?;
+        let report = command_in(folder, "time")
+            .args(["--format", "%U %S"])
+            .arg(toolchain::cargo())
+            .args(["build", "--quiet", "--profile", profile])
+            .env("CARGO_TARGET_DIR", &target)
+            .read_stderr()?;
+        let times = report.lines().last().unwrap_or_default().split(' ');
+        runs.push(times.map(str::parse::<f64>).sum::<std::result::Result<f64, _>>()?);
+    }
+    runs.sort_by(f64::total_cmp);
+    Ok(runs[RUNS / 2])
+}
