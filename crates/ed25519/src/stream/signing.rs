@@ -18,6 +18,9 @@ type Unmoved<T> = alloc::boxed::Box<T>;
 #[cfg(not(all(feature = "alloc", not(target_os = "none"))))]
 type Unmoved<T> = T;
 
+/// Whether a pass can be moved into a call that clears the stack, to be wiped and freed there.
+const ON_HEAP: bool = size_of::<Unmoved<Reader>>() == size_of::<usize>();
+
 #[allow(clippy::useless_conversion, reason = "it is one only without the heap")]
 fn unmoved<T>(secret: T) -> Unmoved<T> {
     Unmoved::<T>::from(secret)
@@ -85,7 +88,7 @@ impl<'a> FirstPass<'a> {
     /// Ends this reading. Give the result the same message again, cut up in any way.
     pub fn second_pass(mut self) -> SecondPass<'a> {
         const R_AND_A: usize = 64;
-        scrubbed::<STACK, _>(|| {
+        let second = scrubbed::<STACK, _>(|| {
             let commitment = unmoved(Commitment::new(self.nonce.hash.finish_scalar()));
             SecondPass {
                 again: Self::new(self.key),
@@ -95,7 +98,11 @@ impl<'a> FirstPass<'a> {
                 }),
                 commitment,
             }
-        })
+        });
+        if ON_HEAP {
+            scrubbed::<WRAPPER_STACK, _>(move || drop(self));
+        }
+        second
     }
 }
 
@@ -134,14 +141,18 @@ impl SecondPass<'_> {
     ///
     /// [`Error::MessageChanged`] if the two readings differed.
     pub fn finish(mut self) -> Result<Signature, Error> {
-        scrubbed::<STACK, _>(|| {
+        let signature = scrubbed::<STACK, _>(|| {
             if !reveal(
                 Zeroizing::new(self.again.nonce.hash.finish_scalar()).ct_eq(&self.commitment.nonce),
             ) {
                 return Err(Error::MessageChanged);
             }
             Ok(self.again.key.respond(&self.commitment, &self.challenge.hash.finish_scalar()))
-        })
+        });
+        if ON_HEAP {
+            scrubbed::<WRAPPER_STACK, _>(move || drop(self));
+        }
+        signature
     }
 }
 
