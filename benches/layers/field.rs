@@ -58,5 +58,5 @@ fn on<B: Backend>(group: &mut Group<'_>, name: &str, backend: B, values: &[Packe
         product
     });
     time!("square", CHAIN, |x, _| x.square_times(CHAIN));
-    time!("sqrt_ratio", 1u32, |x, y| Fe::sqrt_ratio(&x, &y));
+    time!("sqrt_ratio", 1u32, |x, y| Fe::any_sqrt_ratio(&x, &y));
 }

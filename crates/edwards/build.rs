@@ -74,7 +74,8 @@ fn main() {
     });
 
     let text = format!(
-        "pub static BASE_COMB: Comb<{rows}, {entries}> = Comb({comb});\n\
+        "pub type BaseComb = Comb<{rows}, {entries}>;\n\
+         pub static BASE_COMB: BaseComb = Comb({comb});\n\
          pub const BASE_WIDE_COMB: Option<&WideComb> = {wide_comb};\n\
          /// 1, 3, 5, … times B, and the same times 2^128·B.\n\
          pub static BASE_MULTIPLES: [[NielsEntry; {base_multiples}]; 2] = {};\n\

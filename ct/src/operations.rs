@@ -5,7 +5,7 @@
 //! after the first. The constant-time checks see all of an operation, so it must take the same way
 //! for all secrets: a box always opens, or never does.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, vec::Vec};
 use core::hint::black_box;
 
 #[cfg(feature = "hazmat")]
@@ -14,7 +14,7 @@ use saltflat::ed25519::hazmat::ExpandedSigningKey;
 use saltflat::keys::{self, Format, Key};
 use saltflat::{
     ed25519::SigningKey,
-    edwards::{EdwardsPoint, MontgomeryPoint, Scalar},
+    edwards::{BasepointTable, EdwardsPoint, MontgomeryPoint, RistrettoPoint, Scalar},
     nacl::{self, Poly1305, Salsa8, Salsa20, SalsaBox, SecretBox, Tag, XSalsa20, sealed},
     x25519::{EphemeralSecret, PublicKey, StaticSecret, x25519, x25519_many},
 };
@@ -126,6 +126,8 @@ macro_rules! for_types {
     };
 }
 
+const COPIED: &str = "the types are `Copy`";
+
 pub const OPERATIONS: &[Operation] = &[
     operation("key generation and signing", |secret| {
         let key = SigningKey::from_bytes(start(secret));
@@ -187,6 +189,10 @@ pub const OPERATIONS: &[Operation] = &[
         let mut odd = *start::<64>(secret);
         odd[0] = 1;
         watch_ok!(ExpandedSigningKey::try_from(&odd[..]));
+        let key = SigningKey::from_bytes(start(secret));
+        watch!(ExpandedSigningKey::from(&key));
+        let key = ExpandedSigningKey::from(&key);
+        watch_ok!(ExpandedSigningKey::from_scalar(key.scalar(), start(secret)));
     })
     .thin(),
     operation("key pairs, comparison and conversion", |secret| {
@@ -263,7 +269,44 @@ pub const OPERATIONS: &[Operation] = &[
         watch!((point.double() - point == point, point.to_bytes(), point.to_montgomery()));
         watch!(MontgomeryPoint::BASEPOINT * a);
     })
-    .uncleared("the types are `Copy`"),
+    .uncleared(COPIED),
+    operation("ristretto255, and hashing to the curve", |secret| {
+        let point = RistrettoPoint::from_uniform_bytes(start(secret));
+        let bytes = point.to_bytes();
+        watch!(RistrettoPoint::from_bytes(&bytes).unwrap() == point);
+        watch_ok!(EdwardsPoint::encode_to_curve(message(secret), CONTEXT));
+    })
+    .uncleared(COPIED),
+    operation("the other hashes, and many at once", |secret| {
+        let inputs = &secret.as_chunks().0[..MANY[0]];
+        let points = Vec::from_iter(RistrettoPoint::from_uniform_bytes_many(inputs));
+        let encodings = Vec::from_iter(RistrettoPoint::to_bytes_many(&points));
+        watch!(RistrettoPoint::from_bytes_many(&encodings).all(|point| point.is_ok()));
+        watch!(RistrettoPoint::hash_to_curve_many(inputs, CONTEXT).unwrap().last());
+        let points = Vec::from_iter(EdwardsPoint::hash_to_curve_many(inputs, CONTEXT).unwrap());
+        watch!(EdwardsPoint::to_bytes_many(&points).last());
+        watch_ok!(RistrettoPoint::hash_to_curve(message(secret), CONTEXT));
+        watch_ok!(MontgomeryPoint::hash_to_curve(message(secret), CONTEXT));
+    })
+    .uncleared(COPIED)
+    .thin(),
+    // The two groups share this code.
+    operation("sums and products of many", |secret| {
+        let wide = &secret.as_chunks().0[..MANY[0]];
+        let mut scalars = Vec::from_iter(wide.iter().map(Scalar::from_bytes_mod_order_wide));
+        let points = Vec::from_iter(scalars.iter().map(RistrettoPoint::mul_base));
+        watch!(RistrettoPoint::mul_many(&scalars, &points).unwrap().sum::<RistrettoPoint>());
+        watch!(RistrettoPoint::multiscalar_mul(scalars.iter().copied().zip(points).take(2)));
+        watch!(Scalar::invert_many(&mut scalars));
+        watch_ok!(Scalar::try_from(&scalars[0].to_bytes()[..]));
+    })
+    .uncleared(COPIED),
+    operation("a table for another base", |secret| {
+        let table = BasepointTable::boxed(&RistrettoPoint::BASEPOINT.double());
+        watch!(&*table * &Scalar::generate_with(fill(secret)).unwrap());
+    })
+    .uncleared(COPIED)
+    .thin(),
     operation("Salsa20", |secret| {
         let (key, mut buffer) = (start(secret), *secret);
         for &length in MESSAGE_LENGTHS {
@@ -436,10 +479,10 @@ pub const OPERATIONS: &[Operation] = &[
         use saltflat::{ed25519::serde_secret as ed25519, x25519::serde_secret as x25519};
         use serde_json::{Deserializer, Serializer};
 
-        let (key, mut json) = (SigningKey::from_bytes(start(secret)), alloc::vec::Vec::new());
+        let (key, mut json) = (SigningKey::from_bytes(start(secret)), Vec::new());
         watch_ok!(ed25519::serialize(&key, &mut Serializer::new(&mut json)));
         watch_ok!(ed25519::deserialize(&mut Deserializer::from_slice(&json)));
-        let (key, mut json) = (StaticSecret::from_bytes(start(secret)), alloc::vec::Vec::new());
+        let (key, mut json) = (StaticSecret::from_bytes(start(secret)), Vec::new());
         watch_ok!(x25519::serialize(&key, &mut Serializer::new(&mut json)));
         watch_ok!(x25519::deserialize(&mut Deserializer::from_slice(&json)));
     })
@@ -449,10 +492,10 @@ pub const OPERATIONS: &[Operation] = &[
         use saltflat::{ed25519::serde_dalek_2 as ed25519, x25519::serde_dalek as x25519};
         use serde_json::{Deserializer, Serializer};
 
-        let (key, mut json) = (SigningKey::from_bytes(start(secret)), alloc::vec::Vec::new());
+        let (key, mut json) = (SigningKey::from_bytes(start(secret)), Vec::new());
         watch_ok!(ed25519::serialize(&key, &mut Serializer::new(&mut json)));
         watch_ok!(ed25519::deserialize::<SigningKey, _>(&mut Deserializer::from_slice(&json)));
-        let (key, mut json) = (StaticSecret::from_bytes(start(secret)), alloc::vec::Vec::new());
+        let (key, mut json) = (StaticSecret::from_bytes(start(secret)), Vec::new());
         watch_ok!(x25519::serialize(&key, &mut Serializer::new(&mut json)));
         watch_ok!(x25519::deserialize::<StaticSecret, _>(&mut Deserializer::from_slice(&json)));
     })

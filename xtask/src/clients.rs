@@ -14,6 +14,7 @@ fn run() -> Result {
     let features = "saltflat/pkcs8_0_11,saltflat/serde_1,saltflat/signature_3";
     cargo("test --test traits --features").arg(features).run()?;
     cargo("test --doc Migrating --features").arg(features).run()?;
+    cargo("test --package saltflat-edwards --features rayon --test groups threads").run()?;
     cargo("test --example service").run()?;
 
     install::rust_component("fmt", "rustfmt")?;

@@ -9,59 +9,11 @@ use dalek::traits::VartimeMultiscalarMul;
 use saltflat::edwards::{EdwardsPoint, Method, Scalar};
 
 use super::Family;
-use crate::inputs::{ROTATION, bytes};
+use super::beside_dalek::{Shared, row, table};
+use crate::inputs::bytes;
 use crate::row::Row;
 
 pub const FAMILY: Family = Family { name: "edwards", by_default: true, rows };
-
-/// A value that both libraries have.
-trait Shared: PartialEq + 'static {
-    type Dalek: PartialEq;
-
-    fn for_dalek(&self) -> Self::Dalek;
-}
-
-impl Shared for Scalar {
-    type Dalek = dalek::Scalar;
-
-    fn for_dalek(&self) -> dalek::Scalar {
-        dalek::Scalar::from_bytes_mod_order(self.to_bytes())
-    }
-}
-
-impl Shared for EdwardsPoint {
-    type Dalek = dalek::EdwardsPoint;
-
-    fn for_dalek(&self) -> dalek::EdwardsPoint {
-        CompressedEdwardsY(self.to_bytes()).decompress().unwrap()
-    }
-}
-
-impl Shared for [u8; 32] {
-    type Dalek = Self;
-
-    fn for_dalek(&self) -> Self {
-        *self
-    }
-}
-
-/// A row of calls on `items` terms each. The operations get the index of their first operand.
-fn row<T: Shared>(
-    name: &str,
-    items: usize,
-    ours: impl Fn(usize) -> T + 'static,
-    theirs: impl Fn(usize) -> T::Dalek + 'static,
-) -> Row {
-    let count = (ROTATION / items).max(4);
-    let expected: Vec<T> = (0..count).map(|call| ours(call * items)).collect();
-    let for_dalek: Vec<_> = expected.iter().map(T::for_dalek).collect();
-    Row::new(name, items, move |call| ours(call % count * items) == expected[call % count])
-        .peer("dalek", move |call| theirs(call % count * items) == for_dalek[call % count])
-}
-
-fn table<T>(entry: impl Fn(usize) -> T) -> &'static [T] {
-    (0..4096).map(entry).collect::<Vec<_>>().leak()
-}
 
 fn rows() -> Vec<Row> {
     let wide = table(|i| bytes::<64>("scalar", i));
@@ -121,6 +73,7 @@ fn rows() -> Vec<Row> {
             },
         ),
         sum("Sum of 16 terms", 16),
+        sum("Sum of 64 terms", 64),
         sum("Sum of 128 terms", 128),
         sum("Sum of 1,024 terms", 1024),
     ]

@@ -5,6 +5,8 @@
 
 #[cfg(feature = "curve25519-peers")]
 mod batch;
+#[cfg(feature = "edwards-peers")]
+mod beside_dalek;
 #[cfg(feature = "ecdsa-peers")]
 mod ecdsa;
 #[cfg(feature = "curve25519-peers")]
@@ -16,6 +18,8 @@ mod ifma;
 mod methods;
 #[cfg(feature = "nacl-peers")]
 mod nacl;
+#[cfg(all(feature = "edwards-peers", not(feature = "on-release")))]
+mod ristretto;
 #[cfg(feature = "curve25519-peers")]
 mod x25519;
 
@@ -40,6 +44,8 @@ pub const FAMILIES: &[Family] = &[
     x25519::FAMILY,
     #[cfg(feature = "edwards-peers")]
     edwards::FAMILY,
+    #[cfg(all(feature = "edwards-peers", not(feature = "on-release")))]
+    ristretto::FAMILY,
     #[cfg(feature = "nacl-peers")]
     nacl::FAMILY,
     #[cfg(feature = "ecdsa-peers")]

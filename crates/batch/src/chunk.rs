@@ -12,9 +12,7 @@ use saltflat_ed25519::{
 use saltflat_edwards::internal::MAX_LANES;
 use saltflat_edwards::{
     Scalar,
-    internal::{
-        Affine, Decoded, Equation, Point, Term, check_each_vartime, decode_many, scalar_from_u128,
-    },
+    internal::{Affine, Decoded, Equation, Point, Term, check_each_vartime, decode_many},
 };
 
 use crate::Item;
@@ -127,7 +125,7 @@ impl<'a> Chunk<'a> {
             else {
                 continue;
             };
-            let z = scalar_from_u128(randomizer);
+            let z = Scalar::from_u128(randomizer);
             base -= z * s;
             push(terms, z, r.extended())?;
             let signer = self.entries.get_mut(usize::from(signer))?;

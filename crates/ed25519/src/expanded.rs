@@ -18,7 +18,7 @@ pub const STACK: usize = 11 << 10;
 /// public key is always computed here and never accepted.
 #[derive(Clone)]
 pub struct Expanded {
-    scalar: Zeroizing<Scalar>,
+    pub scalar: Zeroizing<Scalar>,
     prefix: Zeroizing<[u8; 32]>,
     pub public: VerifyingKey,
 }

@@ -1,13 +1,9 @@
 //! The hashes of a signature, and the prefix that keeps the three variants apart.
 
 use saltflat_edwards::Scalar;
-#[cfg(not(target_os = "none"))]
-use sha2::{Digest, Sha512};
-use zeroize::Zeroizing;
+pub use saltflat_edwards::internal::Hash;
 
 use crate::Error;
-#[cfg(target_os = "none")]
-use crate::small_sha512::Sha512;
 
 /// Which variant is in use: RFC 8032's dom2, with its flag and context.
 #[derive(Clone, Copy)]
@@ -41,7 +37,7 @@ impl<'a> Domain<'a> {
     /// the curve arithmetic.
     #[inline(never)]
     pub fn scalar(self, parts: &[&[u8]]) -> Scalar {
-        let mut hash = Hash(Sha512::new());
+        let mut hash = Hash::of(&[]);
         if let Some((flag, context)) = self.0 {
             hash.update(b"SigEd25519 no Ed25519 collisions");
             hash.update(&[flag, context.len() as u8]);
@@ -49,46 +45,6 @@ impl<'a> Domain<'a> {
         }
         parts.iter().for_each(|part| hash.update(part));
         hash.finish_scalar()
-    }
-}
-
-/// SHA-512, which wipes its state when dropped.
-#[derive(Clone)]
-pub struct Hash(Sha512);
-
-impl Hash {
-    /// A hash that has read `parts`.
-    #[inline]
-    pub fn of(parts: &[&[u8]]) -> Self {
-        let mut hash = Self(Sha512::new());
-        parts.iter().for_each(|part| hash.update(part));
-        hash
-    }
-
-    /// Reads more bytes.
-    pub fn update(&mut self, bytes: &[u8]) {
-        self.0.update(bytes);
-    }
-
-    /// The digest. Do not use the hash afterwards: it is borrowed only since a move would leave a copy.
-    #[inline]
-    pub fn finish(&mut self) -> Zeroizing<[u8; 64]> {
-        let mut digest = Zeroizing::new([0; 64]);
-        #[cfg(target_os = "none")]
-        self.0.finish_into(&mut digest);
-        #[cfg(not(target_os = "none"))]
-        self.0.finalize_into_reset((&mut *digest).into());
-        digest
-    }
-
-    pub(crate) fn finish_scalar(&mut self) -> Scalar {
-        Scalar::from_bytes_mod_order_wide(&self.finish())
-    }
-}
-
-impl core::fmt::Debug for Hash {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.debug_struct("Hash").finish_non_exhaustive()
     }
 }
 

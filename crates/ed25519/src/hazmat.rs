@@ -2,13 +2,13 @@
 
 use core::fmt;
 
-use saltflat_base::internal::{reveal, scrubbed, secret_clone, sized};
+use saltflat_base::internal::{WRAPPER_STACK, reveal, scrubbed, secret_clone, sized};
 use saltflat_edwards::{Scalar, internal::clamp};
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{
-    Error,
+    Error, SigningKey,
     expanded::{Expanded, STACK},
     signature::halves,
 };
@@ -27,7 +27,7 @@ use crate::{
 ///
 /// The hazard: the prefix must be secret, uniformly random and used with no other scalar, or
 /// signatures reveal the key. Nothing here can check that. libsodium's 64-byte keys are not of
-/// this kind; they belong in [`SigningKey::from_keypair_bytes`](crate::SigningKey::from_keypair_bytes).
+/// this kind; they belong in [`SigningKey::from_keypair_bytes`].
 #[doc(alias = "ExpandedSecretKey")]
 pub struct ExpandedSigningKey {
     expanded: Expanded,
@@ -43,6 +43,21 @@ impl ExpandedSigningKey {
     /// [`Error::KeySmallOrder`] if the scalar is a multiple of ℓ, as in a zeroed key.
     pub fn from_bytes(bytes: &[u8; 64]) -> Result<Self, Error> {
         let (scalar, prefix) = halves(bytes);
+        Self::from_parts(scalar, prefix)
+    }
+
+    /// The key with this scalar, such as a blinded or a derived one, and this nonce prefix.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::KeySmallOrder`] if the scalar is zero.
+    pub fn from_scalar(scalar: &Scalar, prefix: &[u8; 32]) -> Result<Self, Error> {
+        scrubbed::<WRAPPER_STACK, _>(|| {
+            Self::from_parts(&Zeroizing::new(scalar.to_bytes()), prefix)
+        })
+    }
+
+    fn from_parts(scalar: &[u8; 32], prefix: &[u8; 32]) -> Result<Self, Error> {
         scrubbed::<STACK, _>(|| {
             if reveal(Zeroizing::new(Scalar::from_bytes_mod_order(scalar)).ct_eq(&Scalar::ZERO)) {
                 return Err(Error::KeySmallOrder);
@@ -57,7 +72,18 @@ impl ExpandedSigningKey {
         scrubbed::<STACK, _>(|| Self { expanded: Expanded::new(&clamp(scalar), prefix) })
     }
 
+    /// The secret scalar: the public key is this times B.
+    pub fn scalar(&self) -> &Scalar {
+        &self.expanded.scalar
+    }
+
     signing_methods!();
+}
+
+impl From<&SigningKey> for ExpandedSigningKey {
+    fn from(key: &SigningKey) -> Self {
+        scrubbed::<WRAPPER_STACK, _>(|| Self { expanded: key.expanded.clone() })
+    }
 }
 
 impl TryFrom<&[u8]> for ExpandedSigningKey {

@@ -35,8 +35,6 @@ mod prepared;
 mod rules;
 mod signature;
 mod signing;
-#[cfg(any(test, target_os = "none"))]
-mod small_sha512;
 mod stream;
 mod traits;
 mod verifying;

@@ -4,8 +4,11 @@ use core::{cmp::Ordering, fmt, hash};
 
 use saltflat_base::internal::{Hex, sized};
 use saltflat_edwards::{
-    Scalar,
-    internal::{Decoded, Equation, Point, decode, decode_pair, is_torsion_free, montgomery_u},
+    EdwardsPoint, Scalar,
+    internal::{
+        Decoded, Equation, Point, decode, decode_pair, from_public_point, is_torsion_free,
+        montgomery_u, to_public_point,
+    },
 };
 
 use crate::{Error, Rules, Signature, hash::challenge, rules::Policy, signature::split};
@@ -152,6 +155,22 @@ impl VerifyingKey {
         let r = r.as_ref().filter(|r| policy.admits_r(r)).ok_or(Error::InvalidSignature)?;
         let equation = Equation { s, r: &r.point, k, a: &self.decoded.point };
         equation.holds_vartime(policy.cofactor).then_some(()).ok_or(Error::InvalidSignature)
+    }
+}
+
+/// The key for a public point of any order. Whether the rules allow it is decided when it verifies.
+impl From<EdwardsPoint> for VerifyingKey {
+    fn from(point: EdwardsPoint) -> Self {
+        let mut key = Self::from_prime_order(from_public_point(&point));
+        key.decoded.small_order = point.is_small_order();
+        key
+    }
+}
+
+/// The key's point, which is already decoded.
+impl From<VerifyingKey> for EdwardsPoint {
+    fn from(key: VerifyingKey) -> Self {
+        to_public_point(key.decoded.point.extended())
     }
 }
 

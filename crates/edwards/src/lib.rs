@@ -1,8 +1,8 @@
-//! Scalars and points of Curve25519, for people who build protocols.
+//! Scalars, points of Curve25519, and the group ristretto255, for people who build protocols.
 //!
 //! Everything runs in constant time unless its name ends in `_vartime` or its page says that it is
-//! for public data. The curve has 8ℓ points, not ℓ: a protocol that needs a group of prime order
-//! must check [`EdwardsPoint::is_torsion_free`] or clear the cofactor itself.
+//! for public data. Prefer [`RistrettoPoint`], whose group has prime order. The curve has 8ℓ points,
+//! not ℓ: with [`EdwardsPoint`], a protocol must check for torsion or clear the cofactor itself.
 //!
 //! ```
 //! # mod saltflat { pub use saltflat_edwards as edwards; }
@@ -22,10 +22,15 @@ extern crate alloc;
 #[macro_use]
 mod operators;
 
+mod error;
+
 // Integers modulo ℓ, and ways to write them as digits.
 mod scalar;
 
-// Points, their encoding, and the group law.
+// SHA-512, and stretching its output.
+mod hash;
+
+// Points, their encodings, the maps to them, and the group law.
 mod group;
 
 // Scalar multiplication on the Edwards curve.
@@ -37,16 +42,23 @@ mod montgomery;
 // The equation that a signature must satisfy.
 mod equation;
 
-// The point types that users see.
+// The types that users see.
 mod public;
+
+// Other crates' traits for them.
+mod traits;
 
 #[cfg(test)]
 mod tests;
 
-pub use group::encoding::Error;
+pub use error::Error;
 pub use mul::multiscalar::Method;
-pub use public::{EdwardsPoint, MontgomeryPoint};
+#[cfg(feature = "alloc")]
+pub use public::FixedPoints;
+pub use public::{BasepointTable, EdwardsPoint, GroupPoint, MontgomeryPoint, RistrettoPoint};
 pub use scalar::Scalar;
+#[cfg(feature = "serde_1")]
+pub use traits::serde::serde_dalek;
 
 /// What the sibling crates build on. It can change in any release.
 #[doc(hidden)]
@@ -56,6 +68,7 @@ pub mod internal {
     pub use crate::equation::{Cofactor, Equation, check_each_vartime};
     pub use crate::group::encoding::{Decoded, decode, decode_many, decode_pair};
     pub use crate::group::point::{Affine, Point};
+    pub use crate::hash::Hash;
     pub use crate::montgomery::{clamp, ladder_many, montgomery_u};
     pub use crate::mul::comb::{MANY, encode_base_multiples, mul_base};
     #[cfg(feature = "alloc")]
@@ -63,5 +76,15 @@ pub mod internal {
     pub use crate::mul::multiscalar::{Term, sum_in_place_vartime};
     pub use crate::mul::variable_base::is_torsion_free;
     pub use crate::mul::wide_comb::WideComb;
-    pub use crate::scalar::{canonical_scalar_vartime, scalar_from_u128};
+    pub use crate::scalar::canonical_scalar_vartime;
+
+    /// The public type's point.
+    pub fn from_public_point(point: &crate::EdwardsPoint) -> &Point {
+        &point.0
+    }
+
+    /// The point as the public type.
+    pub fn to_public_point(point: Point) -> crate::EdwardsPoint {
+        crate::EdwardsPoint(point)
+    }
 }

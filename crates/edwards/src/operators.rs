@@ -48,3 +48,30 @@ macro_rules! constant_time_equality {
         impl Eq for $Type {}
     };
 }
+
+/// Implements `scalar * point` through `point * scalar`, for every mix of values and references.
+macro_rules! scalar_times {
+    ($Point:ty) => {
+        scalar_times!($Point: Scalar, $Point; Scalar, &$Point; &Scalar, $Point; &Scalar, &$Point);
+    };
+    ($Point:ty: $($Left:ty, $Right:ty);+) => {$(
+        impl core::ops::Mul<$Right> for $Left {
+            type Output = $Point;
+
+            fn mul(self, point: $Right) -> $Point {
+                point * self
+            }
+        }
+    )+};
+}
+
+/// Implements `Sum` or `Product`, over values and over references.
+macro_rules! total {
+    ($Trait:ident::$method:ident, $Type:ty, $empty:expr, $operator:tt) => {
+        impl<T: core::borrow::Borrow<$Type>> $Trait<T> for $Type {
+            fn $method<I: Iterator<Item = T>>(terms: I) -> Self {
+                terms.fold($empty, |total, term| total $operator term.borrow())
+            }
+        }
+    };
+}

@@ -35,8 +35,11 @@ pub mod internal {
         Backend, CoordinateLanes, Coordinates, Fe, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, Mask,
         Packed, Shuffle, TwoLanes,
     };
-    pub use crate::functions::invert_batch;
+    #[cfg(not(word32))]
+    pub use crate::functions::safegcd;
+    pub use crate::functions::{Invertible, SQRT_MINUS_ONE, invert_batch};
     pub use crate::layouts::{
+        compact::Compact,
         ifma::Ifma51,
         radix25::{Radix25, karatsuba, p_limb},
         radix51::{Limb, Radix51},

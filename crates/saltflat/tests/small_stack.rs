@@ -14,7 +14,7 @@ use std::{cell::Cell, fs::File, hint::black_box, os::unix::fs::FileExt};
 use saltflat::{
     batch::{Item, Method, Verifier, Workspace},
     ed25519::{self, PreparedKey, Rules, SigningKey},
-    edwards::{EdwardsPoint, Scalar},
+    edwards::{BasepointTable, EdwardsPoint, FixedPoints, Scalar},
 };
 
 const LENGTH: usize = 5000;
@@ -84,6 +84,12 @@ fn single_and_prepared_keys() {
 
 #[test]
 fn sums_of_products() {
+    let point = EdwardsPoint::BASEPOINT;
+    assert_fits("BasepointTable::boxed", 32, depth(&mut || drop(BasepointTable::boxed(&point))));
+    let moved = depth(&mut || _ = black_box(&BasepointTable::new(&point)));
+    assert_fits("BasepointTable::new", 192, moved);
+    let mut fixed = || _ = FixedPoints::new(&[point]).multiscalar_mul_vartime(&[Scalar::ONE], &[]);
+    assert_fits("FixedPoints", 64, depth(&mut fixed));
     let terms = (1..=8).map(|n| (-Scalar::from(n), EdwardsPoint::BASEPOINT));
     for method in [Method::Straus, Method::Pippenger, Method::BosCoster] {
         let mut sum =

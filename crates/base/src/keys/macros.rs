@@ -4,11 +4,14 @@ use core::fmt;
 
 /// Gives a secret type `generate_with`, `generate`, `random` and a redacted `Debug`.
 ///
-/// `$make` builds the type from a reference to 32 random bytes.
+/// `$make` builds the type from a reference to random bytes: 32, unless another length is given.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! secret_constructors {
     ($Secret:ident, $make:expr) => {
+        $crate::secret_constructors!($Secret, 32, $make);
+    };
+    ($Secret:ident, $length:literal, $make:expr) => {
         impl $Secret {
             /// Makes a new secret from a generator of your own, such as a board's.
             ///
@@ -21,7 +24,7 @@ macro_rules! secret_constructors {
                 fill: impl FnOnce(&mut [u8]) -> Result<(), E>,
             ) -> Result<Self, E> {
                 $crate::internal::scrubbed::<{ $crate::internal::WRAPPER_STACK }, _>(|| {
-                    let mut bytes = $crate::internal::zeroize::Zeroizing::new([0; 32]);
+                    let mut bytes = $crate::internal::zeroize::Zeroizing::new([0; $length]);
                     fill(&mut *bytes)?;
                     Ok($make(&*bytes))
                 })

@@ -31,7 +31,7 @@ pub enum Form {
     Tuple(&'static [&'static str]),
 }
 
-/// A key or a signature.
+/// A key, a signature, a scalar or a point.
 pub trait Stored: for<'a> TryFrom<&'a [u8], Error: fmt::Display> {
     /// The number of bytes: at most 64.
     const LEN: usize;
@@ -43,12 +43,12 @@ pub trait Stored: for<'a> TryFrom<&'a [u8], Error: fmt::Display> {
     const DALEK_3: Form;
 
     /// The bytes that `try_from` reads.
-    fn stored_bytes(&self) -> &[u8];
+    fn stored_bytes(&self) -> impl AsRef<[u8]>;
 }
 
 /// Serializes `value` in this form.
 pub fn write<T: Stored, S: Serializer>(value: &T, form: Form, to: S) -> Result<S::Ok, S::Error> {
-    let work = || Writer(value.stored_bytes(), form).serialize(to);
+    let work = || Writer(value.stored_bytes().as_ref(), form).serialize(to);
     if T::IS_SECRET { scrubbed::<STACK, _>(work) } else { work() }
 }
 
@@ -155,8 +155,23 @@ macro_rules! serde_traits {
             const DALEK_2: Form = $dalek_2;
             const DALEK_3: Form = $dalek_3;
 
-            fn stored_bytes(&self) -> &[u8] {
+            fn stored_bytes(&self) -> impl AsRef<[u8]> {
                 self.as_bytes()
+            }
+        }
+    };
+    (@public $Public:ident) => {
+        /// Hex in readable formats, and bytes in the others.
+        impl Serialize for $Public {
+            fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                write(self, Form::Hex, to)
+            }
+        }
+
+        /// From serde_json, this also takes dalek's array of numbers.
+        impl<'de> Deserialize<'de> for $Public {
+            fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                read(Form::Hex, from)
             }
         }
     };
@@ -166,20 +181,7 @@ macro_rules! serde_traits {
         $crate::serde_traits!(@stored $Secret, true, $secret_forms);
         $(
             $crate::serde_traits!(@stored $Public, false, $forms);
-
-            /// Hex in readable formats, and bytes in the others.
-            impl Serialize for $Public {
-                fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                    write(self, Form::Hex, to)
-                }
-            }
-
-            /// From serde_json, this also takes dalek's array of numbers.
-            impl<'de> Deserialize<'de> for $Public {
-                fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                    read(Form::Hex, from)
-                }
-            }
+            $crate::serde_traits!(@public $Public);
         )+
 
         /// Serializes a secret key on purpose: name this module in `#[serde(with = "…")]`.

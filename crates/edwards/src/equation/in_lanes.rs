@@ -2,7 +2,7 @@
 //! in step.
 
 use saltflat_base::internal::outline;
-use saltflat_field25519::internal::{Backend, MAX_LANES};
+use saltflat_field25519::internal::{Backend, MAX_LANES, Packed};
 
 use super::{Cofactor, Equation, Shortened};
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     mul::{
         multiples::digit_width,
         tables::BASE_MULTIPLES,
-        variable_base::{self, ENTRIES, WIDTH},
+        variable_base::{ENTRIES, WIDTH},
     },
     scalar::{ORDER, Scalar, digits::Digit, uint::U256},
 };
@@ -67,7 +67,7 @@ pub fn check_vartime<B: Backend>(
     outline!(backend, {
         for (i, table) in tables.iter_mut().enumerate() {
             let points = Extended::load(backend, |lane| &points[i][lane]);
-            variable_base::multiples(&points, |index, lane, position, value| {
+            multiples(&points, |index, lane, position, value| {
                 table[lane][index + 1][position] = value;
             });
         }
@@ -99,6 +99,19 @@ pub fn check_vartime<B: Backend>(
         *verdict = cofactor.accepts(difference);
     }
     equations.len()
+}
+
+/// Hands `sink` 1 to [`ENTRIES`] times each lane's point: the multiple's index, then what
+/// [`Cached::store`] gives.
+#[inline(always)]
+fn multiples<B: Backend>(point: &Extended<B>, mut sink: impl FnMut(usize, usize, usize, Packed)) {
+    let (step, mut multiple) = (point.cached(), *point);
+    for index in 0..ENTRIES {
+        if index > 0 {
+            multiple = multiple.plus_cached(&step).extended();
+        }
+        multiple.cached().store(|lane, position, value| sink(index, lane, position, value));
+    }
 }
 
 /// The size of each lane's digit, and the lanes whose digit is negative.

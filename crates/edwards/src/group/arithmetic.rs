@@ -3,7 +3,7 @@
 //! The larger ones are never inlined: each has two backends' code, and many callers.
 
 use saltflat_base::internal::outline;
-use saltflat_field25519::internal::{Fe, dispatch};
+use saltflat_field25519::internal::{Fe, Packed, dispatch};
 
 use super::{
     point::Point,
@@ -39,6 +39,16 @@ impl Point {
             (0..times).for_each(|_| point.double());
             point.pack()
         })
+    }
+
+    /// `picked` if the secret `bit` is 1, `otherwise` if it is 0.
+    pub fn select(bit: u32, picked: &Self, otherwise: &Self) -> Self {
+        Self {
+            x: Packed::select(bit, &picked.x, &otherwise.x),
+            y: Packed::select(bit, &picked.y, &otherwise.y),
+            z: Packed::select(bit, &picked.z, &otherwise.z),
+            t: Packed::select(bit, &picked.t, &otherwise.t),
+        }
     }
 
     /// Whether this is the neutral element: the only point with y = 1.

@@ -13,11 +13,13 @@
 //! | Accumulator | Y, X, Z, T | 1, 1, 1, 1 |
 //! | Addend | Y + X, Y − X, 2Z, 2d·T | 1, 1, 1, and 2 if negated |
 
-use saltflat_base::internal::{outline, outline_for_size};
-use saltflat_field25519::internal::{CoordinateLanes, Coordinates, Mask, Packed, Shuffle};
+use saltflat_base::internal::{LaneBits, outline, outline_for_size};
+use saltflat_field25519::internal::{
+    CoordinateLanes, Coordinates, MAX_LANES, Mask, Packed, Shuffle,
+};
 
 use super::{
-    formulas::Formulas,
+    formulas::{ConstantTimeFormulas, Formulas},
     point::{D2, NielsEntry, Point, TWO},
 };
 
@@ -46,12 +48,6 @@ pub fn to_addend<L: CoordinateLanes>(lanes: L, point: &Coordinates<L>) -> Coordi
     outline_for_size!(lanes, &sum_and_difference(point) * &Coordinates::load(lanes, factors))
 }
 
-/// [`to_addend`] in a function that all callers share.
-#[inline(always)]
-pub fn to_addend_by_call<L: CoordinateLanes>(lanes: L, point: &Coordinates<L>) -> Coordinates<L> {
-    outline!(lanes, to_addend(lanes, point))
-}
-
 /// An accumulator that holds the point, or its opposite if `negative` is 1.
 #[cfg(any(test, feature = "alloc"))]
 #[inline(always)]
@@ -64,7 +60,7 @@ pub fn start_signed<L: CoordinateLanes>(lanes: L, point: &Point, negative: u32) 
 
 /// Adds an addend, or subtracts it if `negative` is 1.
 #[inline(always)]
-pub fn add_signed<L: CoordinateLanes>(
+fn add_signed<L: CoordinateLanes>(
     lanes: L,
     sum: &mut Coordinates<L>,
     addend: &Coordinates<L>,
@@ -72,12 +68,6 @@ pub fn add_signed<L: CoordinateLanes>(
 ) {
     let signed = outline_for_size!(lanes, Coordinates::select(negative, &negated(addend), addend));
     add(lanes, sum, &signed);
-}
-
-/// [`add`] in a function that all callers share, for loops too short to be worth a copy.
-#[inline(always)]
-fn add_by_call<L: CoordinateLanes>(lanes: L, sum: &mut Coordinates<L>, addend: &Coordinates<L>) {
-    outline!(lanes, add(lanes, sum, addend));
 }
 
 /// Adds an addend.
@@ -126,13 +116,13 @@ impl<L: CoordinateLanes> Formulas for L {
     fn odd_multiples<const N: usize>(self, point: &Point, multiples: &mut [Self::Addend; N]) {
         let mut sum = self.start(point);
         // By the addition, which is complete: the doubling would need a copy of its own here.
-        let (mut twice, mut addend) = (sum, to_addend_by_call(self, &sum));
-        add_by_call(self, &mut twice, &addend);
-        let twice = to_addend_by_call(self, &twice);
+        let (mut twice, mut addend) = (sum, self.entry(&sum));
+        self.add_entry(&mut twice, &addend, 0);
+        let twice = self.entry(&twice);
         for (i, multiple) in multiples.iter_mut().enumerate() {
             if i > 0 {
-                add_by_call(self, &mut sum, &twice);
-                addend = to_addend_by_call(self, &sum);
+                self.add_entry(&mut sum, &twice, 0);
+                addend = self.entry(&sum);
             }
             *multiple = [addend, negated(&addend)];
         }
@@ -186,5 +176,56 @@ impl<L: CoordinateLanes> Formulas for L {
         // An entry has Z = 1, and so 2Z = 2.
         let [y_plus_x, y_minus_x, t2d] = entry;
         add_signed(self, sum, &Coordinates::load(self, [y_plus_x, y_minus_x, &TWO, t2d]), negative);
+    }
+}
+
+impl<L: CoordinateLanes> ConstantTimeFormulas for L {
+    const POINTS: usize = 1;
+    type Entry = Coordinates<L>;
+
+    #[inline(always)]
+    fn start_each(self, points: &[Point; MAX_LANES]) -> Coordinates<L> {
+        outline!(self, self.start(&points[0]))
+    }
+
+    #[inline(always)]
+    fn finish_each(self, sum: &Coordinates<L>, points: &mut [Point; MAX_LANES]) {
+        outline!(self, points[0] = self.finish(sum));
+    }
+
+    #[inline(always)]
+    fn entry(self, sum: &Coordinates<L>) -> Coordinates<L> {
+        outline!(self, to_addend(self, sum))
+    }
+
+    #[inline(always)]
+    fn pick<const N: usize>(
+        self,
+        table: &[Coordinates<L>; N],
+        wanted: &[LaneBits; N],
+        otherwise: &Coordinates<L>,
+    ) -> Coordinates<L> {
+        let mut found = *otherwise;
+        for (entry, &bit) in table.iter().zip(wanted) {
+            found = Coordinates::select(bit, entry, &found);
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn add_entry(self, sum: &mut Coordinates<L>, entry: &Coordinates<L>, negative: LaneBits) {
+        outline!(self, add_signed(self, sum, entry, negative));
+    }
+
+    #[inline(always)]
+    fn double_times(self, sum: &mut Coordinates<L>, times: u32) {
+        outline!(self, {
+            // A copy can stay in registers.
+            let mut point = *sum;
+            for _ in 0..times {
+                self.double(&mut point);
+            }
+            *sum = point;
+        });
     }
 }

@@ -1,49 +1,14 @@
 //! Points as 32 bytes: y, with the sign of x in the top bit (the Ed25519 paper, sections 2 and 5).
 
-use core::fmt;
-
-use saltflat_base::{
-    LengthError,
-    internal::{LaneBits, outline, outline_for_size},
-};
-use saltflat_field25519::internal::{Backend, Fe, MAX_LANES, Packed, dispatch};
+use saltflat_base::internal::{LaneBits, outline, outline_for_size};
+use saltflat_field25519::internal::{Backend, Fe, MAX_LANES, Packed, dispatch, invert_batch};
 
 use super::{
+    in_lanes::GROUP,
     point::{Affine, Point},
     point_per_lane::small_order_lanes,
 };
 use crate::scalar::euclid::invert_vartime;
-
-/// Why bytes were refused as a point.
-///
-/// ```
-/// # mod saltflat { pub use saltflat_edwards as edwards; }
-/// use saltflat::edwards::{EdwardsPoint, Error};
-///
-/// assert_eq!(EdwardsPoint::from_bytes(&[2; 32]), Err(Error::NotOnCurve));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Error {
-    /// No point of the curve has this coordinate.
-    NotOnCurve,
-    /// The point has another, canonical encoding: y is at least p, or x is 0 with its sign bit set.
-    NotCanonical,
-    /// The slice was not 32 bytes long.
-    Length(LengthError),
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NotOnCurve => f.write_str("the point is not on the curve"),
-            Self::NotCanonical => f.write_str("the point's encoding is not canonical"),
-            Self::Length(error) => write!(f, "wrong length for a point: {error}"),
-        }
-    }
-}
-
-impl core::error::Error for Error {}
 
 /// A public point, with the facts that verification rules ask about.
 #[derive(Clone, Copy, Debug)]
@@ -114,6 +79,22 @@ fn decode_group(bytes: &[&[u8; 32]; MAX_LANES], count: usize) -> [Option<Decoded
     }
 }
 
+/// Decodes each input.
+pub fn decode_each(encodings: &[[u8; 32]], decoded: &mut [Option<Decoded>]) {
+    decoded.fill(None);
+    let sink = |decoded: &mut [_], job: usize, point| decoded[job] = Some(point);
+    decode_many(decoded, encodings.len(), |_, job| encodings.get(job), sink);
+}
+
+/// Encodes at most [`GROUP`] points, with one inversion. They may be secret.
+pub fn encode_each(points: &[Point], encodings: &mut [[u8; 32]]) {
+    let inverses = &mut [Packed::ZERO; GROUP][..points.len()];
+    invert_batch(inverses, |i| &points[i].z);
+    for ((encoding, point), inverse) in encodings.iter_mut().zip(points).zip(inverses) {
+        *encoding = point.scaled(inverse).encode();
+    }
+}
+
 /// Decodes one point in each lane (RFC 8032, section 5.1.3).
 pub fn decode_lanes<B: Backend>(
     backend: B,
@@ -126,7 +107,7 @@ pub fn decode_lanes<B: Backend>(
         let y = Fe::load(backend, |i| &ys[i]);
         let (x, on_curve) = {
             let (numerator, denominator) = &x_squared(&y);
-            Fe::sqrt_ratio(numerator, denominator)
+            Fe::any_sqrt_ratio(numerator, denominator)
         };
         let x = x.negate_lanes(backend.mask(x.negative_lanes() ^ signs));
         let small_order = small_order_lanes(&x.carry(), &y);

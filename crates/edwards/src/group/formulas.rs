@@ -1,7 +1,7 @@
 //! The group law as a scalar multiplication uses it: one accumulator, doubled and added to.
 
-use saltflat_base::internal::{Token, wrapped_token};
-use saltflat_field25519::internal::{Backend, Packed};
+use saltflat_base::internal::{LaneBits, Token, outline, wrapped_token};
+use saltflat_field25519::internal::{Backend, MAX_LANES, Packed};
 
 use super::{
     point::{NielsEntry, Point},
@@ -32,7 +32,34 @@ pub trait Formulas: Token {
     fn add_entry_vartime(self, sum: &mut Self::Accumulator, entry: &NielsEntry, negative: u32);
 }
 
-/// The point-per-lane formulas, on a backend that must have one lane.
+/// The same steps for secret digits, on one point or on one in each lane. But for `pick`, each is a
+/// call to a function that all callers share.
+pub trait ConstantTimeFormulas: Formulas {
+    /// How many points an accumulator holds.
+    const POINTS: usize;
+    /// Any points, ready to be added with either sign.
+    type Entry: Copy;
+
+    /// An accumulator that holds the first of these points.
+    fn start_each(self, points: &[Point; MAX_LANES]) -> Self::Accumulator;
+    /// Writes the accumulator's points to the first of these.
+    fn finish_each(self, sum: &Self::Accumulator, points: &mut [Point; MAX_LANES]);
+    /// The accumulator's points as an entry.
+    fn entry(self, sum: &Self::Accumulator) -> Self::Entry;
+    /// For each point, the entry whose `wanted` has that point's bit set, or else `otherwise`.
+    fn pick<const N: usize>(
+        self,
+        table: &[Self::Entry; N],
+        wanted: &[LaneBits; N],
+        otherwise: &Self::Entry,
+    ) -> Self::Entry;
+    /// Adds the entry's points, or subtracts those whose bit is set.
+    fn add_entry(self, sum: &mut Self::Accumulator, entry: &Self::Entry, negative: LaneBits);
+    /// Doubles so many times.
+    fn double_times(self, sum: &mut Self::Accumulator, times: u32);
+}
+
+/// The point-per-lane formulas. For [`Formulas`], the backend must have one lane.
 #[derive(Clone, Copy)]
 pub struct PointPerLane<B>(pub B);
 
@@ -82,5 +109,40 @@ impl<B: Backend> Formulas for PointPerLane<B> {
     #[inline(always)]
     fn add_entry_vartime(self, sum: &mut Completed<B>, entry: &NielsEntry, negative: u32) {
         sum.add_niels(&Niels::load_vartime(self.0, |_| entry, negative));
+    }
+}
+
+impl<B: Backend> ConstantTimeFormulas for PointPerLane<B> {
+    const POINTS: usize = B::LANES;
+    type Entry = Cached<B>;
+
+    fn start_each(self, points: &[Point; MAX_LANES]) -> Completed<B> {
+        outline!(self, Completed::load(self.0, |lane| &points[lane]))
+    }
+
+    fn finish_each(self, sum: &Completed<B>, points: &mut [Point; MAX_LANES]) {
+        sum.store(points);
+    }
+
+    fn entry(self, sum: &Completed<B>) -> Cached<B> {
+        outline!(self, sum.extended().cached())
+    }
+
+    #[inline(always)]
+    fn pick<const N: usize>(
+        self,
+        table: &[Cached<B>; N],
+        wanted: &[LaneBits; N],
+        otherwise: &Cached<B>,
+    ) -> Cached<B> {
+        Cached::pick(table, wanted, otherwise)
+    }
+
+    fn add_entry(self, sum: &mut Completed<B>, entry: &Cached<B>, negative: LaneBits) {
+        sum.add_cached(entry, negative);
+    }
+
+    fn double_times(self, sum: &mut Completed<B>, times: u32) {
+        (0..times).for_each(|_| sum.double());
     }
 }

@@ -79,6 +79,12 @@ impl<B: Backend> Extended<B> {
         self.t.store(|i, t| points[slot(i)].t = t);
     }
 
+    /// Writes the lanes to the first points, in a function that all callers share.
+    #[inline(always)]
+    pub fn store_all(&self, points: &mut [Point]) {
+        outline!(self.x.backend(), self.store(points, |lane| lane));
+    }
+
     /// The point of a backend with one lane.
     #[inline(always)]
     pub fn pack(&self) -> Point {
@@ -154,8 +160,20 @@ impl<B: Backend> Completed<B> {
     /// The same point in every lane.
     #[inline(always)]
     pub fn splat(backend: B, point: &Point) -> Self {
-        let Extended { x, y, z, .. } = Extended::splat(backend, point);
+        Self::load(backend, |_| point)
+    }
+
+    /// Fills lane i from `lane(i)`.
+    #[inline(always)]
+    pub fn load<'a>(backend: B, lane: impl Fn(usize) -> &'a Point) -> Self {
+        let Extended { x, y, z, .. } = Extended::load(backend, lane);
         Self { e: x, f: z, g: z, h: y }
+    }
+
+    /// The point with these numerators and denominators, each up to `[3]`.
+    #[inline(always)]
+    pub fn from_fractions([e, g]: [Fe<B>; 2], [h, f]: [Fe<B>; 2]) -> Self {
+        Self { e, f, g, h }
     }
 
     /// The same point, whose y + x and y − x must be `[1]`. Their difference and sum are 2x and 2y,
@@ -269,6 +287,32 @@ impl<B: Backend> Cached<B> {
     #[inline(always)]
     pub fn load<'a>(backend: B, lane: impl Fn(usize) -> &'a CachedEntry) -> Self {
         Self { niels: Niels::load(backend, &lane), z2: Fe::load(backend, |i| &lane(i)[3]) }
+    }
+
+    /// In each lane, the entry whose `wanted` has that lane's secret bit set, or else `otherwise`.
+    #[inline(always)]
+    pub fn pick<const N: usize>(
+        table: &[Self; N],
+        wanted: &[LaneBits; N],
+        otherwise: &Self,
+    ) -> Self {
+        let backend = otherwise.z2.backend();
+        let mut masks = [backend.mask(0); N];
+        for (mask, &lanes) in masks.iter_mut().zip(wanted) {
+            *mask = backend.mask(lanes);
+        }
+        // One element at a time, which then stays in registers.
+        macro_rules! picked {
+            ($($field:ident).+) => {{
+                let mut found = otherwise.$($field).+;
+                for (entry, &mask) in table.iter().zip(&masks) {
+                    found = Fe::select(mask, &entry.$($field).+, &found);
+                }
+                found
+            }};
+        }
+        let (y_plus_x, y_minus_x) = (picked!(niels.y_plus_x), picked!(niels.y_minus_x));
+        Self { niels: Niels { y_plus_x, y_minus_x, t2d: picked!(niels.t2d) }, z2: picked!(z2) }
     }
 
     /// Hands `sink` each lane's index, a position in its [`CachedEntry`], and the element there.

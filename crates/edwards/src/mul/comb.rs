@@ -1,4 +1,4 @@
-//! Multiplying the base point in constant time, by a comb (the Ed25519 paper, section 4).
+//! Multiplying B, or another point with a table, in constant time, by a comb (the Ed25519 paper, section 4).
 //!
 //! The scalar is Σ dⱼ·2^(w·j), in Booth's signed digits of w bits. Write j = P·r + p, for a row r
 //! and one of P passes p. Then
@@ -16,8 +16,8 @@ use saltflat_field25519::internal::{Backend, MAX_LANES, Packed, dispatch, invert
 use zeroize::Zeroizing;
 
 use super::{
-    multiples::{digit_width, passes},
-    tables::BASE_COMB,
+    multiples::{self, digit_width, passes},
+    tables::{BASE_COMB, BaseComb},
 };
 use crate::{
     group::{
@@ -27,7 +27,7 @@ use crate::{
     scalar::{Scalar, digits::Digit},
 };
 
-/// Multiples of one point, as [`multiples::comb`](super::multiples::comb) lays them out.
+/// Multiples of one point, as [`multiples::comb`] lays them out.
 #[derive(Clone, Debug)]
 #[repr(align(32))]
 pub struct Comb<const ROWS: usize, const ENTRIES: usize>(pub(crate) [[NielsEntry; ENTRIES]; ROWS]);
@@ -79,23 +79,40 @@ impl<const ROWS: usize, const ENTRIES: usize> Comb<ROWS, ENTRIES> {
 
 /// `scalar`·B, in constant time.
 pub fn mul_base(scalar: &Scalar) -> Point {
-    // Every lane repeats the doublings, so lanes pay only with several rows for each.
-    if const { BASE_COMB.0.len() >= 8 } {
-        dispatch! {
-            // Eight lanes would save fewer additions than it takes to total them.
-            FewLanes(backend) => mul_base_on(backend, scalar),
-            Fallback(backend) => mul_base_on(backend, scalar),
-        }
-    } else {
-        dispatch!(Serial(backend) => mul_base_on(backend, scalar))
-    }
+    BASE_COMB.mul(scalar)
 }
 
-/// [`mul_base`] with the rows shared among this backend's lanes.
-pub fn mul_base_on<B: Backend>(backend: B, scalar: &Scalar) -> Point {
-    let mut sum = None;
-    BASE_COMB.accumulate::<B, true>(backend, &mut sum, |_| scalar);
-    sum.as_ref().map_or(Point::IDENTITY, total)
+impl BaseComb {
+    /// All zeros, and no point's table until `set_vartime` fills it.
+    pub const BLANK: Self = Self([[[Packed::ZERO; 3]; BASE_COMB.0[0].len()]; BASE_COMB.0.len()]);
+
+    /// Computes a public point's table in place.
+    pub fn set_vartime(&mut self, point: &Point) {
+        let mut points = multiples::comb(point, self.0.len(), self.0[0].len());
+        multiples::fill(self.0.as_flattened_mut(), &mut points);
+    }
+
+    /// `scalar` times the comb's point, in constant time.
+    #[cfg_attr(target_os = "none", inline(always))]
+    pub fn mul(&self, scalar: &Scalar) -> Point {
+        // Every lane repeats the doublings, so lanes pay only with several rows for each.
+        if const { BASE_COMB.0.len() >= 8 } {
+            dispatch! {
+                // Eight lanes would save fewer additions than it takes to total them.
+                FewLanes(backend) => self.mul_on(backend, scalar),
+                Fallback(backend) => self.mul_on(backend, scalar),
+            }
+        } else {
+            dispatch!(Serial(backend) => self.mul_on(backend, scalar))
+        }
+    }
+
+    /// [`mul`](Self::mul) with the rows shared among this backend's lanes.
+    pub fn mul_on<B: Backend>(&self, backend: B, scalar: &Scalar) -> Point {
+        let mut sum = None;
+        self.accumulate::<B, true>(backend, &mut sum, |_| scalar);
+        sum.as_ref().map_or(Point::IDENTITY, total)
+    }
 }
 
 /// The sum of the lanes.

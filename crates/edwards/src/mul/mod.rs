@@ -2,8 +2,8 @@
 //!
 //! | Module | Point | Time |
 //! | --- | --- | --- |
-//! | [`comb`] | B | Constant |
-//! | [`variable_base`] | Any | Constant |
+//! | [`comb`] | B, or one with a table | Constant |
+//! | [`variable_base`] | Any, or many | Constant |
 //! | [`wide_comb`] | B, and one with a large table | Variable |
 //! | [`multiscalar`] | Many | Variable |
 

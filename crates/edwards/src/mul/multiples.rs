@@ -18,7 +18,6 @@ pub const fn passes(rows: usize, entries: usize) -> u32 {
 }
 
 /// The points of a comb, row by row: row r is 1 to `entries` times 2^(width·passes·r)·`point`.
-#[allow(dead_code, reason = "the build script uses it")]
 pub fn comb(point: &Point, rows: usize, entries: usize) -> impl Iterator<Item = Point> {
     // The next row starts width·passes doublings on, and this row's last entry has had width − 1.
     let doublings = digit_width(entries) * (passes(rows, entries) - 1) + 1;

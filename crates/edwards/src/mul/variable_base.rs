@@ -1,13 +1,19 @@
-//! Multiplying any point in constant time, by signed windows of four bits.
+//! Multiplying any points in constant time, by signed windows of four bits.
+//!
+//! Each point gets a table of its first eight multiples. Then, from the top window down, the
+//! accumulator is doubled four times and gets each term's entry for its digit. Every entry is read
+//! for that, so no address depends on a digit.
 
-use saltflat_base::internal::outline;
-use saltflat_field25519::internal::{Backend, Packed, dispatch};
+use saltflat_base::internal::{LaneBits, equal_bit, outline};
+#[allow(unused_imports, reason = "only some targets have lanes")]
+use saltflat_field25519::internal::Backend;
+use saltflat_field25519::internal::{MAX_LANES, dispatch};
 
 use super::multiples::SIGNED_BITS;
 use crate::{
     group::{
-        point::{CACHED_IDENTITY, Point},
-        point_per_lane::{Cached, Completed, Extended},
+        formulas::{ConstantTimeFormulas, PointPerLane},
+        point::Point,
     },
     scalar::{ORDER, digits::Digit, uint::U256},
 };
@@ -16,45 +22,96 @@ use crate::{
 pub const WIDTH: u32 = 4;
 /// The multiples that a window's digit can ask for.
 pub const ENTRIES: usize = 1 << (WIDTH - 1);
+/// The terms of a sum that share their doublings. More would take more stack, and gain little.
+pub const TERMS: usize = 8;
 
-/// Hands `sink` 1 to [`ENTRIES`] times each lane's point: the multiple's index, then what
-/// [`Cached::store`] gives.
-#[inline(always)]
-pub fn multiples<B: Backend>(
-    point: &Extended<B>,
-    mut sink: impl FnMut(usize, usize, usize, Packed),
-) {
-    let (step, mut multiple) = (point.cached(), *point);
-    for index in 0..ENTRIES {
-        if index > 0 {
-            multiple = multiple.plus_cached(&step).extended();
-        }
-        multiple.cached().store(|lane, position, value| sink(index, lane, position, value));
+/// A scalar below 2^253, and a point. Both may be secret.
+pub type Product = (U256, Point);
+
+/// `scalar`·`point`.
+pub fn mul(point: &Point, scalar: &U256) -> Point {
+    sum::<1>(&[(*scalar, *point)])
+}
+
+/// The sum of at most [`TERMS`] products.
+pub fn sum_of_few(products: &[Product]) -> Point {
+    sum::<TERMS>(products)
+}
+
+fn sum<const MOST: usize>(products: &[Product]) -> Point {
+    dispatch! {
+        Coordinates(lanes) => sums_on::<_, MOST>(lanes, products)[0],
+        Fallback(backend) => sums_on::<_, MOST>(PointPerLane(backend), products)[0],
     }
 }
 
-/// `scalar`·`point`, for a scalar below 2^253. Both may be secret.
-pub fn mul(point: &Point, scalar: &U256) -> Point {
-    dispatch!(Serial(backend) => mul_on(backend, point, scalar))
+/// Each product by itself, one in each lane.
+pub fn mul_each(products: &[Product], results: &mut [Point]) {
+    let mut done = 0;
+    while let Some(products @ [(scalar, point), ..]) = products.get(done..) {
+        let (points, count) = dispatch! {
+            Lanes(backend) if backend.is_filled_by(products.len()) =>
+                (sums_on::<_, 1>(PointPerLane(backend), products), backend.lanes()),
+            _ => ([mul(point, scalar); MAX_LANES], 1),
+        };
+        for (result, point) in results.iter_mut().skip(done).zip(&points).take(count) {
+            *result = *point;
+        }
+        done += count;
+    }
 }
 
-/// [`mul`] on a backend with one lane.
-pub fn mul_on<B: Backend>(backend: B, point: &Point, scalar: &U256) -> Point {
-    outline!(backend, {
-        let mut table = [CACHED_IDENTITY; ENTRIES];
-        let point = Extended::splat(backend, point);
-        multiples(&point, |index, _, position, value| table[index][position] = value);
-        let mut sum = Completed::identity(backend);
-        for window in (0..SIGNED_BITS.div_ceil(WIDTH)).rev() {
-            for _ in 0..WIDTH {
-                sum.double();
-            }
-            let digit = Digit::booth(scalar, window * WIDTH, WIDTH);
-            let entry = backend.scan(&CACHED_IDENTITY, &table, digit.size);
-            sum.add_cached(&Cached::load(backend, |_| &entry), digit.negative);
+/// With n = `F::POINTS`, result i is the sum of products i, i + n, i + 2n, …, at most `MOST` of them.
+///
+/// Only the tables' room depends on `MOST`, so the work is in a function of its own.
+#[inline(never)]
+pub fn sums_on<F: ConstantTimeFormulas, const MOST: usize>(
+    formulas: F,
+    products: &[Product],
+) -> [Point; MAX_LANES] {
+    let identity = formulas.entry(&formulas.start_each(&[Point::IDENTITY; MAX_LANES]));
+    sums_in(formulas, products, &identity, &mut [[identity; ENTRIES]; MOST])
+}
+
+#[inline(never)]
+fn sums_in<F: ConstantTimeFormulas>(
+    formulas: F,
+    products: &[Product],
+    identity: &F::Entry,
+    tables: &mut [[F::Entry; ENTRIES]],
+) -> [Point; MAX_LANES] {
+    let mut points = [Point::IDENTITY; MAX_LANES];
+    let mut sum = formulas.start_each(&points);
+    for (table, products) in tables.iter_mut().zip(products.chunks(F::POINTS)) {
+        points.iter_mut().zip(products).for_each(|(point, product)| *point = product.1);
+        let mut multiple = formulas.start_each(&points);
+        table[0] = formulas.entry(&multiple);
+        for i in 1..ENTRIES {
+            formulas.add_entry(&mut multiple, &table[0], 0);
+            table[i] = formulas.entry(&multiple);
         }
-        sum.pack()
-    })
+    }
+    let windows = SIGNED_BITS.div_ceil(WIDTH);
+    for window in (0..windows).rev() {
+        if window + 1 < windows {
+            formulas.double_times(&mut sum, WIDTH);
+        }
+        for (table, products) in tables.iter().zip(products.chunks(F::POINTS)) {
+            // For each entry, the lanes that want it. Those that want none get the identity.
+            let (mut wanted, mut negative): ([LaneBits; ENTRIES], _) = ([0; ENTRIES], 0);
+            for (lane, (scalar, _)) in products.iter().enumerate() {
+                let digit = Digit::booth(scalar, window * WIDTH, WIDTH);
+                negative |= digit.negative << lane;
+                for (size, lanes) in (1..).zip(&mut wanted) {
+                    *lanes |= equal_bit(size, digit.size) << lane;
+                }
+            }
+            let entry = outline!(formulas, formulas.pick(table, &wanted, identity));
+            formulas.add_entry(&mut sum, &entry, negative);
+        }
+    }
+    formulas.finish_each(&sum, &mut points);
+    points
 }
 
 /// Whether the point is in the subgroup of order ℓ.

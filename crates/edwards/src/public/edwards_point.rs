@@ -1,20 +1,20 @@
 //! The public type for points of the Edwards curve.
 
-use core::{fmt, ops::Neg};
+use subtle::{Choice, ConstantTimeEq};
+use zeroize::Zeroizing;
 
-use saltflat_base::internal::sized;
-use saltflat_field25519::internal::Packed;
-use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
-use zeroize::{DefaultIsZeroes, Zeroizing};
-
-use super::MontgomeryPoint;
+use super::{MontgomeryPoint, shared::in_pairs};
 use crate::{
+    error::Error,
     group::{
-        encoding::{Error, decode},
+        elligator::{self, Uniform},
+        encoding::{Decoded, decode, decode_each, encode_each},
+        in_lanes::{at_once, in_groups},
         point::Point,
     },
+    hash::expand::Tag,
     montgomery::{clamp, montgomery_u},
-    mul::{comb, multiscalar::straus, variable_base},
+    mul::variable_base,
     scalar::Scalar,
 };
 
@@ -34,13 +34,9 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct EdwardsPoint(pub(crate) Point);
 
-impl EdwardsPoint {
-    /// The neutral element.
-    pub const IDENTITY: Self = Self(Point::IDENTITY);
-    /// B, the generator of the subgroup of order ℓ.
-    #[doc(alias = "ED25519_BASEPOINT_POINT", alias = "generator")]
-    pub const BASEPOINT: Self = Self(Point::BASE);
+group_point!(EdwardsPoint);
 
+impl EdwardsPoint {
     /// Decodes the canonical encoding of a public point of any order (RFC 8032, section 5.1.3).
     ///
     /// # Errors
@@ -48,7 +44,16 @@ impl EdwardsPoint {
     /// The bytes encode no point, or are not that point's canonical encoding.
     #[doc(alias = "decompress")]
     pub fn from_bytes(bytes: &[u8; 32]) -> Result<Self, Error> {
-        match decode(bytes) {
+        Self::accept(decode(bytes))
+    }
+
+    /// [`from_bytes`](Self::from_bytes) for each encoding, several times sooner than one by one.
+    pub fn from_bytes_many(encodings: &[[u8; 32]]) -> impl Iterator<Item = Result<Self, Error>> {
+        in_groups(encodings.iter().copied(), None, decode_each).map(Self::accept)
+    }
+
+    fn accept(decoded: Option<Decoded>) -> Result<Self, Error> {
+        match decoded {
             None => Err(Error::NotOnCurve),
             Some(decoded) if !decoded.canonical => Err(Error::NotCanonical),
             Some(decoded) => Ok(Self(decoded.point.extended())),
@@ -61,53 +66,58 @@ impl EdwardsPoint {
         self.0.encode()
     }
 
+    /// Each point's encoding, several times sooner than one by one.
+    pub fn to_bytes_many(points: &[Self]) -> impl Iterator<Item = [u8; 32]> {
+        in_groups(points.iter().map(|point| point.0), [0; 32], encode_each)
+    }
+
+    /// Hashes a message, which may be secret, to a uniform point of the subgroup of order ℓ, by
+    /// RFC 9380's `edwards25519_XMD:SHA-512_ELL2_RO_`.
+    ///
+    /// `tag` names your protocol and this use within it. It may have any length but zero.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::EmptyTag`].
+    pub fn hash_to_curve(message: &[u8], tag: &[u8]) -> Result<Self, Error> {
+        let [a, b] = at_once(two_numbers(&Tag::new(tag)?, message), Point::BLANK, elligator::map);
+        Ok(Self(a.add(&b)).mul_by_cofactor())
+    }
+
+    /// [`hash_to_curve`](Self::hash_to_curve) for each message, sooner than one by one.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::EmptyTag`].
+    pub fn hash_to_curve_many(
+        messages: &[impl AsRef<[u8]>],
+        tag: &[u8],
+    ) -> Result<impl Iterator<Item = Self>, Error> {
+        let tag = Tag::new(tag)?;
+        let numbers = messages.iter().flat_map(move |message| two_numbers(&tag, message.as_ref()));
+        let sums = in_pairs(in_groups(numbers, Point::BLANK, elligator::map));
+        Ok(sums.map(|sum| Self(sum).mul_by_cofactor()))
+    }
+
+    /// The faster `edwards25519_XMD:SHA-512_ELL2_NU_`. Its results are not uniform, so use it only
+    /// where a protocol names it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::EmptyTag`].
+    pub fn encode_to_curve(message: &[u8], tag: &[u8]) -> Result<Self, Error> {
+        let [point] = at_once([Tag::new(tag)?.expand(message)], Point::BLANK, elligator::map);
+        Ok(Self(point).mul_by_cofactor())
+    }
+
     /// The same point on the Montgomery curve, which forgets the sign of x.
     pub fn to_montgomery(&self) -> MontgomeryPoint {
         MontgomeryPoint::from_bytes(&montgomery_u(&self.0))
     }
 
-    /// `scalar`·B, several times faster than `BASEPOINT * scalar` with the `tables` feature.
-    pub fn mul_base(scalar: &Scalar) -> Self {
-        Self(comb::mul_base(scalar))
-    }
-
     /// B times 32 secret bytes, clamped as in X25519 and Ed25519.
     pub fn mul_base_clamped(scalar: &[u8; 32]) -> Self {
         Self::mul_base(&Zeroizing::new(Scalar::from_bytes_mod_order(&clamp(scalar))))
-    }
-
-    /// `a`·`point` + `b`·B, for public values only.
-    #[doc(alias = "vartime_double_scalar_mul_basepoint")]
-    pub fn double_base_mul_vartime(a: &Scalar, point: &Self, b: &Scalar) -> Self {
-        Self(straus::short_sum_vartime::<1>(b, |_| (&a.0, point.0, false)))
-    }
-
-    /// The sum of the products, for public values only. Needs the `alloc` feature.
-    ///
-    /// ```
-    /// # mod saltflat { pub use saltflat_edwards as edwards; }
-    /// use saltflat::edwards::{EdwardsPoint, Method, Scalar};
-    ///
-    /// let terms = (1..=4).map(|n| (Scalar::from(n), EdwardsPoint::BASEPOINT));
-    /// let sum = EdwardsPoint::multiscalar_mul_vartime(Method::Auto, terms);
-    /// assert_eq!(sum, EdwardsPoint::mul_base(&Scalar::from(10)));
-    /// ```
-    #[cfg(feature = "alloc")]
-    #[doc(alias = "vartime_multiscalar_mul")]
-    pub fn multiscalar_mul_vartime(
-        method: crate::Method,
-        terms: impl IntoIterator<Item = (Scalar, Self)>,
-    ) -> Self {
-        use crate::mul::multiscalar::{Term, sum_vartime};
-
-        let terms = terms.into_iter().map(|(scalar, point)| Term::new(scalar, point.0));
-        Self(sum_vartime(method, &Scalar::ZERO, &mut terms.collect::<alloc::vec::Vec<_>>()))
-    }
-
-    /// Twice the point.
-    #[must_use]
-    pub fn double(&self) -> Self {
-        Self(self.0.double_times(1))
     }
 
     /// Eight times the point, which lies in the subgroup of order ℓ.
@@ -132,70 +142,14 @@ impl EdwardsPoint {
     }
 }
 
-operator!(Add::add, AddAssign::add_assign, |a: EdwardsPoint, b: EdwardsPoint| EdwardsPoint(
-    Point::add(&a.0, &b.0)
-));
-operator!(Sub::sub, SubAssign::sub_assign, |a: EdwardsPoint, b: EdwardsPoint| EdwardsPoint(
-    Point::sub(&a.0, &b.0)
-));
-operator!(Mul::mul, MulAssign::mul_assign, |point: EdwardsPoint, scalar: Scalar| EdwardsPoint(
-    variable_base::mul(&point.0, &scalar.0)
-));
-
-impl Neg for &EdwardsPoint {
-    type Output = EdwardsPoint;
-
-    fn neg(self) -> EdwardsPoint {
-        EdwardsPoint(self.0.neg())
-    }
-}
-
-impl Neg for EdwardsPoint {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        -&self
-    }
-}
-
-impl Default for EdwardsPoint {
-    fn default() -> Self {
-        Self::IDENTITY
-    }
-}
-
-impl DefaultIsZeroes for EdwardsPoint {}
-
-impl TryFrom<&[u8]> for EdwardsPoint {
-    type Error = Error;
-
-    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
-        Self::from_bytes(sized(bytes).map_err(Error::Length)?)
-    }
+fn two_numbers(tag: &Tag<'_>, message: &[u8]) -> [Uniform; 2] {
+    let bytes = tag.expand::<96>(message);
+    let numbers = bytes.as_chunks().0;
+    [numbers[0], numbers[1]]
 }
 
 impl ConstantTimeEq for EdwardsPoint {
     fn ct_eq(&self, other: &Self) -> Choice {
         Choice::from(u8::from((self - other).is_identity()))
-    }
-}
-
-constant_time_equality!(EdwardsPoint);
-
-impl ConditionallySelectable for EdwardsPoint {
-    fn conditional_select(Self(a): &Self, Self(b): &Self, choice: Choice) -> Self {
-        let select = |a, b| Packed::select(choice.unwrap_u8().into(), b, a);
-        Self(Point {
-            x: select(&a.x, &b.x),
-            y: select(&a.y, &b.y),
-            z: select(&a.z, &b.z),
-            t: select(&a.t, &b.t),
-        })
-    }
-}
-
-impl fmt::Debug for EdwardsPoint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("EdwardsPoint").finish_non_exhaustive()
     }
 }

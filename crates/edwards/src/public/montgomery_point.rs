@@ -7,7 +7,7 @@ use zeroize::{DefaultIsZeroes, Zeroizing};
 
 use super::EdwardsPoint;
 use crate::{
-    group::encoding::Error,
+    error::Error,
     montgomery::{clamp, edwards_y_vartime, ladder},
     scalar::Scalar,
 };
@@ -46,6 +46,26 @@ impl MontgomeryPoint {
         self.0
     }
 
+    /// The u-coordinate of RFC 9380's `curve25519_XMD:SHA-512_ELL2_RO_`. See
+    /// [`EdwardsPoint::hash_to_curve`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::EmptyTag`].
+    pub fn hash_to_curve(message: &[u8], tag: &[u8]) -> Result<Self, Error> {
+        // The map between the curves respects sums, so the two suites give corresponding points.
+        Ok(EdwardsPoint::hash_to_curve(message, tag)?.to_montgomery())
+    }
+
+    /// The u-coordinate of `curve25519_XMD:SHA-512_ELL2_NU_`. See [`EdwardsPoint::encode_to_curve`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::EmptyTag`].
+    pub fn encode_to_curve(message: &[u8], tag: &[u8]) -> Result<Self, Error> {
+        Ok(EdwardsPoint::encode_to_curve(message, tag)?.to_montgomery())
+    }
+
     /// Multiplies by 32 secret bytes, clamped as in X25519 and not reduced modulo ℓ.
     #[must_use]
     pub fn mul_clamped(&self, scalar: &[u8; 32]) -> Self {
@@ -69,6 +89,7 @@ operator!(Mul::mul, MulAssign::mul_assign, |point: MontgomeryPoint, scalar: Scal
     MontgomeryPoint(ladder(&Zeroizing::new(scalar.to_bytes()), &point.0))
 });
 
+scalar_times!(MontgomeryPoint);
 try_from_slice!(MontgomeryPoint);
 
 impl ConstantTimeEq for MontgomeryPoint {

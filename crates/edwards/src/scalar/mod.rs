@@ -2,15 +2,20 @@
 
 pub mod digits;
 pub mod euclid;
+mod invert;
 pub mod uint;
 
-use core::{fmt, ops::Neg};
+use core::{
+    iter::{Product, Sum},
+    ops::Neg,
+};
 
-use saltflat_base::internal::{Word, bytes_equal, mul_add};
+use saltflat_base::internal::{Word, bytes_equal, mul_add, reveal, secret_constructors, sized};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, CtOption};
 use zeroize::DefaultIsZeroes;
 
 use self::uint::{U256, WORDS};
+use crate::error::Error;
 
 /// ℓ = 2^252 + 27742317777372353535851937790883648493.
 pub const ORDER: U256 = U256::new(1 << 124, 27742317777372353535851937790883648493);
@@ -42,11 +47,18 @@ const MINUS_INVERSE: Word = {
 #[derive(Clone, Copy, Default)]
 pub struct Scalar(pub(crate) U256);
 
+secret_constructors!(Scalar, 64, Scalar::from_bytes_mod_order_wide);
+
 impl Scalar {
     /// 0.
     pub const ZERO: Self = Self(U256::ZERO);
     /// 1.
     pub const ONE: Self = Self(U256::new(0, 1));
+
+    /// The scalar with this value.
+    pub const fn from_u128(value: u128) -> Self {
+        Self(U256::new(0, value))
+    }
 
     /// Reduces a 256-bit little-endian number.
     pub fn from_bytes_mod_order(bytes: &[u8; 32]) -> Self {
@@ -71,32 +83,12 @@ impl Scalar {
     pub fn to_bytes(&self) -> [u8; 32] {
         self.0.to_bytes()
     }
-
-    /// The inverse, or zero for zero.
-    #[must_use]
-    pub fn invert(&self) -> Self {
-        // Fermat's ℓ − 2, a public exponent, with every power scaled by 2^256.
-        let (exponent, _) = ORDER.sub(&U256::new(0, 2));
-        let (base, mut power) = (montgomery_mul(&self.0, &R2), R);
-        for position in (0..253).rev() {
-            power = montgomery_mul(&power, &power);
-            if exponent.word_at(position) & 1 == 1 {
-                power = montgomery_mul(&power, &base);
-            }
-        }
-        Self(montgomery_mul(&power, &Self::ONE.0))
-    }
 }
 
 /// [`Scalar::from_canonical_bytes`] for public bytes.
 pub fn canonical_scalar_vartime(bytes: &[u8; 32]) -> Option<Scalar> {
     let value = U256::from_bytes(bytes);
     value.cmp_vartime(&ORDER).is_lt().then_some(Scalar(value))
-}
-
-/// The scalar with this value.
-pub fn scalar_from_u128(value: u128) -> Scalar {
-    Scalar(U256::new(0, value))
 }
 
 /// a·b/2^256 modulo ℓ, for any a and for b < ℓ (Montgomery's multiplication).
@@ -134,6 +126,9 @@ operator!(Mul::mul, MulAssign::mul_assign, |a: Scalar, b: Scalar| {
     Scalar(montgomery_mul(&montgomery_mul(&a.0, &b.0), &R2))
 });
 
+total!(Sum::sum, Scalar, Scalar::ZERO, +);
+total!(Product::product, Scalar, Scalar::ONE, *);
+
 impl Neg for &Scalar {
     type Output = Scalar;
 
@@ -152,7 +147,21 @@ impl Neg for Scalar {
 
 impl From<u64> for Scalar {
     fn from(value: u64) -> Self {
-        scalar_from_u128(value.into())
+        Self::from_u128(value.into())
+    }
+}
+
+/// Reads 32 little-endian bytes, which must be below ℓ. Only the verdict shows in the time.
+impl TryFrom<&[u8]> for Scalar {
+    type Error = Error;
+
+    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
+        let scalar = Self::from_canonical_bytes(sized(bytes).map_err(Error::Length)?);
+        if reveal(scalar.is_some()) {
+            Ok(scalar.unwrap_or(Self::ZERO))
+        } else {
+            Err(Error::ScalarTooLarge)
+        }
     }
 }
 
@@ -171,9 +180,3 @@ impl ConditionallySelectable for Scalar {
 }
 
 impl DefaultIsZeroes for Scalar {}
-
-impl fmt::Debug for Scalar {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Scalar").finish_non_exhaustive()
-    }
-}

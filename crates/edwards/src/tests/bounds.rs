@@ -7,20 +7,23 @@ use testkit::bounds::{IFMA_51, RADIX_25, RADIX_51, Ranges};
 use crate::{
     equation::{Cofactor, Equation, in_lanes},
     group::{
+        elligator::Elligator,
         encoding::{decode, decode_lanes},
-        formulas::{Formulas, PointPerLane},
+        formulas::{ConstantTimeFormulas, PointPerLane},
+        in_lanes::Formula,
         point::Point,
+        ristretto::{Decode, Encode, Map},
     },
     montgomery::ladders,
     mul::{
-        comb::mul_base_on,
         multiscalar::{
-            Term,
+            Term, fixed,
             pippenger::{
                 self, bucket_per_lane::BucketPerLane, coordinate_per_lane::CoordinatePerLane,
             },
             straus,
         },
+        tables::BASE_COMB,
         variable_base,
         wide_comb::WideComb,
     },
@@ -38,7 +41,17 @@ fn assert_ran_on_ranges(result: Point) {
     assert_eq!(result.x.0[0], u64::MAX);
 }
 
-fn straus(formulas: impl Formulas) {
+fn formula<F: Formula>(backend: impl Backend, input: &F::Input) -> F::Output {
+    let mut outputs = [F::BLANK; MAX_LANES];
+    F::in_lanes(backend, &[input; MAX_LANES], &mut outputs);
+    outputs[0]
+}
+
+/// With public digits, and with secret ones.
+fn straus(formulas: impl ConstantTimeFormulas) {
+    assert_ran_on_ranges(
+        variable_base::sums_on::<_, 2>(formulas, &[(scalar().0, Point::BASE); 2])[0],
+    );
     let mut terms = straus::TabledTerm::blanks::<1>(formulas);
     terms[0].set_vartime(formulas, &scalar().0, &Point::BASE, false);
     assert_ran_on_ranges(straus::sum_vartime(formulas, &scalar(), &mut terms));
@@ -47,8 +60,12 @@ fn straus(formulas: impl Formulas) {
 fn every_algorithm(backend: impl Backend) {
     let (scalar, bytes) = (&scalar(), &Point::BASE.encode());
     straus(PointPerLane(backend));
-    assert_ran_on_ranges(mul_base_on(backend, scalar));
-    assert_ran_on_ranges(variable_base::mul_on(backend, &Point::BASE, &scalar.0));
+    assert_ran_on_ranges(BASE_COMB.mul_on(backend, scalar));
+    fixed::sum_on(backend, &[*scalar], &fixed::tables(&[Point::BASE]));
+    formula::<Decode>(backend, bytes);
+    formula::<Encode>(backend, &Point::BASE);
+    assert_ran_on_ranges(formula::<Map>(backend, &Packed::ONE));
+    assert_ran_on_ranges(formula::<Elligator>(backend, &[0xff; 48]));
     WideComb::new(&Point::BASE).double_base_mul_on(PointPerLane(backend), scalar, scalar);
     pippenger::sum_with::<BucketPerLane<_>>(backend, &[&Term::new(*scalar, Point::BASE); 3]);
     decode_lanes(backend, &[bytes; MAX_LANES]);

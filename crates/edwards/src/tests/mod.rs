@@ -2,6 +2,7 @@
 //! against each other. The public interface is compared with dalek under `tests/`.
 
 mod bounds;
+mod groups;
 
 use alloc::vec::Vec;
 
@@ -18,12 +19,12 @@ use crate::{
         point::Point,
     },
     mul::{
-        comb::mul_base_on,
         multiscalar::{
             Method, Term,
             pippenger::{self, bucket_per_lane::BucketPerLane},
             sum_vartime,
         },
+        tables::BASE_COMB,
         wide_comb::WideComb,
     },
     scalar::{
@@ -137,7 +138,7 @@ proptest! {
     fn combs_match_windows(s in scalars(), k in scalars(), point in points()) {
         let (comb, from_base) = (WideComb::new(&point.0), EdwardsPoint::BASEPOINT * s);
         for_each_backend!(|backend| {
-            assert_eq!(EdwardsPoint(mul_base_on(backend, &s)), from_base);
+            assert_eq!(EdwardsPoint(BASE_COMB.mul_on(backend, &s)), from_base);
         });
         let portable = comb.double_base_mul_on(PointPerLane(Portable::default()), &s, &k);
         for sum in [portable, comb.double_base_mul_vartime(&s, &k)] {

@@ -136,6 +136,12 @@ impl<B: Backend> Fe<B> {
         outline_for_size!(self.backend, Self::select(mask, &-self, self))
     }
 
+    /// The value or its opposite, whichever has an even least residue: magnitude 1 becomes 2.
+    #[inline(always)]
+    pub fn abs(&self) -> Self {
+        self.negate_lanes(self.backend.mask(self.negative_lanes()))
+    }
+
     /// The lanes that hold zero.
     #[inline(always)]
     pub fn zero_lanes(&self) -> LaneBits {

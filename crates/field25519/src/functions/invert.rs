@@ -8,7 +8,7 @@ impl Packed {
     pub fn invert(&self) -> Self {
         // Division steps take half the time of an exponentiation, but want 64-bit products.
         #[cfg(not(word32))]
-        return super::safegcd::invert(self);
+        return Self(super::safegcd::invert::<Prime>(&self.reduced().0));
         // Fermat: p − 2 = 8·(p − 5)/8 + 3.
         #[cfg(word32)]
         return crate::dispatch!(Serial(backend) => {
@@ -18,17 +18,61 @@ impl Packed {
     }
 }
 
+#[cfg(not(word32))]
+struct Prime;
+
+#[cfg(not(word32))]
+impl super::safegcd::Modulus for Prime {
+    /// 2^255 − 19. Its zeros spare products.
+    const LIMBS: [i64; 5] = [-19, 0, 0, 0, 1 << 15];
+}
+
+/// What [`invert_batch`] needs of a field, all in constant time.
+pub trait Invertible: Copy + 'static {
+    /// 0.
+    const ZERO: Self;
+    /// 1.
+    const ONE: Self;
+
+    /// `then`, or `otherwise` if this is zero.
+    fn unless_zero(&self, then: &Self, otherwise: &Self) -> Self;
+    /// The product.
+    fn times(&self, other: &Self) -> Self;
+    /// The inverse.
+    fn inverse(&self) -> Self;
+}
+
+impl Invertible for Packed {
+    const ZERO: Self = Self::ZERO;
+    const ONE: Self = Self::ONE;
+
+    #[inline]
+    fn unless_zero(&self, then: &Self, otherwise: &Self) -> Self {
+        Self::select(self.zero_bit(), otherwise, then)
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        self.mul(other)
+    }
+
+    #[inline]
+    fn inverse(&self) -> Self {
+        self.invert()
+    }
+}
+
 /// Sets `inverses[i]` to 1/`value(i)` by Montgomery's trick: one inversion, and three
 /// multiplications an element. A zero does not disturb the others.
-pub fn invert_batch<'a>(inverses: &mut [Packed], value: impl Fn(usize) -> &'a Packed) {
-    let nonzero = |i| Packed::select(value(i).zero_bit(), &Packed::ONE, value(i));
-    let mut product = Packed::ONE;
+pub fn invert_batch<'a, T: Invertible>(inverses: &mut [T], value: impl Fn(usize) -> &'a T) {
+    let nonzero = |i| value(i).unless_zero(value(i), &T::ONE);
+    let mut product = T::ONE;
     for (i, earlier) in inverses.iter_mut().enumerate() {
-        (*earlier, product) = (product, product.mul(&nonzero(i)));
+        (*earlier, product) = (product, product.times(&nonzero(i)));
     }
-    let mut inverse = product.invert();
+    let mut inverse = product.inverse();
     for (i, slot) in inverses.iter_mut().enumerate().rev() {
-        *slot = Packed::select(value(i).zero_bit(), &Packed::ZERO, &inverse.mul(slot));
-        inverse = inverse.mul(&nonzero(i));
+        *slot = value(i).unless_zero(&inverse.times(slot), &T::ZERO);
+        inverse = inverse.times(&nonzero(i));
     }
 }

@@ -2,10 +2,11 @@
 
 mod invert;
 #[cfg(not(word32))]
-mod safegcd;
+pub mod safegcd;
 mod sqrt;
 
-pub use invert::invert_batch;
+pub use invert::{Invertible, invert_batch};
+pub use sqrt::SQRT_MINUS_ONE;
 
 use crate::{
     dispatch,

@@ -1,13 +1,11 @@
 //! Constant-time inversion by division steps (Bernstein and Yang, "Fast constant-time gcd
 //! computation and modular inversion"), started at δ = 1/2.
 //!
-//! From f = p and g = x, each step keeps f odd and halves g. After 590 steps g is 0 and f is ±1,
+//! From f = m, the modulus, and g = x, each step keeps f odd and halves g. After 590 steps g is 0 and f is ±1,
 //! for any x below a 256-bit modulus (Wuille's bound for this δ). Alongside, d and e keep
 //! f ≡ d·x and g ≡ e·x, so ±d is the inverse.
 
-use saltflat_base::internal::{barrier, mask, unroll};
-
-use crate::element::Packed;
+use saltflat_base::internal::{Row, barrier, mask, unroll};
 
 /// A signed number in radix 2^60. The top limb carries the sign; the others are in `0..2^60`.
 type Signed = [i64; 5];
@@ -15,21 +13,34 @@ type Signed = [i64; 5];
 type Matrix = [[i64; 2]; 2];
 
 const LOW_60: i64 = (1 << 60) - 1;
-/// 1/19 modulo 2^60.
-const INVERSE_19: i64 = 0x06bc_a1af_286b_ca1b;
 
-/// 1/x, or 0 for 0.
-pub fn invert(x: &Packed) -> Packed {
-    let mut f = split(&Packed::new(u128::MAX >> 1, u128::MAX - 18));
-    let mut g = split(&x.reduced());
+/// An odd prime m = 2^n + c, where n is from 241 to 255 and |c| is below 2^200.
+pub trait Modulus {
+    /// In radix 2^60. The first four are c, and have its sign.
+    const LIMBS: [i64; 5];
+    /// −1/m modulo 2^64. Each of Newton's steps doubles the correct bits.
+    const MINUS_INVERSE: i64 = {
+        let mut inverse: i64 = 1;
+        while inverse.wrapping_mul(Self::LIMBS[0]) != 1 {
+            inverse =
+                inverse.wrapping_mul(2_i64.wrapping_sub(inverse.wrapping_mul(Self::LIMBS[0])));
+        }
+        inverse.wrapping_neg()
+    };
+}
+
+/// 1/x for an x below m, or 0 for 0. The result is not fully reduced: it is below 2^n + 27·|c| if c is
+/// negative, and else below 2m.
+pub fn invert<M: Modulus>(x: &Row) -> Row {
+    let (mut f, mut g) = (add_multiple::<M>(&[0; 5], 1), split(x));
     let (mut d, mut e) = ([0; 5], [1, 0, 0, 0, 0]);
     let mut zeta = -1;
     for _ in 0..10 {
         let [f_row, g_row] = sixty_steps(&mut zeta, f[0], g[0]);
-        (f, g) = (combine::<false>(f_row, &f, &g), combine::<false>(g_row, &f, &g));
-        (d, e) = (combine::<true>(f_row, &d, &e), combine::<true>(g_row, &d, &e));
+        (f, g) = (combine::<M, false>(f_row, &f, &g), combine::<M, false>(g_row, &f, &g));
+        (d, e) = (combine::<M, true>(f_row, &d, &e), combine::<M, true>(g_row, &d, &e));
     }
-    join(&d, sign_mask(f[4]))
+    join::<M>(&d, sign_mask(f[4]))
 }
 
 #[inline(always)]
@@ -78,47 +89,60 @@ fn twenty_steps(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     [row(f), row(g)]
 }
 
-/// (u·a + v·b)/2^60: an exact division, or with `MODULAR` one modulo p.
+/// (u·a + v·b)/2^60: an exact division, or with `MODULAR` one modulo m.
 ///
-/// |u| + |v| ≤ 2^60, so the modular result is at most p larger in size than a or b.
+/// |u| + |v| ≤ 2^60, so the modular result is at most m larger in size than a or b.
 #[inline(always)]
-fn combine<const MODULAR: bool>([u, v]: [i64; 2], a: &Signed, b: &Signed) -> Signed {
+fn combine<M: Modulus, const MODULAR: bool>([u, v]: [i64; 2], a: &Signed, b: &Signed) -> Signed {
     let column = |i: usize| i128::from(u) * i128::from(a[i]) + i128::from(v) * i128::from(b[i]);
     let mut sum = column(0);
-    // Adding m·p = m·2^255 − 19m clears the low limb.
-    let m = if MODULAR { (sum as i64).wrapping_mul(INVERSE_19) & LOW_60 } else { 0 };
-    sum -= 19 * i128::from(m);
+    // Adding k·m clears the low limb.
+    let k = if MODULAR { (sum as i64).wrapping_mul(M::MINUS_INVERSE) & LOW_60 } else { 0 };
+    let multiple = |i: usize| i128::from(k) * i128::from(M::LIMBS[i]);
+    sum += multiple(0);
     debug_assert_eq!(sum as i64 & LOW_60, 0);
     let mut out = [0; 5];
     unroll!(i in [1, 2, 3, 4] {
-        sum = (sum >> 60) + column(i) + if i == 4 { i128::from(m) << 15 } else { 0 };
+        sum = (sum >> 60) + column(i) + multiple(i);
         out[i - 1] = sum as i64 & LOW_60;
     });
     out[4] = (sum >> 60) as i64;
     out
 }
 
-fn split(&Packed([a, b, c, d]): &Packed) -> Signed {
-    [a, a >> 60 | b << 4, b >> 56 | c << 8, c >> 52 | d << 12, d >> 48].map(|w| w as i64 & LOW_60)
-}
-
-/// Packs `value`, which is below 11p in size, negated if `negate` is all ones.
-fn join(value: &Signed, negate: i64) -> Packed {
-    let mut limbs = value.map(|limb| (limb ^ negate) - negate);
-    // Adding 16p makes it positive. Then each multiple of 2^255 is traded for 19.
-    limbs[4] += 16 << 15;
-    limbs[0] -= 16 * 19;
-    carry(&mut limbs);
-    limbs[0] += 19 * (limbs[4] >> 15);
-    limbs[4] &= (1 << 15) - 1;
-    carry(&mut limbs);
-    let [a, b, c, d, e] = limbs.map(|limb| limb as u64);
-    Packed([a | b << 60, b >> 4 | c << 56, c >> 8 | d << 52, d >> 12 | e << 48])
-}
-
-fn carry(limbs: &mut Signed) {
-    for i in 0..4 {
-        limbs[i + 1] += limbs[i] >> 60;
-        limbs[i] &= LOW_60;
+/// A number's limbs in radix 2^60.
+pub const fn split(&[a, b, c, d]: &Row) -> [i64; 5] {
+    const fn limb(bits: u64) -> i64 {
+        bits as i64 & LOW_60
     }
+    [
+        limb(a),
+        limb(a >> 60 | b << 4),
+        limb(b >> 56 | c << 8),
+        limb(c >> 52 | d << 12),
+        limb(d >> 48),
+    ]
+}
+
+/// Packs `value`, which is below 11m in size, negated if `negate` is all ones.
+#[inline(always)]
+fn join<M: Modulus>(value: &Signed, negate: i64) -> Row {
+    let positive = add_multiple::<M>(&value.map(|limb| (limb ^ negate) - negate), 16);
+    // That is k·2^n + rest with k from 4 to 27, and taking k·m away leaves rest − k·c. If c is
+    // positive that could be negative, so one m stays.
+    let k = positive[4] >> M::LIMBS[4].ilog2();
+    let least = add_multiple::<M>(&positive, i64::from(M::LIMBS[0] > 0) - k);
+    let [a, b, c, d, e] = least.map(|limb| limb as u64);
+    [a | b << 60, b >> 4 | c << 56, c >> 8 | d << 52, d >> 12 | e << 48]
+}
+
+/// value + k·m, with its limbs carried.
+#[inline(always)]
+fn add_multiple<M: Modulus>(value: &Signed, k: i64) -> Signed {
+    let (mut out, mut sum) = ([0; 5], 0);
+    unroll!(i in [0, 1, 2, 3, 4] {
+        sum = (sum >> 60) + i128::from(value[i]) + i128::from(k) * i128::from(M::LIMBS[i]);
+        out[i] = if i < 4 { sum as i64 & LOW_60 } else { sum as i64 };
+    });
+    out
 }

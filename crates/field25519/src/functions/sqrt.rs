@@ -4,8 +4,8 @@ use saltflat_base::internal::{LaneBits, outline, outline_for_size};
 
 use crate::element::{Backend, Fe, Packed};
 
-/// 2^((p − 1)/4), a square root of −1.
-const SQRT_MINUS_ONE: Packed =
+/// i = 2^((p − 1)/4), a square root of −1.
+pub const SQRT_MINUS_ONE: Packed =
     Packed::new(0x2b8324804fc1df0b2b4d00993dfbd7a7, 0x2f431806ad2fe478c4ee1b274a0ea0b0);
 
 impl<B: Backend> Fe<B> {
@@ -55,7 +55,7 @@ impl<B: Backend> Fe<B> {
     ///
     /// 0/0 has the root 0, and no other u/0 has one. `u` has magnitude 1, `v` up to 3.
     #[inline(always)]
-    pub fn sqrt_ratio(u: &Self, v: &Self) -> (Self, LaneBits) {
+    pub fn any_sqrt_ratio(u: &Self, v: &Self) -> (Self, LaneBits) {
         let backend = u.backend();
         outline!(backend, {
             // v·root² = u·(uv)^((p − 1)/4), which is ±u when u/v is a square. The paper's uv³ and
@@ -68,6 +68,23 @@ impl<B: Backend> Fe<B> {
                 let turned = root * Self::splat(backend, &SQRT_MINUS_ONE);
                 (Self::select(backend.mask(exact), root, &turned), exact | negated)
             })
+        })
+    }
+
+    /// RFC 9496's SQRT_RATIO_M1: the even square root of u/v, and the lanes in which one exists. The
+    /// other lanes get the even root of i·u/v, or 0 if v is 0.
+    ///
+    /// `u` has magnitude 1, `v` up to 3, and the root 2.
+    #[inline(always)]
+    pub fn sqrt_ratio(u: &Self, v: &Self) -> (Self, LaneBits) {
+        let backend = u.backend();
+        outline!(backend, {
+            let (root, found) = Self::any_sqrt_ratio(u, v);
+            // If u/v is no square, (uv)^((p − 1)/4) is ±i, and so v·root² is ±i·u. Multiplying the root
+            // by i changes that sign.
+            let i = Self::splat(backend, &SQRT_MINUS_ONE);
+            let right = found | (root.square() * v - u * &i).zero_lanes();
+            (Self::select(backend.mask(right), &root, &(&root * &i)).abs(), found)
         })
     }
 }

@@ -217,11 +217,17 @@ fn check_sqrt_ratio<B: Backend>(backend: B, u: &[[u8; 32]], v: &[[u8; 32]]) {
     let [u, v] = [u, v].map(|lanes| lanes.iter().map(Packed::from_bytes).collect::<Vec<_>>());
     let (root, found) =
         Fe::sqrt_ratio(&Fe::load(backend, |i| &u[i]), &Fe::load(backend, |i| &v[i]));
-    for (i, root) in residues(backend, root.within(1)).iter().enumerate() {
+    for (i, root) in residues(backend, root.carry().within(1)).iter().enumerate() {
         let (u, v) = (number(&u[i]) % p(), number(&v[i]) % p());
         let exists = u == int(0) || (v != int(0) && model::sqrt(&(&u * &v)).is_some());
         assert_eq!(found >> i & 1 == 1, exists);
-        assert!(!exists || root * root * v % p() == u);
+        let square = if exists || v == int(0) {
+            u * int((v != int(0)).into())
+        } else {
+            u * number(&crate::functions::SQRT_MINUS_ONE)
+        };
+        assert!(!root.bit(0) && (v != int(0) || *root == int(0)));
+        assert_eq!(root * root * v % p(), square % p());
     }
 }
 
@@ -296,9 +302,9 @@ fn sqrt_ratio_vectors() {
         let expected = model::from_bytes(&case.bytes("r"));
         for_each_layout!(|backend| {
             let (root, found) = Fe::sqrt_ratio(&Fe::splat(backend, &u), &Fe::splat(backend, &v));
-            let root = residues(backend, root.within(1)).remove(0);
+            let root = residues(backend, root.carry().within(1)).remove(0);
             assert_eq!(found & 1 == 1, case.flag("was_square"));
-            assert!(found == 0 || root == expected || root == model::negate(&expected));
+            assert_eq!(root, expected);
         });
     }
 }

@@ -2,6 +2,8 @@
 
 mod bos_coster;
 #[cfg(any(test, feature = "alloc"))]
+pub mod fixed;
+#[cfg(any(test, feature = "alloc"))]
 pub mod pippenger;
 pub mod straus;
 

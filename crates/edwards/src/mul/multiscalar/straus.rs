@@ -42,6 +42,11 @@ impl<F: Formulas> TabledTerm<F> {
     }
 }
 
+/// `scalar`·`point` + `base`·B.
+pub fn double_base_mul_vartime(scalar: &Scalar, point: &Point, base: &Scalar) -> Point {
+    short_sum_vartime::<1>(base, |_| (&scalar.0, *point, false))
+}
+
 /// `base`·B plus `N` terms, with no allocation. `term(i)` gives a scalar below 2^255, a point, and
 /// whether their product is to be subtracted.
 #[inline(always)]

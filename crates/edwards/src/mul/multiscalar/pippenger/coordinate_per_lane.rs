@@ -7,8 +7,8 @@ use saltflat_field25519::internal::{CoordinateLanes, Coordinates};
 
 use super::{Buckets, Term};
 use crate::group::{
-    coordinate_per_lane::{add, add_signed, start_signed, to_addend, to_addend_by_call},
-    formulas::Formulas,
+    coordinate_per_lane::{add, start_signed, to_addend},
+    formulas::{ConstantTimeFormulas, Formulas},
     point::Point,
 };
 
@@ -25,8 +25,7 @@ impl<'a, L: CoordinateLanes> Buckets<'a> for CoordinatePerLane<'a, L> {
     const WINDOWS: usize = 1;
 
     fn new(lanes: L, terms: &'a [&'a Term], per_window: usize) -> Self {
-        let addend =
-            |term: &&Term| outline!(lanes, to_addend_by_call(lanes, &lanes.start(&term.point)));
+        let addend = |term: &&Term| outline!(lanes, lanes.entry(&lanes.start(&term.point)));
         Self {
             lanes,
             terms,
@@ -39,7 +38,7 @@ impl<'a, L: CoordinateLanes> Buckets<'a> for CoordinatePerLane<'a, L> {
     fn add(&mut self, slot: usize, term: usize, negative: u32) {
         let (lanes, addend) = (self.lanes, &self.addends[term]);
         match &mut self.sums[slot] {
-            Some(sum) => outline!(lanes, add_signed(lanes, sum, addend, negative)),
+            Some(sum) => lanes.add_entry(sum, addend, negative),
             empty => outline!(
                 lanes,
                 *empty = Some(start_signed(lanes, &self.terms[term].point, negative))

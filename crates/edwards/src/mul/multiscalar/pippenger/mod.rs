@@ -7,14 +7,13 @@ pub mod coordinate_per_lane;
 
 use alloc::{vec, vec::Vec};
 
-use saltflat_base::internal::outline;
-use saltflat_field25519::internal::dispatch;
+use saltflat_field25519::internal::{MAX_LANES, dispatch};
 
 use self::bucket_per_lane::BucketPerLane;
 use super::Term;
 use crate::{
     group::{
-        formulas::{Formulas, PointPerLane},
+        formulas::{ConstantTimeFormulas, PointPerLane},
         point::Point,
     },
     mul::multiples::SIGNED_BITS,
@@ -77,25 +76,27 @@ pub fn sum_with<'a, B: Buckets<'a>>(token: B::Token, terms: &'a [&'a Term]) -> P
 }
 
 /// Σ 2^(width·i)·`sums[i]`, by Horner's rule.
-fn join_windows(sums: &[Point], width: u32) -> Point {
-    let shifted = |total: Point| {
-        dispatch! {
-            Coordinates(lanes) => double_times(lanes, &total, width),
-            Fallback(backend) => double_times(PointPerLane(backend), &total, width),
-        }
-    };
-    let from_top = sums.iter().rev().copied();
-    from_top.reduce(|total, sum| shifted(total).add(&sum)).unwrap_or(Point::IDENTITY)
+pub fn join_windows(sums: &[Point], width: u32) -> Point {
+    dispatch! {
+        Coordinates(lanes) => join_on(lanes, sums, width),
+        Fallback(backend) => join_on(PointPerLane(backend), sums, width),
+    }
 }
 
-fn double_times(formulas: impl Formulas, point: &Point, times: u32) -> Point {
-    outline!(formulas, {
-        let mut sum = formulas.start(point);
-        for _ in 0..times {
-            formulas.double(&mut sum);
-        }
-        formulas.finish(&sum)
-    })
+fn join_on(formulas: impl ConstantTimeFormulas, sums: &[Point], width: u32) -> Point {
+    let mut points = [Point::IDENTITY; MAX_LANES];
+    let Some((top, lower)) = sums.split_last() else { return Point::IDENTITY };
+    points[0] = *top;
+    let mut total = formulas.start_each(&points);
+    for sum in lower.iter().rev() {
+        points[0] = *sum;
+        // The entry does not wait for the doublings, so it goes first.
+        let entry = formulas.entry(&formulas.start_each(&points));
+        formulas.double_times(&mut total, width);
+        formulas.add_entry(&mut total, &entry, 0);
+    }
+    formulas.finish_each(&total, &mut points);
+    points[0]
 }
 
 /// The scalars side by side, and the width of window that takes the fewest field multiplications.

@@ -1,0 +1,79 @@
+//! Running one formula on many independent inputs, one in each lane.
+
+use core::iter;
+
+use saltflat_field25519::internal::{Backend, Compact, MAX_LANES, dispatch};
+
+/// A formula around a square root. All that implement this take constant time.
+pub trait Formula {
+    type Input: Copy;
+    type Output: Copy;
+    /// Fills memory that will be written before it is read.
+    const BLANK: Self::Output;
+
+    /// Computes output i from input i, for each of the backend's lanes.
+    fn in_lanes<B: Backend>(
+        backend: B,
+        inputs: &[&Self::Input; MAX_LANES],
+        outputs: &mut [Self::Output; MAX_LANES],
+    );
+
+    /// Computes an output for each input. Even two roots are done sooner in lanes.
+    fn on_each(inputs: &[Self::Input], outputs: &mut [Self::Output]) {
+        let mut done = 0;
+        while let Some(inputs @ [.., last]) = inputs.get(done..) {
+            let lanes = core::array::from_fn(|lane| inputs.get(lane).unwrap_or(last));
+            let mut results = [Self::BLANK; MAX_LANES];
+            let count = dispatch! {
+                Lanes(backend) if inputs.len() > 1 => {
+                    Self::in_lanes(Compact(backend), &lanes, &mut results);
+                    backend.lanes()
+                },
+                Serial(backend) => {
+                    Self::in_lanes(Compact(backend), &lanes, &mut results);
+                    1
+                },
+            };
+            for (output, result) in outputs.iter_mut().skip(done).zip(&results).take(count) {
+                *output = *result;
+            }
+            done += count;
+        }
+    }
+}
+
+/// The inputs that [`in_groups`] gathers: a multiple of every number of lanes, and enough to share
+/// an inversion.
+pub const GROUP: usize = 16;
+
+/// Work on at most [`GROUP`] inputs, with an output for each.
+///
+/// It is a plain function so that the kernels are compiled here, and not in the crate of whoever
+/// calls a generic function, which may not be optimised.
+pub type Work<I, O> = fn(&[I], &mut [O]);
+
+/// The output for each input, computed a group at a time.
+pub fn in_groups<I: Copy, O: Copy>(
+    mut inputs: impl Iterator<Item = I>,
+    blank: O,
+    work: Work<I, O>,
+) -> impl Iterator<Item = O> {
+    let next_group = move || {
+        let (mut group, mut count, mut outputs) = ([inputs.next()?; GROUP], 1, [blank; GROUP]);
+        while count < GROUP
+            && let Some(input) = inputs.next()
+        {
+            (group[count], count) = (input, count + 1);
+        }
+        work(&group[..count], &mut outputs[..count]);
+        Some(outputs.into_iter().take(count))
+    };
+    iter::from_fn(next_group).flatten()
+}
+
+/// The outputs for a fixed number of inputs.
+pub fn at_once<I, O: Copy, const N: usize>(inputs: [I; N], blank: O, work: Work<I, O>) -> [O; N] {
+    let mut outputs = [blank; N];
+    work(&inputs, &mut outputs);
+    outputs
+}

@@ -1,0 +1,51 @@
+//! SHA-512, from `sha2` or on bare metal from a smaller one.
+
+#[cfg(not(target_os = "none"))]
+use sha2::{Digest, Sha512};
+use zeroize::Zeroizing;
+
+#[cfg(target_os = "none")]
+use super::small_sha512::Sha512;
+use crate::scalar::Scalar;
+
+/// SHA-512, which wipes its state when dropped.
+#[derive(Clone)]
+pub struct Hash(Sha512);
+
+impl Hash {
+    /// A hash that has read `parts`.
+    #[inline]
+    pub fn of(parts: &[&[u8]]) -> Self {
+        let mut hash = Self(Sha512::new());
+        parts.iter().for_each(|part| hash.update(part));
+        hash
+    }
+
+    /// Reads more bytes.
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    /// The digest. Do not use the hash afterwards: it is borrowed only since a move would leave a copy.
+    #[inline]
+    pub fn finish(&mut self) -> Zeroizing<[u8; 64]> {
+        let mut digest = Zeroizing::new([0; 64]);
+        #[cfg(target_os = "none")]
+        self.0.finish_into(&mut digest);
+        #[cfg(not(target_os = "none"))]
+        self.0.finalize_into_reset((&mut *digest).into());
+        digest
+    }
+
+    /// The digest, reduced modulo ℓ.
+    #[inline]
+    pub fn finish_scalar(&mut self) -> Scalar {
+        Scalar::from_bytes_mod_order_wide(&self.finish())
+    }
+}
+
+impl core::fmt::Debug for Hash {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Hash").finish_non_exhaustive()
+    }
+}

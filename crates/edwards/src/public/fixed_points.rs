@@ -1,0 +1,90 @@
+//! Sums over generators that stay the same from one proof to the next.
+
+use alloc::vec::Vec;
+use core::{fmt, marker::PhantomData};
+
+use super::shared::{GroupPoint, same_length, sum_vartime};
+use crate::{
+    error::Error,
+    mul::multiscalar::{Method, fixed},
+    scalar::Scalar,
+};
+
+/// Public points with tables, for sums by public scalars. Needs the `alloc` feature.
+///
+/// ```
+/// # mod saltflat { pub use saltflat_edwards as edwards; }
+/// use saltflat::edwards::{FixedPoints, RistrettoPoint, Scalar};
+///
+/// let [g, h, fresh] = [1, 2, 3].map(|seed| RistrettoPoint::from_uniform_bytes(&[seed; 64]));
+/// let [a, b, c] = [4, 5, 6].map(Scalar::from);
+/// let generators = FixedPoints::new(&[g, h]);
+/// let sum = generators.multiscalar_mul_vartime(&[a, b], &[(c, fresh)])?;
+/// assert_eq!(sum, a * g + b * h + c * fresh);
+/// # Ok::<(), saltflat_edwards::Error>(())
+/// ```
+///
+/// Each point takes 12 KiB. Beyond about a thousand points, a sum without tables is as fast.
+#[derive(Clone)]
+#[doc(alias = "VartimeEdwardsPrecomputation", alias = "VartimeRistrettoPrecomputation")]
+pub struct FixedPoints<P> {
+    tables: Vec<fixed::Table>,
+    group: PhantomData<P>,
+}
+
+impl<P: GroupPoint> FixedPoints<P> {
+    /// Computes the tables.
+    pub fn new(points: &[P]) -> Self {
+        let points: Vec<_> = points.iter().map(|point| *point.point()).collect();
+        Self { tables: fixed::tables(&points), group: PhantomData }
+    }
+
+    /// Each of `scalars` times its fixed point, plus the products in `others`. For public values only.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnequalLengths`], unless there is one scalar for each fixed point.
+    #[doc(alias = "vartime_mixed_multiscalar_mul")]
+    pub fn multiscalar_mul_vartime(
+        &self,
+        scalars: &[Scalar],
+        others: &[(Scalar, P)],
+    ) -> Result<P, Error> {
+        same_length(scalars.len(), self.tables.len())?;
+        let mut sum = fixed::sum_vartime(scalars, &self.tables);
+        if !others.is_empty() {
+            sum = sum.add(&sum_vartime(Method::Auto, others.iter().copied()));
+        }
+        Ok(P::wrap(sum))
+    }
+
+    /// [`multiscalar_mul_vartime`](Self::multiscalar_mul_vartime) on the threads of rayon's current
+    /// pool. Needs the `rayon` feature.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnequalLengths`], unless there is one scalar for each fixed point.
+    #[cfg(feature = "rayon")]
+    pub fn parallel_multiscalar_mul_vartime(
+        &self,
+        scalars: &[Scalar],
+        others: &[(Scalar, P)],
+    ) -> Result<P, Error> {
+        use super::shared::in_parallel;
+
+        same_length(scalars.len(), self.tables.len())?;
+        let fixed = in_parallel(scalars.len(), |part| {
+            fixed::sum_vartime(&scalars[part.clone()], &self.tables[part])
+        });
+        let fresh = in_parallel(others.len(), |part| {
+            sum_vartime(Method::Auto, others[part].iter().copied())
+        });
+        Ok(P::wrap(fixed.add(&fresh)))
+    }
+}
+
+impl<P> fmt::Debug for FixedPoints<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FixedPoints").field("count", &self.tables.len()).finish_non_exhaustive()
+    }
+}
