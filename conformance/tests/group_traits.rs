@@ -75,6 +75,10 @@ fn field_results<F: PrimeField<Repr = [u8; 32]>>() -> Vec<Option<[u8; 32]>> {
         ]);
         results.extend(flags);
     }
+    for numerator in [F::ZERO, F::ONE] {
+        let (was_square, root) = F::sqrt_ratio(&numerator, &F::ZERO);
+        results.push(Some(root).filter(|_| was_square.into()));
+    }
     results.push(F::from_repr([0xff; 32]).into());
     results.into_iter().map(|result| result.map(|x| x.to_repr())).collect()
 }

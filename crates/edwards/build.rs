@@ -47,7 +47,7 @@ fn sizes() -> Sizes {
 fn table(points: impl Iterator<Item = Point>, row_length: usize) -> String {
     let points: Vec<_> = points.collect();
     let mut entries = vec![NIELS_IDENTITY; points.len()];
-    multiples::fill(&mut entries, &mut points.into_iter());
+    multiples::fill(&mut entries, points.into_iter());
     format!("{:?}", entries.chunks(row_length).collect::<Vec<_>>())
 }
 

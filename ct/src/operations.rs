@@ -190,8 +190,8 @@ pub const OPERATIONS: &[Operation] = &[
         odd[0] = 1;
         watch_ok!(ExpandedSigningKey::try_from(&odd[..]));
         let key = SigningKey::from_bytes(start(secret));
-        watch!(ExpandedSigningKey::from(&key));
-        let key = ExpandedSigningKey::from(&key);
+        watch!(ExpandedSigningKey::from_signing_key(&key));
+        let key = ExpandedSigningKey::from_signing_key(&key);
         watch_ok!(ExpandedSigningKey::from_scalar(key.scalar(), start(secret)));
     })
     .thin(),
@@ -297,13 +297,15 @@ pub const OPERATIONS: &[Operation] = &[
         let points = Vec::from_iter(scalars.iter().map(RistrettoPoint::mul_base));
         watch!(RistrettoPoint::mul_many(&scalars, &points).unwrap().sum::<RistrettoPoint>());
         watch!(RistrettoPoint::multiscalar_mul(scalars.iter().copied().zip(points).take(2)));
+        watch!(RistrettoPoint::scale_many(&scalars[0], &[RistrettoPoint::BASEPOINT]).last());
+        watch!((scalars.iter().sum::<Scalar>(), scalars.iter().product::<Scalar>()));
         watch!(Scalar::invert_many(&mut scalars));
         watch_ok!(Scalar::try_from(&scalars[0].to_bytes()[..]));
     })
     .uncleared(COPIED),
     operation("a table for another base", |secret| {
-        let table = BasepointTable::boxed(&RistrettoPoint::BASEPOINT.double());
-        watch!(&*table * &Scalar::generate_with(fill(secret)).unwrap());
+        let table = BasepointTable::boxed(&RistrettoPoint::from_uniform_bytes(start(secret)));
+        watch!(&*table * Scalar::generate_with(fill(secret)).unwrap());
     })
     .uncleared(COPIED)
     .thin(),
@@ -461,6 +463,21 @@ pub const OPERATIONS: &[Operation] = &[
         watch!(tag = cipher.encrypt_inout_detached(nonce, b"", buffer.into()).unwrap());
         watch_ok!(cipher.decrypt_inout_detached(nonce, b"", buffer.into(), &tag));
     })
+    .thin(),
+    #[cfg(feature = "group_0_14")]
+    operation("the group and ff traits", |secret| {
+        use group::{
+            Group, GroupEncoding,
+            ff::{Field, PrimeField},
+        };
+
+        let x = <Scalar as Field>::random(&mut Replay(secret));
+        watch!((Field::invert(&x), x.sqrt(), Scalar::sqrt_ratio(&x, &x.double())));
+        watch!((x.is_odd(), Scalar::from_repr(*start(secret))));
+        let point = <RistrettoPoint as GroupEncoding>::from_bytes(start(secret));
+        watch!(Group::is_identity(&point.unwrap_or(RistrettoPoint::BASEPOINT)));
+    })
+    .uncleared(COPIED)
     .thin(),
     #[cfg(feature = "pkcs8_0_11")]
     operation("the pkcs8 traits", |secret| {

@@ -47,6 +47,7 @@ impl ExpandedSigningKey {
     }
 
     /// The key with this scalar, such as a blinded or a derived one, and this nonce prefix.
+    /// **Each scalar needs a secret prefix of its own.**
     ///
     /// # Errors
     ///
@@ -72,18 +73,17 @@ impl ExpandedSigningKey {
         scrubbed::<STACK, _>(|| Self { expanded: Expanded::new(&clamp(scalar), prefix) })
     }
 
+    /// The scalar and the prefix that an ordinary key signs with.
+    pub fn from_signing_key(key: &SigningKey) -> Self {
+        scrubbed::<WRAPPER_STACK, _>(|| Self { expanded: key.expanded.clone() })
+    }
+
     /// The secret scalar: the public key is this times B.
     pub fn scalar(&self) -> &Scalar {
         &self.expanded.scalar
     }
 
     signing_methods!();
-}
-
-impl From<&SigningKey> for ExpandedSigningKey {
-    fn from(key: &SigningKey) -> Self {
-        scrubbed::<WRAPPER_STACK, _>(|| Self { expanded: key.expanded.clone() })
-    }
 }
 
 impl TryFrom<&[u8]> for ExpandedSigningKey {

@@ -167,7 +167,8 @@ impl From<EdwardsPoint> for VerifyingKey {
     }
 }
 
-/// The key's point, which is already decoded.
+/// The key's point, which is already decoded. A key that was not canonically encoded converts back to
+/// other bytes, under which its signatures fail.
 impl From<VerifyingKey> for EdwardsPoint {
     fn from(key: VerifyingKey) -> Self {
         to_public_point(key.decoded.point.extended())

@@ -57,7 +57,7 @@ macro_rules! products {
                     prop_assert!($Point::to_bytes_many(&products).eq(expected));
                     prop_assert_eq!(products.iter().sum::<$Point>(), sum);
                     let scalar = scalars.iter().sum();
-                    prop_assert!($Point::mul_each(&scalar, &points).eq(points.iter().map(|p| scalar * p)));
+                    prop_assert!($Point::scale_many(&scalar, &points).eq(points.iter().map(|p| scalar * p)));
                 }
 
                 #[cfg(feature = "alloc")]
@@ -215,4 +215,23 @@ fn scalars_come_from_numbers_slices_and_generators() {
         Ok::<_, ()>(())
     });
     assert_eq!(drawn, Ok(Scalar::from_bytes_mod_order_wide(&[7; 64])));
+}
+
+#[test]
+fn a_sum_ends_where_its_iterator_first_does() {
+    let term = (Scalar::ONE, RistrettoPoint::BASEPOINT);
+    let resuming = [Some(term), None, Some(term)].into_iter().map_while(|term| term);
+    assert_eq!(RistrettoPoint::multiscalar_mul(resuming), RistrettoPoint::BASEPOINT);
+}
+
+/// With these halves r is −d or −1/d, so the map divides by zero.
+#[test]
+fn ristretto_s_map_meets_a_zero_denominator() {
+    let halves: [[u8; 32]; 2] = [
+        testkit::unhex("45e4a3b534d5cf8a559215f1d2564332ea91148c66abcb8a6814840ba7aa4c7a"),
+        testkit::unhex("40256ac5e4c73af6057c6d5120f90c4362ab4ad9015bc365598daca048bac400"),
+    ];
+    let bytes = halves.as_flattened().try_into().unwrap();
+    assert_eq!(dalek::RistrettoPoint::from_uniform_bytes(bytes).compress().0, [0; 32]);
+    assert_eq!(RistrettoPoint::from_uniform_bytes(bytes).to_bytes(), [0; 32]);
 }

@@ -21,18 +21,19 @@
 //! | `batch` | yes | The `batch` module |
 //! | `nacl` | yes | The `nacl` module |
 //! | `keys` | yes | The `keys` module: PKCS#8, SPKI, OpenSSH and JWK files; turns on `alloc` |
-//! | `getrandom` | yes | `random()` on secret keys, where the target has a generator |
-//! | `rand_core_0_10` | yes | `generate(&mut rng)` on secret keys |
+//! | `getrandom` | yes | `random()` on secret keys and scalars, where the target has a generator |
+//! | `rand_core_0_10` | yes | `generate(&mut rng)` on secret keys and scalars |
 //! | `aead_0_6` | | The `aead` traits for `SecretBox` and `SalsaBox` |
 //! | `wasm_js` | | `random()` on `wasm32-unknown-unknown`, from JavaScript through wasm-bindgen |
 //! | `ecdsa_batch` | | The `ecdsa_batch` module, with all five curves |
 //! | `ecdsa_p256`, `ecdsa_p521`, `ecdsa_secp256k1`, `ecdsa_k283`, `ecdsa_k571` | | The same, curve by curve |
 //! | `armv7-neon` | | NEON kernels on ARMv7 Linux; needs a C compiler there |
-//! | `rayon` | | `parallel()` on batch verifiers |
+//! | `rayon` | | `parallel()` on batch verifiers, and the `parallel_` sums of `edwards` |
 //! | `encrypted` | | Reading key files that have a passphrase |
 //! | `signature_3` | | `Signer`, `Verifier` and their kin, for our `Signature` and the `ed25519` crate's |
+//! | `group_0_14` | | The traits of `group` and `ff`, for points and scalars |
 //! | `pkcs8_0_11` | | pkcs8's decoding traits, and with `alloc` its encoding traits |
-//! | `serde_1` | | Public keys and signatures as hex or bytes; secret keys through `serde_secret`; dalek's forms through the `serde_dalek` modules |
+//! | `serde_1` | | Public keys, signatures, scalars and points as hex or bytes; secret keys through `serde_secret`; dalek's forms through the `serde_dalek` modules |
 //! | `hazmat` | | Ed25519 keys that exist only in expanded form |
 //!
 //! # Backends
@@ -81,3 +82,7 @@ struct Readme;
 // A link to the page in `docs`, so that packaging takes it along.
 #[doc = include_str!("../migrating.md")]
 struct Migrating;
+
+#[cfg(all(doctest, feature = "std", feature = "getrandom"))]
+#[doc = include_str!("../protocols.md")]
+struct Protocols;

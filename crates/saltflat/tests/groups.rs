@@ -95,7 +95,7 @@ fn a_blinded_key_signs_for_the_blinded_point() {
     use saltflat::ed25519::hazmat::ExpandedSigningKey;
 
     let (key, blind) = (SigningKey::from_bytes(&[7; 32]), Scalar::from(25519).invert());
-    let scalar = ExpandedSigningKey::from(&key).scalar() * blind;
+    let scalar = ExpandedSigningKey::from_signing_key(&key).scalar() * blind;
     let signature = ExpandedSigningKey::from_scalar(&scalar, &[9; 32]).unwrap().sign(b"yes");
     let public = VerifyingKey::from(blind * EdwardsPoint::from(key.verifying_key()));
     assert_eq!(public.verify(b"yes", &signature), Ok(()));

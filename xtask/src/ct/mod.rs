@@ -110,7 +110,7 @@ fn x86(profile: Profile) -> Result {
     {
         // Key files and other crates' traits have no kernel, so one backend is enough for them.
         let features = match backend {
-            "avx2" => "tables,keys,aead_0_6,rand_core_0_10,signature_3",
+            "avx2" => "tables,keys,aead_0_6,group_0_14,rand_core_0_10,signature_3",
             _ => "tables",
         };
         let args = format!("--bin hosted --features {features}");

@@ -28,6 +28,7 @@ pub const SCALE: Packed =
 pub type Uniform = [u8; 48];
 
 /// The number's bits from 255 up, and those below.
+#[inline(never)]
 fn split(bytes: &Uniform) -> [Packed; 2] {
     let word = |i: usize| u128::from_be_bytes(bytes.as_chunks().0[i]);
     let (top, middle, low) = (word(0), word(1), word(2));
@@ -63,8 +64,8 @@ impl Formula for Elligator {
             let (s, first) = Fe::sqrt_ratio(&g, &(&ww * &w)); // [2]
 
             // u = n/w. The RFC makes v odd for the first candidate, and even for the second.
-            let (mask, one_minus_i) =
-                (backend.mask(first), &one - Fe::splat(backend, &SQRT_MINUS_ONE));
+            let mask = backend.mask(first);
+            let one_minus_i = &one - Fe::splat(backend, &SQRT_MINUS_ONE); // [3]
             let n = Fe::select(mask, &minus_a, &(&minus_a * &twice_rr));
             let v = Fe::select(mask, &s.carry(), &(&r * &s * &one_minus_i));
             let v = v.negate_lanes(backend.mask(v.negative_lanes() ^ first)); // [2]

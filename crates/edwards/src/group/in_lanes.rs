@@ -1,7 +1,5 @@
 //! Running one formula on many independent inputs, one in each lane.
 
-use core::iter;
-
 use saltflat_field25519::internal::{Backend, Compact, MAX_LANES, dispatch};
 
 /// A formula around a square root. All that implement this take constant time.
@@ -52,23 +50,28 @@ pub const GROUP: usize = 16;
 /// calls a generic function, which may not be optimised.
 pub type Work<I, O> = fn(&[I], &mut [O]);
 
-/// The output for each input, computed a group at a time.
+/// The output for each of `count` inputs, computed a group at a time.
+///
+/// Its length is exact, so a `Vec` that collects it never moves and leaves a copy of a secret behind.
 pub fn in_groups<I: Copy, O: Copy>(
+    count: usize,
     mut inputs: impl Iterator<Item = I>,
     blank: O,
     work: Work<I, O>,
-) -> impl Iterator<Item = O> {
-    let next_group = move || {
-        let (mut group, mut count, mut outputs) = ([inputs.next()?; GROUP], 1, [blank; GROUP]);
-        while count < GROUP
-            && let Some(input) = inputs.next()
+) -> impl ExactSizeIterator<Item = O> {
+    let mut outputs = [blank; GROUP];
+    (0..count).map(move |index| {
+        if index % GROUP == 0
+            && let Some(first) = inputs.next()
         {
-            (group[count], count) = (input, count + 1);
+            let (mut group, size) = ([first; GROUP], GROUP.min(count - index));
+            for slot in &mut group[1..size] {
+                *slot = inputs.next().unwrap_or(first);
+            }
+            work(&group[..size], &mut outputs[..size]);
         }
-        work(&group[..count], &mut outputs[..count]);
-        Some(outputs.into_iter().take(count))
-    };
-    iter::from_fn(next_group).flatten()
+        outputs[index % GROUP]
+    })
 }
 
 /// The outputs for a fixed number of inputs.

@@ -170,7 +170,7 @@ impl<B: Backend> Completed<B> {
         Self { e: x, f: z, g: z, h: y }
     }
 
-    /// The point with these numerators and denominators, each up to `[3]`.
+    /// The point with x = e/g and y = h/f. Each of the four is up to `[3]`.
     #[inline(always)]
     pub fn from_fractions([e, g]: [Fe<B>; 2], [h, f]: [Fe<B>; 2]) -> Self {
         Self { e, f, g, h }
@@ -302,24 +302,26 @@ impl<B: Backend> Cached<B> {
             *mask = backend.mask(lanes);
         }
         // One element at a time, which then stays in registers.
-        macro_rules! picked {
-            ($($field:ident).+) => {{
-                let mut found = otherwise.$($field).+;
-                for (entry, &mask) in table.iter().zip(&masks) {
-                    found = Fe::select(mask, &entry.$($field).+, &found);
-                }
-                found
-            }};
+        let mut found = *otherwise;
+        let Self { niels: Niels { y_plus_x, y_minus_x, t2d }, z2 } = &mut found;
+        for (position, element) in [y_plus_x, y_minus_x, t2d, z2].into_iter().enumerate() {
+            for (entry, &mask) in table.iter().zip(&masks) {
+                *element = Fe::select(mask, entry.elements()[position], element);
+            }
         }
-        let (y_plus_x, y_minus_x) = (picked!(niels.y_plus_x), picked!(niels.y_minus_x));
-        Self { niels: Niels { y_plus_x, y_minus_x, t2d: picked!(niels.t2d) }, z2: picked!(z2) }
+        found
+    }
+
+    /// In the order of a [`CachedEntry`].
+    #[inline(always)]
+    fn elements(&self) -> [&Fe<B>; 4] {
+        [&self.niels.y_plus_x, &self.niels.y_minus_x, &self.niels.t2d, &self.z2]
     }
 
     /// Hands `sink` each lane's index, a position in its [`CachedEntry`], and the element there.
     #[inline(always)]
     pub fn store(&self, mut sink: impl FnMut(usize, usize, Packed)) {
-        let Niels { y_plus_x, y_minus_x, t2d } = &self.niels;
-        for (position, element) in [y_plus_x, y_minus_x, t2d, &self.z2].into_iter().enumerate() {
+        for (position, element) in self.elements().into_iter().enumerate() {
             element.store(|lane, value| sink(lane, position, value));
         }
     }

@@ -47,11 +47,8 @@ impl Formula for Decode {
         bytes: &[&[u8; 32]; MAX_LANES],
         decoded: &mut [Candidate; MAX_LANES],
     ) {
-        let (mut numbers, mut points) = ([Packed::ZERO; MAX_LANES], [Point::BLANK; MAX_LANES]);
-        for lane in 0..B::LANES {
-            numbers[lane] = Packed::from_bytes(bytes[lane]);
-        }
-        let in_group = outline!(backend, {
+        let (numbers, mut points) = (bytes.map(Packed::from_bytes), [Point::BLANK; MAX_LANES]);
+        let was_square = outline!(backend, {
             let (s, one) = (Fe::load(backend, |i| &numbers[i]), Fe::splat(backend, &Packed::ONE));
             let ss = s.square();
             let (u1, u2) = (&one - &ss, &one + &ss); // [3], [2]
@@ -67,11 +64,21 @@ impl Formula for Decode {
             Extended { x, y, z: one, t }.store_all(&mut points);
             was_square
         });
-        for (lane, point) in points.into_iter().enumerate().take(B::LANES) {
-            let is_least = bytes_equal(&numbers[lane].to_bytes(), bytes[lane]).unwrap_u8();
-            let refused = point.t.sign_bit() | point.y.zero_bit();
-            let in_group = (in_group >> lane & !refused & 1) as u8;
-            decoded[lane] = Candidate { point, canonical: is_least & !bytes[lane][0], in_group };
+        for lane in 0..B::LANES {
+            decoded[lane] = Candidate::judge(bytes[lane], &points[lane], was_square >> lane & 1);
+        }
+    }
+}
+
+impl Candidate {
+    #[inline(never)]
+    fn judge(bytes: &[u8; 32], point: &Point, was_square: u32) -> Self {
+        let is_least = bytes_equal(&Packed::from_bytes(bytes).to_bytes(), bytes).unwrap_u8();
+        let refused = point.t.sign_bit() | point.y.zero_bit();
+        Self {
+            point: *point,
+            canonical: is_least & !bytes[0],
+            in_group: (was_square & !refused) as u8,
         }
     }
 }
@@ -81,19 +88,19 @@ pub struct Encode;
 
 impl Formula for Encode {
     type Input = Point;
-    type Output = [u8; 32];
-    const BLANK: [u8; 32] = [0; 32];
+    type Output = Packed;
+    const BLANK: Packed = Packed::ZERO;
 
     fn in_lanes<B: Backend>(
         backend: B,
         points: &[&Point; MAX_LANES],
-        bytes: &mut [[u8; 32]; MAX_LANES],
+        numbers: &mut [Packed; MAX_LANES],
     ) {
-        let mut numbers = [Packed::ZERO; MAX_LANES];
         outline!(backend, {
             let Extended { x, y, z, t } = &Extended::load(backend, |i| points[i]);
             let (u1, u2) = ((z + y) * (z - y), x * y);
-            // A root exists for every element, and its sign cancels or is set at the end.
+            // A root exists for every element but the identity, which gets 0 and so encodes as 0.
+            // Its sign cancels, or is set at the end.
             let one = Fe::splat(backend, &Packed::ONE);
             let (root, _) = Fe::any_sqrt_ratio(&one, &(&u1 * u2.square()));
             let (den1, den2) = (&root * &u1, &root * &u2);
@@ -111,9 +118,6 @@ impl Formula for Encode {
             let difference = Fe::select(negate, &(z + &y), &(z - &y)); // [3]
             (&den_inverse * &difference).abs().store(|lane, s| numbers[lane] = s);
         });
-        for lane in 0..B::LANES {
-            bytes[lane] = numbers[lane].to_bytes();
-        }
     }
 }
 
@@ -159,9 +163,9 @@ pub fn decode(bytes: &[[u8; 32]], decoded: &mut [Candidate]) {
     Decode::on_each(bytes, decoded);
 }
 
-/// Encodes each input.
-pub fn encode(points: &[Point], bytes: &mut [[u8; 32]]) {
-    Encode::on_each(points, bytes);
+/// Gives each input the number whose least residue encodes it.
+pub fn encode(points: &[Point], numbers: &mut [Packed]) {
+    Encode::on_each(points, numbers);
 }
 
 /// Maps each input.

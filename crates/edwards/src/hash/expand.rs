@@ -1,5 +1,7 @@
 //! `expand_message_xmd` with SHA-512 (RFC 9380, section 5.3.1).
 
+use zeroize::Zeroizing;
+
 use super::sha512::Hash;
 use crate::error::Error;
 
@@ -17,7 +19,7 @@ impl<'a> Tag<'a> {
         match tag.len() {
             0 => Err(Error::EmptyTag),
             1..=255 => Ok(Self::Short(tag)),
-            _ => Ok(Self::Hashed(*Hash::of(&[b"H2C-OVERSIZE-DST-", tag]).finish())),
+            _ => Ok(Self::Hashed(*digest(&[b"H2C-OVERSIZE-DST-", tag]))),
         }
     }
 
@@ -39,9 +41,14 @@ impl<'a> Tag<'a> {
         // Block i hashes the first digest, XORed with block i − 1 if there is one.
         let mut input = first.clone();
         for (number, out) in (1..=u8::MAX).zip(out.chunks_mut(64)) {
-            let block = Hash::of(&[&*input, &[number], tag, tag_length]).finish();
+            let block = digest(&[&*input, &[number], tag, tag_length]);
             out.iter_mut().zip(&*block).for_each(|(out, byte)| *out = *byte);
             *input = core::array::from_fn(|i| first[i] ^ block[i]);
         }
     }
+}
+
+#[inline(never)]
+fn digest(parts: &[&[u8]]) -> Zeroizing<[u8; 64]> {
+    Hash::of(parts).finish()
 }

@@ -83,13 +83,13 @@ pub fn mul_base(scalar: &Scalar) -> Point {
 }
 
 impl BaseComb {
-    /// All zeros, and no point's table until `set_vartime` fills it.
+    /// All zeros, and no point's table until `set` fills it.
     pub const BLANK: Self = Self([[[Packed::ZERO; 3]; BASE_COMB.0[0].len()]; BASE_COMB.0.len()]);
 
-    /// Computes a public point's table in place.
-    pub fn set_vartime(&mut self, point: &Point) {
-        let mut points = multiples::comb(point, self.0.len(), self.0[0].len());
-        multiples::fill(self.0.as_flattened_mut(), &mut points);
+    /// Computes a point's table in place, in constant time.
+    pub fn set(&mut self, point: &Point) {
+        let points = multiples::comb(point, self.0.len(), self.0[0].len());
+        multiples::fill(self.0.as_flattened_mut(), points);
     }
 
     /// `scalar` times the comb's point, in constant time.

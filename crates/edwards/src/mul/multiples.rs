@@ -1,5 +1,7 @@
 //! Building tables of a point's multiples, at build time and at run time.
 
+use core::iter;
+
 use saltflat_field25519::internal::{Fe, Packed, dispatch, invert_batch};
 
 use crate::group::point::{D2, NielsEntry, Point};
@@ -55,17 +57,33 @@ pub fn wide_comb(point: &Point) -> impl Iterator<Item = Point> {
     })
 }
 
-/// Writes public points as table entries, until either runs out.
-pub fn fill(entries: &mut [NielsEntry], points: &mut dyn Iterator<Item = Point>) {
+/// Writes points as table entries, until either runs out. The points may be secret.
+pub fn fill(entries: &mut [NielsEntry], mut points: impl Iterator<Item = Point>) {
+    fill_from(entries, &mut || points.next(), false);
+}
+
+/// The same for public points, which is faster where all have Z = 1, as freshly decoded ones do.
+#[cfg(any(test, feature = "alloc"))]
+pub fn fill_vartime(entries: &mut [NielsEntry], mut points: impl Iterator<Item = Point>) {
+    fill_from(entries, &mut || points.next(), true);
+}
+
+/// Not generic, so that it is compiled once.
+fn fill_from(
+    entries: &mut [NielsEntry],
+    next_point: &mut dyn FnMut() -> Option<Point>,
+    public: bool,
+) {
     /// The points that share an inversion.
     const BLOCK: usize = if usize::BITS == 64 { 48 } else { 16 };
     for entries in entries.chunks_mut(BLOCK) {
         let mut block = [Point::IDENTITY; BLOCK];
-        for (slot, point) in block[..entries.len()].iter_mut().zip(&mut *points) {
+        for (slot, point) in block[..entries.len()].iter_mut().zip(iter::from_fn(&mut *next_point))
+        {
             *slot = point;
         }
         let mut inverses = [Packed::ONE; BLOCK];
-        let affine = block.iter().all(|point| point.z == Packed::ONE);
+        let affine = public && block.iter().all(|point| point.z == Packed::ONE);
         if !affine {
             invert_batch(&mut inverses[..entries.len()], |i| &block[i].z);
         }

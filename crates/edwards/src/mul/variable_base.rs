@@ -46,7 +46,7 @@ fn sum<const MOST: usize>(products: &[Product]) -> Point {
 }
 
 /// Each product by itself, one in each lane.
-pub fn mul_each(products: &[Product], results: &mut [Point]) {
+pub fn mul_many(products: &[Product], results: &mut [Point]) {
     let mut done = 0;
     while let Some(products @ [(scalar, point), ..]) = products.get(done..) {
         let (points, count) = dispatch! {

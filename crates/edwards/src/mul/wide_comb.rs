@@ -47,7 +47,7 @@ impl WideComb {
     /// Computes a point's table in place, since moving one takes 48 KiB of stack.
     pub fn set(&mut self, point: &Point) {
         self.opposite = point.neg();
-        multiples::fill(self.rows.as_flattened_mut(), &mut multiples::wide_comb(point));
+        multiples::fill(self.rows.as_flattened_mut(), multiples::wide_comb(point));
     }
 
     #[cfg(test)]

@@ -48,8 +48,10 @@ impl EdwardsPoint {
     }
 
     /// [`from_bytes`](Self::from_bytes) for each encoding, several times sooner than one by one.
-    pub fn from_bytes_many(encodings: &[[u8; 32]]) -> impl Iterator<Item = Result<Self, Error>> {
-        in_groups(encodings.iter().copied(), None, decode_each).map(Self::accept)
+    pub fn from_bytes_many(
+        encodings: &[[u8; 32]],
+    ) -> impl ExactSizeIterator<Item = Result<Self, Error>> {
+        in_groups(encodings.len(), encodings.iter().copied(), None, decode_each).map(Self::accept)
     }
 
     fn accept(decoded: Option<Decoded>) -> Result<Self, Error> {
@@ -67,8 +69,8 @@ impl EdwardsPoint {
     }
 
     /// Each point's encoding, several times sooner than one by one.
-    pub fn to_bytes_many(points: &[Self]) -> impl Iterator<Item = [u8; 32]> {
-        in_groups(points.iter().map(|point| point.0), [0; 32], encode_each)
+    pub fn to_bytes_many(points: &[Self]) -> impl ExactSizeIterator<Item = [u8; 32]> {
+        in_groups(points.len(), points.iter().map(|point| point.0), [0; 32], encode_each)
     }
 
     /// Hashes a message, which may be secret, to a uniform point of the subgroup of order ℓ, by
@@ -92,10 +94,10 @@ impl EdwardsPoint {
     pub fn hash_to_curve_many(
         messages: &[impl AsRef<[u8]>],
         tag: &[u8],
-    ) -> Result<impl Iterator<Item = Self>, Error> {
+    ) -> Result<impl ExactSizeIterator<Item = Self>, Error> {
         let tag = Tag::new(tag)?;
         let numbers = messages.iter().flat_map(move |message| two_numbers(&tag, message.as_ref()));
-        let sums = in_pairs(in_groups(numbers, Point::BLANK, elligator::map));
+        let sums = in_pairs(in_groups(2 * messages.len(), numbers, Point::BLANK, elligator::map));
         Ok(sums.map(|sum| Self(sum).mul_by_cofactor()))
     }
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 
-use super::shared::{GroupPoint, same_length, sum_vartime};
+use super::shared::{GroupPoint, Private, same_length, sum_vartime};
 use crate::{
     error::Error,
     mul::multiscalar::{Method, fixed},
@@ -35,7 +35,7 @@ pub struct FixedPoints<P> {
 impl<P: GroupPoint> FixedPoints<P> {
     /// Computes the tables.
     pub fn new(points: &[P]) -> Self {
-        let points: Vec<_> = points.iter().map(|point| *point.point()).collect();
+        let points: Vec<_> = points.iter().map(|point| *point.point(Private)).collect();
         Self { tables: fixed::tables(&points), group: PhantomData }
     }
 
@@ -55,7 +55,7 @@ impl<P: GroupPoint> FixedPoints<P> {
         if !others.is_empty() {
             sum = sum.add(&sum_vartime(Method::Auto, others.iter().copied()));
         }
-        Ok(P::wrap(sum))
+        Ok(P::wrap(sum, Private))
     }
 
     /// [`multiscalar_mul_vartime`](Self::multiscalar_mul_vartime) on the threads of rayon's current
@@ -79,7 +79,7 @@ impl<P: GroupPoint> FixedPoints<P> {
         let fresh = in_parallel(others.len(), |part| {
             sum_vartime(Method::Auto, others[part].iter().copied())
         });
-        Ok(P::wrap(fixed.add(&fresh)))
+        Ok(P::wrap(fixed.add(&fresh), Private))
     }
 }
 

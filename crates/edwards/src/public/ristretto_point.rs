@@ -50,8 +50,11 @@ impl RistrettoPoint {
     }
 
     /// [`from_bytes`](Self::from_bytes) for each encoding, several times sooner than one by one.
-    pub fn from_bytes_many(encodings: &[[u8; 32]]) -> impl Iterator<Item = Result<Self, Error>> {
-        in_groups(encodings.iter().copied(), Decode::BLANK, ristretto::decode).map(Self::accept)
+    pub fn from_bytes_many(
+        encodings: &[[u8; 32]],
+    ) -> impl ExactSizeIterator<Item = Result<Self, Error>> {
+        in_groups(encodings.len(), encodings.iter().copied(), Decode::BLANK, ristretto::decode)
+            .map(Self::accept)
     }
 
     pub(crate) fn candidate(bytes: &[u8; 32]) -> Candidate {
@@ -71,12 +74,13 @@ impl RistrettoPoint {
     /// The encoding.
     #[doc(alias = "compress")]
     pub fn to_bytes(&self) -> [u8; 32] {
-        at_once([self.0], [0; 32], ristretto::encode)[0]
+        at_once([self.0], Packed::ZERO, ristretto::encode)[0].to_bytes()
     }
 
     /// Each element's encoding, several times sooner than one by one.
-    pub fn to_bytes_many(points: &[Self]) -> impl Iterator<Item = [u8; 32]> {
-        in_groups(points.iter().map(|point| point.0), [0; 32], ristretto::encode)
+    pub fn to_bytes_many(points: &[Self]) -> impl ExactSizeIterator<Item = [u8; 32]> {
+        in_groups(points.len(), points.iter().map(|point| point.0), Packed::ZERO, ristretto::encode)
+            .map(|number| number.to_bytes())
     }
 
     /// A uniform element from 64 uniform bytes, such as a hash. Nobody knows its logarithm.
@@ -87,13 +91,16 @@ impl RistrettoPoint {
     }
 
     /// [`from_uniform_bytes`](Self::from_uniform_bytes) for each input, sooner than one by one.
-    pub fn from_uniform_bytes_many(inputs: &[[u8; 64]]) -> impl Iterator<Item = Self> {
+    pub fn from_uniform_bytes_many(inputs: &[[u8; 64]]) -> impl ExactSizeIterator<Item = Self> {
         Self::map_each(inputs.iter().copied())
     }
 
-    fn map_each(inputs: impl Iterator<Item = [u8; 64]>) -> impl Iterator<Item = Self> {
+    fn map_each(
+        inputs: impl ExactSizeIterator<Item = [u8; 64]>,
+    ) -> impl ExactSizeIterator<Item = Self> {
+        let count = 2 * inputs.len();
         let halves = inputs.flat_map(|bytes| halves(&bytes));
-        in_pairs(in_groups(halves, Point::BLANK, ristretto::map)).map(Self)
+        in_pairs(in_groups(count, halves, Point::BLANK, ristretto::map)).map(Self)
     }
 
     /// Hashes a message, which may be secret, by RFC 9380's `ristretto255_XMD:SHA-512_R255MAP_RO_`.
@@ -116,7 +123,7 @@ impl RistrettoPoint {
     pub fn hash_to_curve_many(
         messages: &[impl AsRef<[u8]>],
         tag: &[u8],
-    ) -> Result<impl Iterator<Item = Self>, Error> {
+    ) -> Result<impl ExactSizeIterator<Item = Self>, Error> {
         let tag = Tag::new(tag)?;
         Ok(Self::map_each(messages.iter().map(move |message| tag.expand(message.as_ref()))))
     }

@@ -12,15 +12,20 @@ use crate::{mul::multiscalar, scalar::Scalar};
 /// tables that serve both. No other type can implement it.
 pub trait GroupPoint: Copy + Send + Sync + Wrapper {}
 
-/// A type that is a point of the curve inside. It cannot be named outside this crate.
+/// A type that is a point of the curve inside.
 pub trait Wrapper {
-    fn wrap(point: Point) -> Self;
-    fn point(&self) -> &Point;
+    fn wrap(point: Point, _: Private) -> Self;
+    fn point(&self, _: Private) -> &Point;
 }
 
+/// A bound brings its supertraits' methods into scope. Other crates cannot name this argument, and so
+/// cannot turn any point of the curve into an element of ristretto255.
+#[derive(Debug)]
+pub struct Private;
+
 /// The sum of the products, in constant time.
-pub fn sum(mut products: impl Iterator<Item = Product>) -> Point {
-    let mut total = Point::IDENTITY;
+pub fn sum(products: impl Iterator<Item = Product>) -> Point {
+    let (mut products, mut total) = (products.fuse(), Point::IDENTITY);
     while let Some(first) = products.next() {
         let (mut group, mut count) = ([first; TERMS], 1);
         while count < TERMS
@@ -39,8 +44,9 @@ pub fn sum_vartime<P: Wrapper>(
     method: multiscalar::Method,
     terms: impl IntoIterator<Item = (Scalar, P)>,
 ) -> Point {
-    let terms =
-        terms.into_iter().map(|(scalar, point)| multiscalar::Term::new(scalar, *point.point()));
+    let terms = terms
+        .into_iter()
+        .map(|(scalar, point)| multiscalar::Term::new(scalar, *point.point(Private)));
     multiscalar::sum_vartime(method, &Scalar::ZERO, &mut terms.collect::<alloc::vec::Vec<_>>())
 }
 
@@ -49,8 +55,12 @@ pub fn same_length(scalars: usize, points: usize) -> Result<(), Error> {
 }
 
 /// The sum of each two neighbours.
-pub fn in_pairs(mut points: impl Iterator<Item = Point>) -> impl Iterator<Item = Point> {
-    core::iter::from_fn(move || Some(points.next()?.add(&points.next()?)))
+pub fn in_pairs(
+    mut points: impl ExactSizeIterator<Item = Point>,
+) -> impl ExactSizeIterator<Item = Point> {
+    let pairs = 0..points.len() / 2;
+    let mut next = move || points.next().unwrap_or(Point::IDENTITY);
+    pairs.map(move |_| next().add(&next()))
 }
 
 /// Shares `count` terms among the threads of rayon's current pool, and totals the parts' sums.
@@ -79,7 +89,7 @@ macro_rules! group_point {
                 error::Error,
                 group::{in_lanes::in_groups, point::Point},
                 mul::{comb, multiscalar::straus, variable_base},
-                public::shared::{self, GroupPoint, Wrapper},
+                public::shared::{self, GroupPoint, Private, Wrapper},
                 scalar::Scalar,
             };
 
@@ -116,16 +126,16 @@ macro_rules! group_point {
                 pub fn mul_many(
                     scalars: &[Scalar],
                     points: &[Self],
-                ) -> Result<impl Iterator<Item = Self>, Error> {
+                ) -> Result<impl ExactSizeIterator<Item = Self>, Error> {
                     shared::same_length(scalars.len(), points.len())?;
                     let products = scalars.iter().zip(points).map(|(s, point)| (s.0, point.0));
-                    Ok(in_groups(products, Point::BLANK, variable_base::mul_each).map(Self))
+                    Ok(in_groups(points.len(), products, Point::BLANK, variable_base::mul_many).map(Self))
                 }
 
                 /// One scalar times each point, sooner than one by one.
-                pub fn mul_each(scalar: &Scalar, points: &[Self]) -> impl Iterator<Item = Self> {
+                pub fn scale_many(scalar: &Scalar, points: &[Self]) -> impl ExactSizeIterator<Item = Self> {
                     let products = points.iter().map(|point| (scalar.0, point.0));
-                    in_groups(products, Point::BLANK, variable_base::mul_each).map(Self)
+                    in_groups(points.len(), products, Point::BLANK, variable_base::mul_many).map(Self)
                 }
 
                 /// The sum of the products, in a time that depends only on their number. It needs no
@@ -178,11 +188,11 @@ macro_rules! group_point {
             impl GroupPoint for $Type {}
 
             impl Wrapper for $Type {
-                fn wrap(point: Point) -> Self {
+                fn wrap(point: Point, _: Private) -> Self {
                     Self(point)
                 }
 
-                fn point(&self) -> &Point {
+                fn point(&self, _: Private) -> &Point {
                     &self.0
                 }
             }

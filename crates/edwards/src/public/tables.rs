@@ -2,10 +2,10 @@
 
 use core::{fmt, marker::PhantomData, ops::Mul};
 
-use super::shared::GroupPoint;
+use super::shared::{GroupPoint, Private};
 use crate::{mul::tables::BaseComb, scalar::Scalar};
 
-/// A table that makes any public point as fast to multiply as B, in constant time.
+/// A table that makes any point as fast to multiply as B. Making and using it take constant time.
 ///
 /// ```
 /// # mod saltflat { pub use saltflat_edwards as edwards; }
@@ -34,7 +34,7 @@ impl<P: GroupPoint> BasepointTable<P> {
     #[doc(alias = "create")]
     pub fn new(point: &P) -> Self {
         let mut table = Self::BLANK;
-        table.comb.set_vartime(point.point());
+        table.comb.set(point.point(Private));
         table
     }
 
@@ -49,7 +49,7 @@ impl<P: GroupPoint> BasepointTable<P> {
         let mut table = Box::write(Box::new_uninit(), Self::BLANK);
         #[cfg(debug_assertions)]
         let mut table = Box::new(Self::BLANK);
-        table.comb.set_vartime(point.point());
+        table.comb.set(point.point(Private));
         table
     }
 }
@@ -58,17 +58,29 @@ impl<P: GroupPoint> Mul<&Scalar> for &BasepointTable<P> {
     type Output = P;
 
     fn mul(self, scalar: &Scalar) -> P {
-        P::wrap(self.comb.mul(scalar))
+        P::wrap(self.comb.mul(scalar), Private)
     }
 }
 
-impl<P: GroupPoint> Mul<&BasepointTable<P>> for &Scalar {
-    type Output = P;
+/// The other mixes of a table's reference and a scalar.
+macro_rules! product {
+    ($(|$a:ident: $Left:ty, $b:ident: $Right:ty| $body:expr),+) => {$(
+        impl<P: GroupPoint> Mul<$Right> for $Left {
+            type Output = P;
 
-    fn mul(self, table: &BasepointTable<P>) -> P {
-        table * self
-    }
+            fn mul(self, $b: $Right) -> P {
+                let $a = self;
+                $body
+            }
+        }
+    )+};
 }
+
+product!(
+    |table: &BasepointTable<P>, scalar: Scalar| table * &scalar,
+    |scalar: &Scalar, table: &BasepointTable<P>| table * scalar,
+    |scalar: Scalar, table: &BasepointTable<P>| table * &scalar
+);
 
 impl<P> fmt::Debug for BasepointTable<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

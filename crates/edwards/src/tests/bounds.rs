@@ -61,7 +61,12 @@ fn every_algorithm(backend: impl Backend) {
     let (scalar, bytes) = (&scalar(), &Point::BASE.encode());
     straus(PointPerLane(backend));
     assert_ran_on_ranges(BASE_COMB.mul_on(backend, scalar));
-    fixed::sum_on(backend, &[*scalar], &fixed::tables(&[Point::BASE]));
+    fixed::sum_windows(
+        backend,
+        &[*scalar],
+        &fixed::tables(&[Point::BASE]),
+        &mut [Point::BLANK; 32],
+    );
     formula::<Decode>(backend, bytes);
     formula::<Encode>(backend, &Point::BASE);
     assert_ran_on_ranges(formula::<Map>(backend, &Packed::ONE));

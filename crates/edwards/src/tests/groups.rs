@@ -18,7 +18,10 @@ use crate::{
         ristretto::{self, Decode, Encode, Map},
     },
     hash::expand::Tag,
-    mul::{multiscalar::fixed, variable_base::sums_on},
+    mul::{
+        multiscalar::{fixed, pippenger::join_windows},
+        variable_base::sums_on,
+    },
 };
 
 /// Each backend's lanes give what the portable one does, which the vector files check.
@@ -44,7 +47,7 @@ proptest! {
         assert_agree::<Decode, _>(&bytes, |got| (got.canonical, got.in_group, got.point.encode()));
         assert_agree::<Map, _>(&Vec::from_iter(bytes.iter().map(Packed::from_bytes)), Point::encode);
         assert_agree::<Elligator, _>(&Vec::from_iter(bytes.iter().map(|b| from_fn(|i| b[i % 32]))), Point::encode);
-        assert_agree::<Encode, _>(&Vec::from_iter(points.iter().map(|point| point.double().0)), |bytes| *bytes);
+        assert_agree::<Encode, _>(&Vec::from_iter(points.iter().map(|point| point.double().0)), Packed::to_bytes);
     }
 
     #[test]
@@ -55,7 +58,9 @@ proptest! {
         for_each_backend!(|backend| {
             let lanes = sums_on::<_, MAX_LANES>(PointPerLane(backend), &products);
             assert_eq!(lanes[..backend.lanes()].iter().map(|lane| EdwardsPoint(*lane)).sum::<EdwardsPoint>(), sum);
-            assert_eq!(EdwardsPoint(fixed::sum_on(backend, &scalars, &tables)), sum);
+            let mut windows = [Point::BLANK; 32];
+            fixed::sum_windows(backend, &scalars, &tables, &mut windows);
+            assert_eq!(EdwardsPoint(join_windows(&windows, 8)), sum);
         });
     }
 }

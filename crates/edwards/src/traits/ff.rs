@@ -31,7 +31,12 @@ impl Field for Scalar {
     }
 
     fn sqrt_ratio(numerator: &Self, denominator: &Self) -> (Choice, Self) {
-        helpers::sqrt_ratio_generic(numerator, denominator)
+        // `ff`'s own helper branches on the verdicts. The root of unity is no square, so one of these
+        // two has a root.
+        let ratio = numerator * Self::invert(denominator);
+        let (root, other) = (ratio.sqrt(), (ratio * Self::ROOT_OF_UNITY).sqrt());
+        let defined = numerator.is_zero() | !denominator.is_zero();
+        (root.is_some() & defined, root.unwrap_or(other.unwrap_or(Self::ZERO)))
     }
 
     fn sqrt(&self) -> CtOption<Self> {

@@ -23,7 +23,7 @@ struct Prime;
 
 #[cfg(not(word32))]
 impl super::safegcd::Modulus for Prime {
-    /// 2^255 − 19. Its zeros spare products.
+    /// 2^255 − 19. Products by its zero limbs compile away.
     const LIMBS: [i64; 5] = [-19, 0, 0, 0, 1 << 15];
 }
 

@@ -30,22 +30,28 @@ pub type Table = [NielsEntry; ENTRIES];
 pub fn tables(points: &[Point]) -> Vec<Table> {
     let mut tables = vec![[NIELS_IDENTITY; ENTRIES]; points.len()];
     for (table, point) in tables.iter_mut().zip(points) {
-        multiples::fill(&mut table[1..], &mut multiples::comb(point, 1, ENTRIES - 1));
+        multiples::fill(&mut table[1..], multiples::comb(point, 1, ENTRIES - 1));
     }
     tables
 }
 
 /// The sum of each scalar times its table's point.
 pub fn sum_vartime(scalars: &[Scalar], tables: &[Table]) -> Point {
+    let mut sums = [Point::BLANK; WINDOWS];
     dispatch! {
-        Lanes(backend) => sum_on(backend, scalars, tables),
-        Fallback(backend) => sum_on(backend, scalars, tables),
+        Lanes(backend) => sum_windows(backend, scalars, tables, &mut sums),
+        Fallback(backend) => sum_windows(backend, scalars, tables, &mut sums),
     }
+    join_windows(&sums, WIDTH)
 }
 
-/// [`sum_vartime`] with a window in each of this backend's lanes.
-pub fn sum_on<B: Backend>(backend: B, scalars: &[Scalar], tables: &[Table]) -> Point {
-    let mut sums = [Point::IDENTITY; WINDOWS];
+/// Each window's sum, with one in each of this backend's lanes.
+pub fn sum_windows<B: Backend>(
+    backend: B,
+    scalars: &[Scalar],
+    tables: &[Table],
+    sums: &mut [Point],
+) {
     for (first, sums) in (0..).step_by(B::LANES).zip(sums.chunks_mut(B::LANES)) {
         outline!(backend, {
             let mut sum = Completed::identity(backend);
@@ -60,5 +66,4 @@ pub fn sum_on<B: Backend>(backend: B, scalars: &[Scalar], tables: &[Table]) -> P
             sum.store(sums);
         });
     }
-    join_windows(&sums, WIDTH)
 }

@@ -47,7 +47,7 @@ impl<'a, B: Backend> Buckets<'a> for BucketPerLane<'a, B> {
 
     fn new(backend: B, terms: &'a [&'a Term], per_window: usize) -> Self {
         let (slots, mut addends) = (B::LANES * per_window, vec![NIELS_IDENTITY; terms.len()]);
-        multiples::fill(&mut addends, &mut terms.iter().map(|term| term.point));
+        multiples::fill_vartime(&mut addends, terms.iter().map(|term| term.point));
         Self {
             backend,
             terms,
