@@ -3,12 +3,13 @@
 use core::alloc::{GlobalAlloc, Layout};
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-const SIZE: usize = 64 << 10;
+/// A hosted probe boxes whole tables, which a board has no room for.
+const SIZE: usize = if cfg!(target_os = "none") { 64 << 10 } else { 256 << 10 };
 static mut MEMORY: Aligned = Aligned([0; SIZE]);
 static USED: AtomicUsize = AtomicUsize::new(0);
 
-/// As a hash's 128-bit counter needs.
-#[repr(C, align(16))]
+/// As a table's entries need.
+#[repr(C, align(32))]
 struct Aligned([u8; SIZE]);
 
 /// Hands out its memory in order, to a program with one thread.
@@ -18,8 +19,8 @@ pub struct Arena;
 unsafe impl GlobalAlloc for Arena {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let start = USED.load(Relaxed);
-        let end = start + ((layout.size() + 15) & !15);
-        assert!(layout.align() <= 16 && end <= SIZE);
+        let end = start + ((layout.size() + 31) & !31);
+        assert!(layout.align() <= 32 && end <= SIZE);
         USED.store(end, Relaxed);
         (&raw mut MEMORY).cast::<u8>().wrapping_add(start)
     }

@@ -48,10 +48,10 @@ fn sum<const MOST: usize>(products: &[Product]) -> Point {
 /// Each product by itself, one in each lane.
 pub fn mul_many(products: &[Product], results: &mut [Point]) {
     let mut done = 0;
-    while let Some(products @ [(scalar, point), ..]) = products.get(done..) {
+    while let Some((scalar, point)) = products.get(done) {
         let (points, count) = dispatch! {
-            Lanes(backend) if backend.is_filled_by(products.len()) =>
-                (sums_on::<_, 1>(PointPerLane(backend), products), backend.lanes()),
+            Lanes(backend) if backend.is_filled_by(products.len() - done) =>
+                (sums_on::<_, 1>(PointPerLane(backend), &products[done..]), backend.lanes()),
             _ => ([mul(point, scalar); MAX_LANES], 1),
         };
         for (result, point) in results.iter_mut().skip(done).zip(&points).take(count) {
