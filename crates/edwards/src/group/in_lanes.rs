@@ -64,10 +64,9 @@ pub fn in_groups<I: Copy, O: Copy>(
         if index % GROUP == 0
             && let Some(first) = inputs.next()
         {
-            let (mut group, size) = ([first; GROUP], GROUP.min(count - index));
-            for slot in &mut group[1..size] {
-                *slot = inputs.next().unwrap_or(first);
-            }
+            let size = GROUP.min(count - index);
+            let mut next = |i| if (1..size).contains(&i) { inputs.next() } else { None };
+            let group: [I; GROUP] = core::array::from_fn(|i| next(i).unwrap_or(first));
             work(&group[..size], &mut outputs[..size]);
         }
         outputs[index % GROUP]
