@@ -69,8 +69,11 @@ impl Code {
     pub fn variable_time(&self, address: u64) -> Option<String> {
         let (text, function) = (self.instructions.get(&address)?, self.function_at(address));
         let starts = |mnemonics: &[&str]| mnemonics.iter().any(|start| text.starts_with(start));
-        let is_helper =
-            |name: &str| name.starts_with("__") && HELPERS.iter().any(|part| name.contains(part));
+        // The linker's stubs for calling our C kernels start with two underscores too.
+        let is_helper = |name: &str| {
+            let is_compilers = name.starts_with("__") && !name.starts_with("__saltflat");
+            is_compilers && HELPERS.iter().any(|part| name.contains(part))
+        };
         let callee = text.split_once('<').map_or("", |(_, callee)| callee);
         let slow = starts(&DIVISIONS)
             || (self.long_products_leak && starts(&LONG_PRODUCTS))

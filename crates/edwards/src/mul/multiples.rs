@@ -25,7 +25,8 @@ pub fn comb(point: &Point, rows: usize, entries: usize) -> impl Iterator<Item = 
     let doublings = digit_width(entries) * (passes(rows, entries) - 1) + 1;
     let (mut first, mut last) = (*point, *point);
     (0..rows * entries).map(move |i| {
-        if i % entries != 0 {
+        // A mask, since the constant-time checks allow no division.
+        if i & (entries - 1) != 0 {
             last = last.add(&first);
         } else if i != 0 {
             first = last.double_times(doublings);
