@@ -14,7 +14,8 @@ mod multiples;
 
 use std::{env, fs, path::Path};
 
-use group::point::{NIELS_IDENTITY, Point};
+use group::point::{Affine, NIELS_IDENTITY, Point};
+use saltflat_field25519::internal::Packed;
 
 /// Table sizes. An entry takes 96 bytes.
 struct Sizes {
@@ -51,6 +52,23 @@ fn table(points: impl Iterator<Item = Point>, row_length: usize) -> String {
     format!("{:?}", entries.chunks(row_length).collect::<Vec<_>>())
 }
 
+/// Points that curve25519-dalek's API names.
+fn named_points() -> String {
+    // Twice it has y = 0, so y² = −x², and the curve's equation gives d·y⁴ + 2y² = 1.
+    let order_eight = Affine {
+        x: Packed::new(0x1fd5b9a006394a28e933993238de4abb, 0x5c193c7013e5e238dea14646c545d14a),
+        y: Packed::new(0x7a03ac9277fdc74ec6cc392cfa53202a, 0x0f67100d760b3cba4fd84d3d706a17c7),
+    };
+    let next = |last: &Point| Some(last.add(&order_eight.extended()));
+    let torsion: Vec<_> = std::iter::successors(Some(Point::IDENTITY), next).take(8).collect();
+    format!(
+        "use crate::group::point::Point;\n\
+         pub const EIGHT_TORSION: [Point; 8] = {torsion:?};\n\
+         pub const BASE_TIMES_2_128: Point = {:?};\n",
+        Point::BASE.double_times(128),
+    )
+}
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let settings = env::var("DEP_SALTFLAT_BASE_0_1_SETTINGS").expect("saltflat-base sets it");
@@ -73,7 +91,7 @@ fn main() {
         std::iter::successors(Some(point), move |last| Some(last.add(&twice))).take(base_multiples)
     });
 
-    let text = format!(
+    let mut text = format!(
         "pub type BaseComb = Comb<{rows}, {entries}>;\n\
          pub static BASE_COMB: BaseComb = Comb({comb});\n\
          pub const BASE_WIDE_COMB: Option<&WideComb> = {wide_comb};\n\
@@ -83,6 +101,9 @@ fn main() {
          pub const POINT_MULTIPLES: usize = {point_multiples};\n",
         table(odd, base_multiples),
     );
+    if env::var_os("CARGO_FEATURE_DALEK_INTERNALS").is_some() {
+        text += &named_points();
+    }
     let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&folder).join("tables.rs"), text).expect("writing the tables");
 }

@@ -48,6 +48,11 @@ mod public;
 // Other crates' traits for them.
 mod traits;
 
+/// What the stand-in for curve25519-dalek builds on. It can change in any release.
+#[cfg(feature = "dalek-internals")]
+#[doc(hidden)]
+pub mod for_dalek;
+
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,7 @@
 //! Operator traits for the public types.
 
 /// Implements a binary operator, and its assigning form, for every mix of values and references.
+#[cfg_attr(feature = "dalek-internals", macro_export, doc(hidden))]
 macro_rules! operator {
     ($Trait:ident::$method:ident, $Assign:ident::$assign:ident,
      |$a:ident: $Left:ty, $b:ident: $Right:ty| $body:expr) => {
@@ -22,6 +23,7 @@ macro_rules! operator {
         impl core::ops::$Trait<$Other> for $This {
             type Output = $Left;
 
+            #[inline]
             fn $method(self, other: $Other) -> $Left {
                 <&$Left as core::ops::$Trait<&$Right>>::$method(&self, &other)
             }
@@ -29,6 +31,7 @@ macro_rules! operator {
     };
     (@assign $Trait:ident::$method:ident, $Assign:ident::$assign:ident, $Left:ty, $Other:ty) => {
         impl core::ops::$Assign<$Other> for $Left {
+            #[inline]
             fn $assign(&mut self, other: $Other) {
                 *self = core::ops::$Trait::$method(&*self, other);
             }
@@ -37,6 +40,7 @@ macro_rules! operator {
 }
 
 /// Implements `==` through `ConstantTimeEq`.
+#[cfg_attr(feature = "dalek-internals", macro_export, doc(hidden))]
 macro_rules! constant_time_equality {
     ($Type:ty) => {
         impl PartialEq for $Type {
@@ -50,6 +54,7 @@ macro_rules! constant_time_equality {
 }
 
 /// Implements `scalar * point` through `point * scalar`, for every mix of values and references.
+#[cfg_attr(feature = "dalek-internals", macro_export, doc(hidden))]
 macro_rules! scalar_times {
     ($Point:ty) => {
         scalar_times!($Point: Scalar, $Point; Scalar, &$Point; &Scalar, $Point; &Scalar, &$Point);
@@ -66,6 +71,7 @@ macro_rules! scalar_times {
 }
 
 /// Implements `Sum` or `Product`, over values and over references.
+#[cfg_attr(feature = "dalek-internals", macro_export, doc(hidden))]
 macro_rules! total {
     ($Trait:ident::$method:ident, $Type:ty, $empty:expr, $operator:tt) => {
         impl<T: core::borrow::Borrow<$Type>> $Trait<T> for $Type {

@@ -35,7 +35,7 @@ pub mod internal {
         Backend, CoordinateLanes, Coordinates, Fe, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, Mask,
         Packed, Shuffle, TwoLanes,
     };
-    #[cfg(not(word32))]
+    #[cfg(not(short_mul))]
     pub use crate::functions::safegcd;
     pub use crate::functions::{Invertible, SQRT_MINUS_ONE, invert_batch};
     pub use crate::layouts::{

@@ -24,8 +24,8 @@ pub fn all(sources: &Path, program: &Path) -> Result<Names> {
 /// Each feature, and each feature of the same crate that it turns on, directly or not.
 fn features(sources: &Path, names: &mut Names) -> Result {
     for package in published::crates_in(sources)? {
-        // Its manifest says that no promise covers that one.
-        for feature in package.features.keys().filter(|&name| name != "bench-internals") {
+        // Their manifests say that no promise covers those.
+        for feature in package.features.keys().filter(|&name| !name.ends_with("-internals")) {
             let name = format!("feature {}/{feature}", package.name);
             let mut pending = Vec::from_iter(&package.features[feature]);
             while let Some(other) = pending.pop() {

@@ -51,6 +51,13 @@ impl Point {
         }
     }
 
+    /// 1 if the two are the same point, else 0.
+    #[inline(never)]
+    pub fn equal_bit(&self, other: &Self) -> u32 {
+        same_product([&self.x, &other.z], [&other.x, &self.z])
+            & same_product([&self.y, &other.z], [&other.y, &self.z])
+    }
+
     /// Whether this is the neutral element: the only point with y = 1.
     pub fn is_identity(&self) -> bool {
         dispatch!(Serial(b) => (Fe::splat(b, &self.y) - Fe::splat(b, &self.z)).zero_lanes() == 1)
@@ -60,4 +67,12 @@ impl Point {
     pub fn is_small_order(&self) -> bool {
         dispatch!(Serial(b) => small_order_lanes(&Fe::splat(b, &self.x), &Fe::splat(b, &self.y)) == 1)
     }
+}
+
+/// 1 if a·b = c·d, else 0.
+pub fn same_product([a, b]: [&Packed; 2], [c, d]: [&Packed; 2]) -> u32 {
+    dispatch!(Serial(backend) => outline!(backend, {
+        let product = |left, right| Fe::splat(backend, left) * Fe::splat(backend, right);
+        (product(a, b) - product(c, d)).zero_lanes()
+    }))
 }

@@ -88,10 +88,18 @@ pub fn decode_each(encodings: &[[u8; 32]], decoded: &mut [Option<Decoded>]) {
 
 /// Encodes at most [`GROUP`] points, with one inversion. They may be secret.
 pub fn encode_each(points: &[Point], encodings: &mut [[u8; 32]]) {
-    let inverses = &mut [Packed::ZERO; GROUP][..points.len()];
-    invert_batch(inverses, |i| &points[i].z);
-    for ((encoding, point), inverse) in encodings.iter_mut().zip(points).zip(inverses) {
-        *encoding = point.scaled(inverse).encode();
+    encode_with(|i| &points[i], &mut [Packed::ZERO; GROUP][..points.len()], encodings);
+}
+
+/// The same for as many points as there is room for in `inverses`.
+pub fn encode_with<'a>(
+    point: impl Fn(usize) -> &'a Point,
+    inverses: &mut [Packed],
+    encodings: &mut [[u8; 32]],
+) {
+    invert_batch(inverses, |i| &point(i).z);
+    for (i, (encoding, inverse)) in encodings.iter_mut().zip(inverses).enumerate() {
+        *encoding = point(i).scaled(inverse).encode();
     }
 }
 
@@ -105,11 +113,7 @@ pub fn decode_lanes<B: Backend>(
     let mut decoded = [None; MAX_LANES];
     outline!(backend, {
         let y = Fe::load(backend, |i| &ys[i]);
-        let (x, on_curve) = {
-            let (numerator, denominator) = &x_squared(&y);
-            Fe::any_sqrt_ratio(numerator, denominator)
-        };
-        let x = x.negate_lanes(backend.mask(x.negative_lanes() ^ signs));
+        let (x, on_curve) = recover_x(&y, signs);
         let small_order = small_order_lanes(&x.carry(), &y);
         x.store(|i, x| {
             // y is canonical unless reducing it subtracts p, which would change its lowest word. And
@@ -122,6 +126,27 @@ pub fn decode_lanes<B: Backend>(
         });
     });
     decoded
+}
+
+/// Decodes any encoding in constant time, on a backend with one lane. The point means something only
+/// if the bit beside it is 1.
+#[cfg(any(test, feature = "dalek-internals"))]
+pub fn decode_secret_on<B: Backend>(backend: B, bytes: &[u8; 32]) -> (Point, u32) {
+    let y = Packed::from_bytes(bytes);
+    outline!(backend, {
+        let (x, on_curve) = recover_x(&Fe::splat(backend, &y), u32::from(bytes[31] >> 7));
+        (Affine { x: x.pack(), y }.extended(), on_curve)
+    })
+}
+
+/// The x of each y, odd in the lanes of `signs` unless it is zero, and the lanes that have one.
+#[inline(always)]
+fn recover_x<B: Backend>(y: &Fe<B>, signs: LaneBits) -> (Fe<B>, LaneBits) {
+    let (x, on_curve) = {
+        let (numerator, denominator) = &x_squared(y);
+        Fe::any_sqrt_ratio(numerator, denominator)
+    };
+    (x.negate_lanes(y.backend().mask(x.negative_lanes() ^ signs)), on_curve)
 }
 
 /// x² = (y² − 1)/(d·y² + 1), with both sides of the fraction times 121666.

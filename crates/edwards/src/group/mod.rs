@@ -9,3 +9,5 @@ pub mod in_lanes;
 pub mod point;
 pub mod point_per_lane;
 pub mod ristretto;
+#[cfg(any(test, all(feature = "alloc", feature = "dalek-internals")))]
+pub mod ristretto_doubles;

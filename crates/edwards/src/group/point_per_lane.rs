@@ -176,6 +176,13 @@ impl<B: Backend> Completed<B> {
         Self { e, f, g, h }
     }
 
+    /// The fractions x = e/g and y = h/f, as `[e, g]` and `[h, f]`.
+    #[allow(dead_code, reason = "only one feature needs it")]
+    #[inline(always)]
+    pub fn fractions(&self) -> [[&Fe<B>; 2]; 2] {
+        [[&self.e, &self.g], [&self.h, &self.f]]
+    }
+
     /// The same point, whose y + x and y − x must be `[1]`. Their difference and sum are 2x and 2y,
     /// so with F = G = 2 this takes no multiplication.
     #[inline(always)]

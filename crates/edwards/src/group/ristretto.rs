@@ -9,6 +9,7 @@ use saltflat_field25519::internal::{Backend, Fe, MAX_LANES, Packed, SQRT_MINUS_O
 use subtle::Choice;
 
 use super::{
+    arithmetic::same_product,
     in_lanes::Formula,
     point::Point,
     point_per_lane::{Completed, Extended},
@@ -175,6 +176,6 @@ pub fn map(numbers: &[Packed], points: &mut [Point]) {
 
 /// Section 4.3.3. A difference of order 1 or 2 leaves x/y as it is, and one of order 4 inverts it.
 pub fn equal(a: &Point, b: &Point) -> Choice {
-    let same = |left: Packed, right: Packed| bytes_equal(&left.to_bytes(), &right.to_bytes());
-    same(a.x.mul(&b.y), a.y.mul(&b.x)) | same(a.y.mul(&b.y), a.x.mul(&b.x))
+    let same = same_product([&a.x, &b.y], [&a.y, &b.x]) | same_product([&a.y, &b.y], [&a.x, &b.x]);
+    Choice::from(same as u8)
 }

@@ -27,22 +27,30 @@ fn bit(scalar: &[u8; 32], position: usize) -> LaneBits {
     LaneBits::from(scalar[position / 8] >> (position % 8) & 1)
 }
 
-/// A ladder in each lane.
+/// The bits of each lane's scalar, from the top down.
+#[inline(always)]
+pub fn bits_of<B: Backend>(
+    _: B,
+    scalars: &[&[u8; 32]; MAX_LANES],
+) -> impl Iterator<Item = LaneBits> {
+    (0..255).rev().map(|position| {
+        let lanes = scalars[..B::LANES].iter().enumerate();
+        lanes.fold(0, |bits, (lane, scalar)| bits | bit(scalar, position) << lane)
+    })
+}
+
+/// A ladder in each lane, for scalars of any length, whose bits come from the top down.
 #[inline(always)]
 pub fn per_lane<B: Backend>(
     backend: B,
-    scalars: &[&[u8; 32]; MAX_LANES],
+    scalars: impl Iterator<Item = LaneBits>,
     u: &Fe<B>,
 ) -> (Fe<B>, Fe<B>) {
     outline!(backend, {
         let one = Fe::splat(backend, &Packed::ONE);
         let (mut x2, mut z2, mut x3, mut z3) = (one, Fe::splat(backend, &Packed::ZERO), *u, one);
         let mut swapped: LaneBits = 0;
-        for position in (0..255).rev() {
-            let mut bits = 0;
-            for (lane, scalar) in scalars[..B::LANES].iter().enumerate() {
-                bits |= bit(scalar, position) << lane;
-            }
+        for bits in scalars {
             let mask = backend.mask(bits ^ swapped);
             swapped = bits;
 

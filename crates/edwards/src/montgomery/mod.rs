@@ -9,11 +9,16 @@ use zeroize::Zeroizing;
 use crate::group::point::Point;
 
 /// Clears the three low bits and the top one, and sets bit 254 (RFC 7748, section 5).
+#[inline(always)]
+pub const fn clamped(mut scalar: [u8; 32]) -> [u8; 32] {
+    scalar[0] &= 0b1111_1000;
+    scalar[31] = scalar[31] & 0b0111_1111 | 0b0100_0000;
+    scalar
+}
+
+/// The same for a secret that stays where it is.
 pub fn clamp(scalar: &[u8; 32]) -> Zeroizing<[u8; 32]> {
-    let mut clamped = Zeroizing::new(*scalar);
-    clamped[0] &= 0b1111_1000;
-    clamped[31] = clamped[31] & 0b0111_1111 | 0b0100_0000;
-    clamped
+    Zeroizing::new(clamped(*scalar))
 }
 
 /// The u-coordinate of `scalar` times the point at `u`, for a scalar below 2^255.
@@ -29,7 +34,8 @@ fn single_ladder(scalar: &[u8; 32], u: &Packed) -> (Packed, Packed) {
         TwoLanes(backend) => ladders::in_two_lanes(backend, scalar, u),
         Coordinates(lanes) => ladders::in_four_lanes(lanes, scalar, u),
         Fallback(backend) => {
-            let (x, z) = ladders::per_lane(backend, &[scalar; MAX_LANES], &Fe::splat(backend, u));
+            let scalars = &[scalar; MAX_LANES];
+            let (x, z) = ladders::per_lane(backend, ladders::bits_of(backend, scalars), &Fe::splat(backend, u));
             (x.pack(), z.pack())
         }
     }
@@ -80,8 +86,9 @@ fn ladder_group<B: Backend>(
         (clamped[lane], us[lane]) = (*clamp(scalar), Packed::from_bytes(u));
     }
     let scalars = clamped.each_ref();
+    let bits = ladders::bits_of(backend, &scalars);
     outline!(backend, {
-        let (x, z) = ladders::per_lane(backend, &scalars, &Fe::load(backend, |lane| &us[lane]));
+        let (x, z) = ladders::per_lane(backend, bits, &Fe::load(backend, |lane| &us[lane]));
         x.store(|lane, x| xs[lane] = x);
         z.store(|lane, z| zs[lane] = z);
     });
@@ -90,7 +97,7 @@ fn ladder_group<B: Backend>(
 }
 
 /// a + b and a − b.
-fn sum_and_difference(a: &Packed, b: &Packed) -> [Packed; 2] {
+pub fn sum_and_difference(a: &Packed, b: &Packed) -> [Packed; 2] {
     dispatch!(Serial(backend) => {
         let (a, b) = (Fe::splat(backend, a), Fe::splat(backend, b));
         [(&a + &b).pack(), (&a - &b).pack()]
@@ -103,8 +110,8 @@ pub fn montgomery_u(point: &Point) -> [u8; 32] {
     numerator.mul(&denominator.invert()).to_bytes()
 }
 
-/// y = (u − 1)/(u + 1), or `None` for u = −1, which is on the twist.
-pub fn edwards_y_vartime(u: &[u8; 32]) -> Option<[u8; 32]> {
+/// y = (u − 1)/(u + 1), and 1 if that exists. It does but for u = −1, which is on the twist.
+pub fn edwards_y(u: &[u8; 32]) -> ([u8; 32], u32) {
     let [denominator, numerator] = sum_and_difference(&Packed::from_bytes(u), &Packed::ONE);
-    (denominator.zero_bit() == 0).then(|| numerator.mul(&denominator.invert()).to_bytes())
+    (numerator.mul(&denominator.invert()).to_bytes(), denominator.zero_bit() ^ 1)
 }

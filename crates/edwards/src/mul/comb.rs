@@ -12,7 +12,7 @@
 //! pass down. With a row for every digit there is one pass and no doubling.
 
 use saltflat_base::internal::outline;
-use saltflat_field25519::internal::{Backend, MAX_LANES, Packed, dispatch, invert_batch};
+use saltflat_field25519::internal::{Backend, MAX_LANES, Packed, dispatch};
 use zeroize::Zeroizing;
 
 use super::{
@@ -21,6 +21,7 @@ use super::{
 };
 use crate::{
     group::{
+        encoding::encode_with,
         point::{NIELS_IDENTITY, NielsEntry, Point},
         point_per_lane::{Completed, Niels},
     },
@@ -150,9 +151,6 @@ pub fn encode_base_multiples(scalars: &[Scalar; MANY], count: usize) -> [[u8; 32
         };
     }
     let (mut inverses, mut encodings) = (Zeroizing::new([Packed::ZERO; MANY]), [[0; 32]; MANY]);
-    invert_batch(&mut inverses[..count], |i| &points[i].z);
-    for (i, encoding) in encodings[..count].iter_mut().enumerate() {
-        *encoding = points[i].scaled(&inverses[i]).encode();
-    }
+    encode_with(|i| &points[i], &mut inverses[..count], &mut encodings);
     encodings
 }

@@ -7,7 +7,7 @@ use saltflat_field25519::internal::{Fe, Packed, dispatch, invert_batch};
 use crate::group::point::{D2, NielsEntry, Point};
 
 /// The bits that Booth's digits must cover: one more than a scalar below ℓ has.
-pub const SIGNED_BITS: u32 = 254;
+const SIGNED_BITS: u32 = 254;
 
 /// The bits in a signed digit whose sizes are 1 to `entries`, a power of two.
 pub const fn digit_width(entries: usize) -> u32 {

@@ -9,7 +9,6 @@ use saltflat_base::internal::{LaneBits, equal_bit, outline};
 use saltflat_field25519::internal::Backend;
 use saltflat_field25519::internal::{MAX_LANES, dispatch};
 
-use super::multiples::SIGNED_BITS;
 use crate::{
     group::{
         formulas::{ConstantTimeFormulas, PointPerLane},
@@ -25,7 +24,7 @@ pub const ENTRIES: usize = 1 << (WIDTH - 1);
 /// The terms of a sum that share their doublings. More would take more stack, and gain little.
 pub const TERMS: usize = 8;
 
-/// A scalar below 2^253, and a point. Both may be secret.
+/// A scalar below 2^255, and a point. Both may be secret.
 pub type Product = (U256, Point);
 
 /// `scalar`·`point`.
@@ -91,7 +90,7 @@ fn sums_in<F: ConstantTimeFormulas>(
             table[i] = formulas.entry(&multiple);
         }
     }
-    let windows = SIGNED_BITS.div_ceil(WIDTH);
+    let windows = 256 / WIDTH;
     for window in (0..windows).rev() {
         if window + 1 < windows {
             formulas.double_times(&mut sum, WIDTH);

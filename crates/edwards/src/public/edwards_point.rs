@@ -152,6 +152,6 @@ fn two_numbers(tag: &Tag<'_>, message: &[u8]) -> [Uniform; 2] {
 
 impl ConstantTimeEq for EdwardsPoint {
     fn ct_eq(&self, other: &Self) -> Choice {
-        Choice::from(u8::from((self - other).is_identity()))
+        Choice::from(self.0.equal_bit(&other.0) as u8)
     }
 }

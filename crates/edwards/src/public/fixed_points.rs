@@ -1,14 +1,9 @@
 //! Sums over generators that stay the same from one proof to the next.
 
-use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 
-use super::shared::{GroupPoint, Private, same_length, sum_vartime};
-use crate::{
-    error::Error,
-    mul::multiscalar::{Method, fixed},
-    scalar::Scalar,
-};
+use super::shared::{GroupPoint, Private, same_length, terms};
+use crate::{error::Error, mul::multiscalar::fixed, scalar::Scalar};
 
 /// Public points with tables, for sums by public scalars. Needs the `alloc` feature.
 ///
@@ -28,15 +23,25 @@ use crate::{
 #[derive(Clone)]
 #[doc(alias = "VartimeEdwardsPrecomputation", alias = "VartimeRistrettoPrecomputation")]
 pub struct FixedPoints<P> {
-    tables: Vec<fixed::Table>,
+    pub(crate) tables: fixed::Tables,
     group: PhantomData<P>,
 }
 
 impl<P: GroupPoint> FixedPoints<P> {
     /// Computes the tables.
     pub fn new(points: &[P]) -> Self {
-        let points: Vec<_> = points.iter().map(|point| *point.point(Private)).collect();
-        Self { tables: fixed::tables(&points), group: PhantomData }
+        Self::with_width(points, 8)
+    }
+
+    /// The same for digits of so many bits.
+    pub(crate) fn with_width(points: &[P], width: u32) -> Self {
+        let points = points.iter().map(|point| *point.point(Private)).collect();
+        Self { tables: fixed::Tables::new(points, width), group: PhantomData }
+    }
+
+    /// The sum, for as many of the first points as there are scalars.
+    pub(crate) fn sum_vartime(&self, scalars: &[Scalar], others: &[(Scalar, P)]) -> P {
+        P::wrap(self.tables.sum_vartime(0, scalars, terms(others.iter().copied())), Private)
     }
 
     /// Each of `scalars` times its fixed point, plus the products in `others`. For public values only.
@@ -50,12 +55,8 @@ impl<P: GroupPoint> FixedPoints<P> {
         scalars: &[Scalar],
         others: &[(Scalar, P)],
     ) -> Result<P, Error> {
-        same_length(scalars.len(), self.tables.len())?;
-        let mut sum = fixed::sum_vartime(scalars, &self.tables);
-        if !others.is_empty() {
-            sum = sum.add(&sum_vartime(Method::Auto, others.iter().copied()));
-        }
-        Ok(P::wrap(sum, Private))
+        same_length(scalars.len(), self.tables.count())?;
+        Ok(self.sum_vartime(scalars, others))
     }
 
     /// [`multiscalar_mul_vartime`](Self::multiscalar_mul_vartime) on the threads of rayon's current
@@ -70,11 +71,14 @@ impl<P: GroupPoint> FixedPoints<P> {
         scalars: &[Scalar],
         others: &[(Scalar, P)],
     ) -> Result<P, Error> {
-        use super::shared::in_parallel;
+        use alloc::vec::Vec;
 
-        same_length(scalars.len(), self.tables.len())?;
+        use super::shared::{in_parallel, sum_vartime};
+        use crate::mul::multiscalar::Method;
+
+        same_length(scalars.len(), self.tables.count())?;
         let fixed = in_parallel(scalars.len(), |part| {
-            fixed::sum_vartime(&scalars[part.clone()], &self.tables[part])
+            self.tables.sum_vartime(part.start, &scalars[part], Vec::new())
         });
         let fresh = in_parallel(others.len(), |part| {
             sum_vartime(Method::Auto, others[part].iter().copied())
@@ -85,6 +89,6 @@ impl<P: GroupPoint> FixedPoints<P> {
 
 impl<P> fmt::Debug for FixedPoints<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("FixedPoints").field("count", &self.tables.len()).finish_non_exhaustive()
+        f.debug_struct("FixedPoints").field("count", &self.tables.count()).finish_non_exhaustive()
     }
 }

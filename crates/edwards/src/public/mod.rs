@@ -1,7 +1,7 @@
 //! The types that users see: thin wrappers over the other modules.
 
 #[macro_use]
-mod shared;
+pub mod shared;
 
 mod edwards_point;
 #[cfg(feature = "alloc")]

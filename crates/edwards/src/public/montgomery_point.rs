@@ -8,7 +8,7 @@ use zeroize::{DefaultIsZeroes, Zeroizing};
 use super::EdwardsPoint;
 use crate::{
     error::Error,
-    montgomery::{clamp, edwards_y_vartime, ladder},
+    montgomery::{clamp, edwards_y, ladder},
     scalar::Scalar,
 };
 
@@ -79,7 +79,7 @@ impl MontgomeryPoint {
     /// [`Error::NotOnCurve`] for a point of the twist, and [`Error::NotCanonical`] for an odd x
     /// when x is zero.
     pub fn to_edwards(&self, odd_x: bool) -> Result<EdwardsPoint, Error> {
-        let mut bytes = edwards_y_vartime(&self.0).ok_or(Error::NotOnCurve)?;
+        let (mut bytes, 1) = edwards_y(&self.0) else { return Err(Error::NotOnCurve) };
         bytes[31] |= u8::from(odd_x) << 7;
         EdwardsPoint::from_bytes(&bytes)
     }

@@ -57,7 +57,14 @@ impl RistrettoPoint {
             .map(Self::accept)
     }
 
-    pub(crate) fn candidate(bytes: &[u8; 32]) -> Candidate {
+    /// The same, with a verdict that stays secret.
+    #[cfg(any(feature = "group_0_14", feature = "dalek-internals"))]
+    pub(crate) fn from_secret_bytes(bytes: &[u8; 32]) -> subtle::CtOption<Self> {
+        let Candidate { point, canonical, in_group } = Self::candidate(bytes);
+        subtle::CtOption::new(Self(point), (canonical & in_group).into())
+    }
+
+    fn candidate(bytes: &[u8; 32]) -> Candidate {
         at_once([*bytes], Decode::BLANK, ristretto::decode)[0]
     }
 

@@ -44,10 +44,16 @@ pub fn sum_vartime<P: Wrapper>(
     method: multiscalar::Method,
     terms: impl IntoIterator<Item = (Scalar, P)>,
 ) -> Point {
-    let terms = terms
-        .into_iter()
-        .map(|(scalar, point)| multiscalar::Term::new(scalar, *point.point(Private)));
-    multiscalar::sum_vartime(method, &Scalar::ZERO, &mut terms.collect::<alloc::vec::Vec<_>>())
+    multiscalar::sum_vartime(method, &Scalar::ZERO, &mut self::terms(terms))
+}
+
+/// Products in the form that the methods take.
+#[cfg(feature = "alloc")]
+pub fn terms<P: Wrapper>(
+    products: impl IntoIterator<Item = (Scalar, P)>,
+) -> alloc::vec::Vec<multiscalar::Term> {
+    let term = |(scalar, point): (_, P)| multiscalar::Term::new(scalar, *point.point(Private));
+    products.into_iter().map(term).collect()
 }
 
 pub fn same_length(scalars: usize, points: usize) -> Result<(), Error> {

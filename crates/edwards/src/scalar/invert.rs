@@ -28,21 +28,21 @@ impl Scalar {
     }
 }
 
-/// By division steps, which want 64-bit products.
-#[cfg(not(word32))]
+/// By division steps, which want a long multiplication in constant time.
+#[cfg(not(short_mul))]
 fn inverse(scalar: &Scalar) -> Scalar {
     use saltflat_field25519::internal::safegcd::{self, Modulus};
 
     struct Order;
 
     impl Modulus for Order {
-        const LIMBS: [i64; 5] = safegcd::split(&super::ORDER.0);
+        const LIMBS: [i64; 5] = safegcd::split(&super::ORDER.to_row());
     }
-    Scalar(super::reduce_once(&U256(safegcd::invert::<Order>(&scalar.0.0))))
+    Scalar(super::reduce_once(&U256::from_row(&safegcd::invert::<Order>(&scalar.0.to_row()))))
 }
 
 /// By Fermat's ℓ − 2, a public exponent, with every power scaled by 2^256.
-#[cfg(word32)]
+#[cfg(short_mul)]
 fn inverse(scalar: &Scalar) -> Scalar {
     use super::{ORDER, R, R2, montgomery_mul};
 

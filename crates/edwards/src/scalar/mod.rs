@@ -3,6 +3,8 @@
 pub mod digits;
 pub mod euclid;
 mod invert;
+#[cfg(any(feature = "group_0_14", feature = "dalek-internals"))]
+pub mod prime_field;
 pub mod uint;
 
 use core::{
@@ -91,10 +93,11 @@ pub fn canonical_scalar_vartime(bytes: &[u8; 32]) -> Option<Scalar> {
     value.cmp_vartime(&ORDER).is_lt().then_some(Scalar(value))
 }
 
-/// a·b/2^256 modulo ℓ, for any a and for b < ℓ (Montgomery's multiplication).
+/// a·b/2^256 modulo ℓ, for any a and for b < 2^255 (Montgomery's multiplication). It is the least
+/// residue if b < ℓ.
 ///
 /// Each step adds word·b and the multiple of ℓ that clears the lowest word, and drops that word.
-/// With W-bit words, a sum below 2ℓ becomes at most (2ℓ + 2·(2^W − 1)·ℓ)/2^W, again below 2ℓ.
+/// With W-bit words, a sum below b + ℓ grows by at most (2^W − 1)·(b + ℓ), so it is again below b + ℓ.
 fn montgomery_mul(a: &U256, b: &U256) -> U256 {
     let mut sum = U256::ZERO;
     for word in a.0 {
@@ -120,7 +123,8 @@ operator!(Add::add, AddAssign::add_assign, |a: Scalar, b: Scalar| {
     Scalar(reduce_once(&a.0.add(&b.0)))
 });
 operator!(Sub::sub, SubAssign::sub_assign, |a: Scalar, b: Scalar| {
-    Scalar(reduce_once(&a.0.add(&ORDER).sub(&b.0).0))
+    let (difference, wrapped) = a.0.sub(&b.0);
+    Scalar(difference.add(&U256::select(wrapped, &ORDER, &U256::ZERO)))
 });
 operator!(Mul::mul, MulAssign::mul_assign, |a: Scalar, b: Scalar| {
     Scalar(montgomery_mul(&montgomery_mul(&a.0, &b.0), &R2))

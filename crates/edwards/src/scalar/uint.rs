@@ -27,6 +27,23 @@ impl U256 {
         Self(words)
     }
 
+    /// From four words of 64 bits, lowest first.
+    #[cfg(not(short_mul))]
+    pub const fn from_row(&[a, b, c, d]: &[u64; 4]) -> Self {
+        Self::new((d as u128) << 64 | c as u128, (b as u128) << 64 | a as u128)
+    }
+
+    /// As four words of 64 bits, lowest first.
+    #[cfg(any(not(short_mul), feature = "dalek-internals"))]
+    pub const fn to_row(self) -> [u64; 4] {
+        let (mut row, mut i) = ([0; 4], 0);
+        while i < WORDS {
+            row[i * WORD_BYTES / 8] |= (self.0[i] as u64) << (i as u32 * Word::BITS % 64);
+            i += 1;
+        }
+        row
+    }
+
     /// Reads little-endian bytes.
     pub fn from_bytes(bytes: &[u8; 32]) -> Self {
         let mut words = [0; WORDS];

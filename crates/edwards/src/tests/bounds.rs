@@ -1,6 +1,8 @@
 //! Every formula, inside the algorithms that use it, run on ranges instead of numbers. Whatever is
 //! loaded stands for any element, and an overflow that any input could cause is a panic.
 
+use alloc::vec;
+
 use saltflat_field25519::internal::{Backend, Coordinates, Fe, MAX_LANES, Packed};
 use testkit::bounds::{IFMA_51, RADIX_25, RADIX_51, Ranges};
 
@@ -8,11 +10,12 @@ use crate::{
     equation::{Cofactor, Equation, in_lanes},
     group::{
         elligator::Elligator,
-        encoding::{decode, decode_lanes},
+        encoding::{decode, decode_lanes, decode_secret_on},
         formulas::{ConstantTimeFormulas, PointPerLane},
         in_lanes::Formula,
         point::Point,
         ristretto::{Decode, Encode, Map},
+        ristretto_doubles,
     },
     montgomery::ladders,
     mul::{
@@ -61,12 +64,9 @@ fn every_algorithm(backend: impl Backend) {
     let (scalar, bytes) = (&scalar(), &Point::BASE.encode());
     straus(PointPerLane(backend));
     assert_ran_on_ranges(BASE_COMB.mul_on(backend, scalar));
-    fixed::sum_windows(
-        backend,
-        &[*scalar],
-        &fixed::tables(&[Point::BASE]),
-        &mut [Point::BLANK; 32],
-    );
+    fixed::Tables::new(vec![Point::BASE], 8).sum_on(backend, 0, &[*scalar]);
+    ristretto_doubles::encode_on(backend, [Point::BASE].iter());
+    decode_secret_on(backend, bytes);
     formula::<Decode>(backend, bytes);
     formula::<Encode>(backend, &Point::BASE);
     assert_ran_on_ranges(formula::<Map>(backend, &Packed::ONE));
@@ -77,7 +77,7 @@ fn every_algorithm(backend: impl Backend) {
     let point = &decode(bytes).unwrap().point;
     let equation = Equation { s: scalar, r: point, k: scalar, a: point };
     in_lanes::check_vartime(backend, &[equation], Cofactor::Kept, &mut [false]);
-    ladders::per_lane(backend, &[bytes; MAX_LANES], &Fe::splat(backend, &Packed::ONE));
+    ladders::per_lane(backend, [1, 0, 0, 1].into_iter(), &Fe::splat(backend, &Packed::ONE));
 }
 
 #[test]

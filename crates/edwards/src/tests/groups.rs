@@ -9,19 +9,17 @@ use testkit::model::{self, edgy_bytes, int, p};
 
 use super::{points, scalars};
 use crate::{
-    EdwardsPoint,
+    EdwardsPoint, RistrettoPoint,
     group::{
         elligator::{self, Elligator},
         formulas::PointPerLane,
         in_lanes::Formula,
         point::Point,
         ristretto::{self, Decode, Encode, Map},
+        ristretto_doubles,
     },
     hash::expand::Tag,
-    mul::{
-        multiscalar::{fixed, pippenger::join_windows},
-        variable_base::sums_on,
-    },
+    mul::{multiscalar::fixed, variable_base::sums_on},
 };
 
 /// Each backend's lanes give what the portable one does, which the vector files check.
@@ -51,16 +49,21 @@ proptest! {
     }
 
     #[test]
+    fn doubles_encode_without_a_root(points in vec(points(), 0..6)) {
+        let elements: Vec<_> = points.iter().map(|point| point.double().0).chain([Point::IDENTITY]).collect();
+        let expected = elements.iter().map(|point| RistrettoPoint(*point).double().to_bytes());
+        assert_eq!(ristretto_doubles::encode_on(Portable::default(), elements.iter()), Vec::from_iter(expected));
+    }
+
+    #[test]
     fn sums_agree_on_every_backend(terms in vec((scalars(), points()), MAX_LANES)) {
         let products: Vec<_> = terms.iter().map(|(scalar, point)| (scalar.0, point.0)).collect();
         let (scalars, points): (Vec<_>, Vec<_>) = terms.iter().map(|(scalar, point)| (*scalar, point.0)).unzip();
-        let (tables, sum) = (fixed::tables(&points), EdwardsPoint::multiscalar_mul(terms.iter().copied()));
+        let (tables, sum) = (fixed::Tables::new(points, 5), EdwardsPoint::multiscalar_mul(terms.iter().copied()));
         for_each_backend!(|backend| {
             let lanes = sums_on::<_, MAX_LANES>(PointPerLane(backend), &products);
             assert_eq!(lanes[..backend.lanes()].iter().map(|lane| EdwardsPoint(*lane)).sum::<EdwardsPoint>(), sum);
-            let mut windows = [Point::BLANK; 32];
-            fixed::sum_windows(backend, &scalars, &tables, &mut windows);
-            assert_eq!(EdwardsPoint(join_windows(&windows, 8)), sum);
+            assert_eq!(EdwardsPoint(tables.sum_on(backend, 0, &scalars)), sum);
         });
     }
 }

@@ -4,11 +4,7 @@ use group_0_14::ff::{Field, FromUniformBytes, PrimeField, helpers};
 use saltflat_base::internal::rand_core::TryRng;
 use subtle::{Choice, CtOption};
 
-use crate::scalar::{Scalar, uint::U256};
-
-const fn scalar(high: u128, low: u128) -> Scalar {
-    Scalar(U256::new(high, low))
-}
+use crate::scalar::{Scalar, prime_field};
 
 impl Field for Scalar {
     const ZERO: Self = Self::ZERO;
@@ -40,28 +36,22 @@ impl Field for Scalar {
     }
 
     fn sqrt(&self) -> CtOption<Self> {
-        /// (t − 1)/2, where ℓ − 1 = 4t.
-        const EXPONENT: [u64; 4] = [0xcb024c634b9eba7d, 0x029bdf3bd45ef39a, 0, 1 << 57];
-        helpers::sqrt_tonelli_shanks(self, EXPONENT)
+        helpers::sqrt_tonelli_shanks(self, prime_field::SQRT_EXPONENT)
     }
 }
 
 impl PrimeField for Scalar {
     type Repr = [u8; 32];
 
-    const MODULUS: &str = "0x1000000000000000000000000000000014def9dea2f79cd65812631a5cf5d3ed";
-    const NUM_BITS: u32 = 253;
-    const CAPACITY: u32 = 252;
-    const TWO_INV: Self = scalar(1 << 123, 0x0a6f7cef517bce6b2c09318d2e7ae9f7);
-    const MULTIPLICATIVE_GENERATOR: Self = scalar(0, 2);
-    const S: u32 = 2;
-    /// 2^t.
-    const ROOT_OF_UNITY: Self =
-        scalar(0x094a7310e07981e77d3d6d60abc1c27a, 0x0ef0565342ce83febe8775dfebbe07d4);
-    const ROOT_OF_UNITY_INV: Self =
-        scalar(0x06b58cef1f867e1882c2929f543e3d86, 0x05eea38b602918d7998aed3a7137cc19);
-    /// 2^4.
-    const DELTA: Self = scalar(0, 16);
+    const MODULUS: &str = prime_field::MODULUS;
+    const NUM_BITS: u32 = prime_field::BITS;
+    const CAPACITY: u32 = prime_field::BITS - 1;
+    const TWO_INV: Self = prime_field::HALF;
+    const MULTIPLICATIVE_GENERATOR: Self = prime_field::GENERATOR;
+    const S: u32 = prime_field::S;
+    const ROOT_OF_UNITY: Self = prime_field::ROOT_OF_UNITY;
+    const ROOT_OF_UNITY_INV: Self = prime_field::ROOT_OF_UNITY_INV;
+    const DELTA: Self = prime_field::DELTA;
 
     fn from_u128(value: u128) -> Self {
         Self::from_u128(value)

@@ -12,7 +12,7 @@ use crate::{
 
 /// `$draw` turns `$length` random bytes into a uniform point, or into none.
 macro_rules! group {
-    ($Type:ident, $length:literal, $draw:expr, $(#[$doc:meta])* $decode:ident) => {
+    ($Type:ident, $length:literal, $draw:expr, $(#[$doc:meta])* $decode:path) => {
         impl Group for $Type {
             type Scalar = Scalar;
 
@@ -75,20 +75,12 @@ group!(
     RistrettoPoint,
     64,
     |bytes| Some(RistrettoPoint::from_uniform_bytes(bytes)),
-    decode_ristretto
+    RistrettoPoint::from_secret_bytes
 );
 
 fn decode_edwards(bytes: &[u8; 32]) -> CtOption<EdwardsPoint> {
     let point = EdwardsPoint::from_bytes(bytes);
     CtOption::new(point.unwrap_or_default(), u8::from(point.is_ok()).into())
-}
-
-fn decode_ristretto(bytes: &[u8; 32]) -> CtOption<RistrettoPoint> {
-    let candidate = RistrettoPoint::candidate(bytes);
-    CtOption::new(
-        RistrettoPoint(candidate.point),
-        (candidate.canonical & candidate.in_group).into(),
-    )
 }
 
 impl PrimeGroup for RistrettoPoint {}

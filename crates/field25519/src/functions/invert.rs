@@ -6,7 +6,8 @@ impl Packed {
     /// The inverse, in constant time.
     #[must_use]
     pub fn invert(&self) -> Self {
-        // Division steps take half the time of an exponentiation, but want 64-bit products.
+        // Division steps take half the time of an exponentiation. On 32-bit targets the square root's
+        // code serves instead, since flash is often scarce there.
         #[cfg(not(word32))]
         return Self(super::safegcd::invert::<Prime>(&self.reduced().0));
         // Fermat: p − 2 = 8·(p − 5)/8 + 3.
@@ -63,16 +64,19 @@ impl Invertible for Packed {
 }
 
 /// Sets `inverses[i]` to 1/`value(i)` by Montgomery's trick: one inversion, and three
-/// multiplications an element. A zero does not disturb the others.
-pub fn invert_batch<'a, T: Invertible>(inverses: &mut [T], value: impl Fn(usize) -> &'a T) {
+/// multiplications an element. A zero does not disturb the others. Returns the product of the
+/// inverses that are not zero.
+pub fn invert_batch<'a, T: Invertible>(inverses: &mut [T], value: impl Fn(usize) -> &'a T) -> T {
     let nonzero = |i| value(i).unless_zero(value(i), &T::ONE);
     let mut product = T::ONE;
     for (i, earlier) in inverses.iter_mut().enumerate() {
         (*earlier, product) = (product, product.times(&nonzero(i)));
     }
-    let mut inverse = product.inverse();
+    let whole = product.inverse();
+    let mut inverse = whole;
     for (i, slot) in inverses.iter_mut().enumerate().rev() {
         *slot = value(i).unless_zero(&inverse.times(slot), &T::ZERO);
         inverse = inverse.times(&nonzero(i));
     }
+    whole
 }

@@ -1,7 +1,7 @@
 //! Functions of field elements, written once for every layout.
 
 mod invert;
-#[cfg(not(word32))]
+#[cfg(not(short_mul))]
 pub mod safegcd;
 mod sqrt;
 

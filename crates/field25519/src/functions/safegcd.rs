@@ -5,7 +5,7 @@
 //! for any x below a 256-bit modulus (Wuille's bound for this δ). Alongside, d and e keep
 //! f ≡ d·x and g ≡ e·x, so ±d is the inverse.
 
-use saltflat_base::internal::{Row, barrier, mask, unroll};
+use saltflat_base::internal::{Row, Word, barrier, mask, mul_wide, unroll};
 
 /// A signed number in radix 2^60. The top limb carries the sign; the others are in `0..2^60`.
 type Signed = [i64; 5];
@@ -45,7 +45,22 @@ pub fn invert<M: Modulus>(x: &Row) -> Row {
 
 #[inline(always)]
 fn sign_mask(value: i64) -> i64 {
-    barrier((value >> 63) as u64) as i64
+    const SPARE: u32 = 64 - Word::BITS;
+    (barrier((value >> 63) as Word) as i64) << SPARE >> SPARE
+}
+
+/// a·b. With 32-bit words the compiler would call a helper, which need not take constant time.
+#[inline(always)]
+fn product(a: i64, b: i64) -> i128 {
+    if cfg!(word32) { product_by_halves(a, b) } else { i128::from(a) * i128::from(b) }
+}
+
+/// Read as unsigned, a negative factor is 2^64 too large, which adds 2^64 times the other.
+fn product_by_halves(a: i64, b: i64) -> i128 {
+    let part = |i: u32, j: u32| i128::from(mul_wide((a >> i) as u32, (b >> j) as u32));
+    let excess = (sign_mask(a) & b).wrapping_add(sign_mask(b) & a);
+    let high = (part(32, 32) - i128::from(excess)) << 64;
+    high.wrapping_add(part(0, 0) + ((part(0, 32) + part(32, 0)) << 32))
 }
 
 /// Sixty steps depend only on the low sixty bits of f and g.
@@ -94,11 +109,11 @@ fn twenty_steps(zeta: &mut i64, f: i64, g: i64) -> Matrix {
 /// |u| + |v| ≤ 2^60, so the modular result is at most m larger in size than a or b.
 #[inline(always)]
 fn combine<M: Modulus, const MODULAR: bool>([u, v]: [i64; 2], a: &Signed, b: &Signed) -> Signed {
-    let column = |i: usize| i128::from(u) * i128::from(a[i]) + i128::from(v) * i128::from(b[i]);
+    let column = |i: usize| product(u, a[i]) + product(v, b[i]);
     let mut sum = column(0);
     // Adding k·m clears the low limb.
     let k = if MODULAR { (sum as i64).wrapping_mul(M::MINUS_INVERSE) & LOW_60 } else { 0 };
-    let multiple = |i: usize| i128::from(k) * i128::from(M::LIMBS[i]);
+    let multiple = |i: usize| product(k, M::LIMBS[i]);
     sum += multiple(0);
     debug_assert_eq!(sum as i64 & LOW_60, 0);
     let mut out = [0; 5];
@@ -141,8 +156,17 @@ fn join<M: Modulus>(value: &Signed, negate: i64) -> Row {
 fn add_multiple<M: Modulus>(value: &Signed, k: i64) -> Signed {
     let (mut out, mut sum) = ([0; 5], 0);
     unroll!(i in [0, 1, 2, 3, 4] {
-        sum = (sum >> 60) + i128::from(value[i]) + i128::from(k) * i128::from(M::LIMBS[i]);
+        sum = (sum >> 60) + i128::from(value[i]) + product(k, M::LIMBS[i]);
         out[i] = if i < 4 { sum as i64 & LOW_60 } else { sum as i64 };
     });
     out
+}
+
+#[test]
+fn halves_give_the_signed_product() {
+    let edges =
+        [0, 1, -1, 1 << 31, -1 << 32, LOW_60, -1 << 60, 0x1234_5678_9abc_def1, i64::MIN, i64::MAX];
+    for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
+        assert_eq!(product_by_halves(a, b), i128::from(a) * i128::from(b));
+    }
 }

@@ -1,69 +1,89 @@
 //! Sums over points that have tables, by public scalars.
 //!
-//! A table has a point's multiple for every signed digit of eight bits. So each of the 32 windows
-//! takes one addition a point and no bucket, and the windows are independent: they fill the lanes.
+//! A table has a point's multiple for every signed digit. So each window takes one addition a point and
+//! no bucket, and the windows are independent: they fill the lanes.
 
 use alloc::{vec, vec::Vec};
+use core::iter::once;
 
 use saltflat_base::internal::outline;
 use saltflat_field25519::internal::{Backend, MAX_LANES, dispatch};
 
-use super::pippenger::join_windows;
+use super::{Method, Term, pippenger::join_windows};
 use crate::{
     group::{
         point::{NIELS_IDENTITY, NielsEntry, Point},
         point_per_lane::{Completed, Niels},
     },
-    mul::multiples::{self, SIGNED_BITS},
+    mul::multiples,
     scalar::{Scalar, digits::Digit},
 };
 
-const WIDTH: u32 = 8;
-/// A multiple of every number of lanes.
-const WINDOWS: usize = SIGNED_BITS.div_ceil(WIDTH) as usize;
-const ENTRIES: usize = 1 + (1 << (WIDTH - 1));
-
-/// 0 to 128 times a point.
-pub type Table = [NielsEntry; ENTRIES];
-
-/// A table for each public point.
-pub fn tables(points: &[Point]) -> Vec<Table> {
-    let mut tables = vec![[NIELS_IDENTITY; ENTRIES]; points.len()];
-    for (table, point) in tables.iter_mut().zip(points) {
-        multiples::fill(&mut table[1..], multiples::comb(point, 1, ENTRIES - 1));
-    }
-    tables
+/// Public points, and for digits of `width` bits, 0 to 2^(width − 1) times each.
+#[derive(Clone)]
+pub struct Tables {
+    points: Vec<Point>,
+    width: u32,
+    entries: Vec<NielsEntry>,
 }
 
-/// The sum of each scalar times its table's point.
-pub fn sum_vartime(scalars: &[Scalar], tables: &[Table]) -> Point {
-    let mut sums = [Point::BLANK; WINDOWS];
-    dispatch! {
-        Lanes(backend) => sum_windows(backend, scalars, tables, &mut sums),
-        Fallback(backend) => sum_windows(backend, scalars, tables, &mut sums),
+impl Tables {
+    /// Computes them, for a width from 2 to 16.
+    pub fn new(points: Vec<Point>, width: u32) -> Self {
+        let multiples = 1 << (width - 1);
+        let mut entries = vec![NIELS_IDENTITY; points.len() * (1 + multiples)];
+        let table = |point| once(Point::IDENTITY).chain(multiples::comb(point, 1, multiples));
+        multiples::fill(&mut entries, points.iter().flat_map(table));
+        Self { points, width, entries }
     }
-    join_windows(&sums, WIDTH)
-}
 
-/// Each window's sum, with one in each of this backend's lanes.
-pub fn sum_windows<B: Backend>(
-    backend: B,
-    scalars: &[Scalar],
-    tables: &[Table],
-    sums: &mut [Point],
-) {
-    for (first, sums) in (0..).step_by(B::LANES).zip(sums.chunks_mut(B::LANES)) {
-        outline!(backend, {
-            let mut sum = Completed::identity(backend);
-            for (scalar, table) in scalars.iter().zip(tables) {
-                let (mut sizes, mut negative) = ([0; MAX_LANES], 0);
-                for (lane, size) in (0..).zip(&mut sizes[..B::LANES]) {
-                    let digit = Digit::booth(&scalar.0, (first + lane) * WIDTH, WIDTH);
-                    (*size, negative) = (digit.size as usize, negative | digit.negative << lane);
+    /// The number of points.
+    pub fn count(&self) -> usize {
+        self.points.len()
+    }
+
+    /// The scalars, each below 2^255, times the points from the `first` on, plus the other terms.
+    pub fn sum_vartime(&self, first: usize, scalars: &[Scalar], mut others: Vec<Term>) -> Point {
+        /// Joining the windows takes as long as so many terms save by their tables.
+        const FEWEST: usize = 3;
+        // Other terms have doublings of their own, which cost as much again.
+        let fewest = if others.is_empty() { FEWEST } else { 4 * FEWEST };
+        if scalars.len() < fewest {
+            let terms = scalars.iter().zip(&self.points[first..]);
+            others.extend(terms.map(|(scalar, point)| Term::new(*scalar, *point)));
+            return super::sum_vartime(Method::Auto, &Scalar::ZERO, &mut others);
+        }
+        let fixed = dispatch! {
+            Lanes(backend) => self.sum_on(backend, first, scalars),
+            Fallback(backend) => self.sum_on(backend, first, scalars),
+        };
+        fixed.add(&super::sum_vartime(Method::Auto, &Scalar::ZERO, &mut others))
+    }
+
+    /// The fixed points' part, with a window in each of this backend's lanes.
+    pub fn sum_on<B: Backend>(&self, backend: B, first: usize, scalars: &[Scalar]) -> Point {
+        let (width, windows) = (self.width, 256_u32.div_ceil(self.width) as usize);
+        let tables = self.entries.chunks(1 + (1 << (width - 1))).skip(first);
+        let mut sums = vec![Point::BLANK; windows.next_multiple_of(B::LANES)];
+        for (window, sums) in (0..).step_by(B::LANES).zip(sums.chunks_mut(B::LANES)) {
+            outline!(backend, {
+                let mut sum = Completed::identity(backend);
+                for (scalar, table) in scalars.iter().zip(tables.clone()) {
+                    let (mut sizes, mut negative) = ([0; MAX_LANES], 0);
+                    for (lane, size) in (0..).zip(&mut sizes[..B::LANES]) {
+                        let digit = Digit::booth(&scalar.0, (window + lane) * width, width);
+                        (*size, negative) =
+                            (digit.size as usize, negative | digit.negative << lane);
+                    }
+                    sum.add_niels(&Niels::load_vartime(
+                        backend,
+                        |lane| &table[sizes[lane]],
+                        negative,
+                    ));
                 }
-                sum.add_niels(&Niels::load_vartime(backend, |lane| &table[sizes[lane]], negative));
-            }
-            sum.store(sums);
-        });
+                sum.store(sums);
+            });
+        }
+        join_windows(&sums[..windows], width)
     }
 }

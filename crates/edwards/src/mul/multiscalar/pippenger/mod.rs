@@ -16,7 +16,6 @@ use crate::{
         formulas::{ConstantTimeFormulas, PointPerLane},
         point::Point,
     },
-    mul::multiples::SIGNED_BITS,
     scalar::{Scalar, digits::Digit, uint::U256},
 };
 
@@ -51,8 +50,8 @@ pub fn sum_vartime(base: &Scalar, terms: &[Term]) -> Point {
 
 /// The sum of the terms, in this kind of buckets.
 pub fn sum_with<'a, B: Buckets<'a>>(token: B::Token, terms: &'a [&'a Term]) -> Point {
-    let (scalars, width) = scalars_and_width(terms);
-    let (windows, per_window) = (SIGNED_BITS.div_ceil(width) as usize, 1 << (width - 1));
+    let (scalars, width, windows) = scalars_and_windows(terms);
+    let per_window = 1 << (width - 1);
 
     let mut buckets = B::new(token, terms, per_window);
     let mut sums = vec![Point::BLANK; windows.next_multiple_of(B::WINDOWS)];
@@ -99,15 +98,18 @@ fn join_on(formulas: impl ConstantTimeFormulas, sums: &[Point], width: u32) -> P
     points[0]
 }
 
-/// The scalars side by side, and the width of window that takes the fewest field multiplications.
+/// The scalars side by side, and the width and number of windows that take the fewest field
+/// multiplications.
 ///
 /// Adding a digit's point takes about 8. A bucket costs 14: 20 to weigh it, less the 6 saved on
 /// average because its first point is only copied.
 #[inline(never)]
-fn scalars_and_width(terms: &[&Term]) -> (Vec<U256>, u32) {
+fn scalars_and_windows(terms: &[&Term]) -> (Vec<U256>, u32, usize) {
     let scalars: Vec<_> = terms.iter().map(|term| term.weight.scalar).collect();
     let total_bits: u64 = scalars.iter().map(|s| u64::from(s.bits_vartime()) + 1).sum();
-    let buckets = |width| u64::from(SIGNED_BITS.div_ceil(width)) << (width - 1);
+    let longest = scalars.iter().fold(0, |bits, s| s.bits_vartime().max(bits)) + 1;
+    let buckets = |width| u64::from(longest.div_ceil(width)) << (width - 1);
     let cost = |&width: &u32| 8 * total_bits / u64::from(width) + 14 * buckets(width);
-    (scalars, (2..=12).min_by_key(cost).unwrap_or(2))
+    let width = (2..=12).min_by_key(cost).unwrap_or(2);
+    (scalars, width, longest.div_ceil(width) as usize)
 }
