@@ -6,6 +6,8 @@ extern crate alloc;
 mod arena;
 mod operations;
 mod planted;
+#[cfg(feature = "stand-in")]
+mod stand_in;
 
 use core::hint::black_box;
 
@@ -31,9 +33,10 @@ const MESSAGE_LENGTHS: &[usize] = if LENGTH > 1760 {
 /// The operations that this probe traces.
 pub fn traced() -> impl Iterator<Item = &'static Operation> {
     let slow = cfg!(any(target_os = "none", feature = "stepped"));
-    operations::OPERATIONS
-        .iter()
-        .filter(move |each| each.untraced.is_none() && !(slow && each.thin))
+    let all = operations::OPERATIONS.iter();
+    #[cfg(feature = "stand-in")]
+    let all = all.chain(stand_in::OPERATIONS);
+    all.filter(move |each| each.untraced.is_none() && !(slow && each.thin))
 }
 
 /// A whole operation is traced here, so its single calls need no watching.

@@ -13,13 +13,14 @@ pub const JOB: Job = Job {
 };
 
 /// Each target, and the runs that take it some seconds. A count, unlike a time, is repeatable.
-const TARGETS: [(&str, u32); 6] = [
+const TARGETS: [(&str, u32); 7] = [
     ("field", 10_000),
     ("verdicts", 1_000),
     ("peers", 5_000),
     ("groups", 1_500),
     ("keys", 20_000),
     ("records", 2_000),
+    ("stand_in", 1_500),
 ];
 
 fn run(args: &[String]) -> Result {
@@ -75,6 +76,10 @@ fn write_seeds(target: &str, corpus: &Path) -> Result {
     if target == "keys" {
         let seeds = cargo("run --quiet --package saltflat-keys --example every_format --");
         return Ok(seeds.arg(corpus).run()?);
+    }
+    // The first byte picks the operation.
+    for byte in (0..128).filter(|_| target == "stand_in") {
+        fs::write(corpus.join(byte.to_string()), [byte])?;
     }
     for name in ["signatures", "ecdsa"].iter().filter(|_| target == "records") {
         let records = fs::read_to_string(root().join(format!("examples/{name}.jsonl")))?;

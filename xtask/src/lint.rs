@@ -25,7 +25,8 @@ fn run() -> Result {
     downstream_cargo(clippy).envs(WITH_LANES).env("SODIUM_LIB_DIR", root()).run()?;
     install::rust_target(BOARD)?;
     let on_board = format!("--bin board --features board,keys --target {BOARD}");
-    for (folder, selection) in [("ct", "--features keys,stepped"), ("ct", &on_board), ("fuzz", "")]
+    for (folder, selection) in
+        [("ct", "--features keys,stand-in,stepped"), ("ct", &on_board), ("fuzz", "")]
     {
         cargo_in(folder, "fmt --check").run()?;
         let clippy = cargo_in(folder, &format!("clippy --locked {selection} -- -D warnings"));

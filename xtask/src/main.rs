@@ -1,6 +1,7 @@
 //! `cargo xtask JOB`: the checks and measurements that plain `cargo test` does not cover.
 #![forbid(unsafe_code)]
 
+mod api;
 mod arm_models;
 mod backends;
 mod bench;
@@ -28,8 +29,10 @@ mod published;
 mod release;
 mod released;
 mod sanitize;
+mod scratch;
 mod shell;
 mod small_stack;
+mod stand_in;
 mod toolchain;
 mod trace;
 mod wasm;
@@ -62,6 +65,9 @@ const JOBS: &[Job] = &[
     msrv::JOB,
     package::JOB,
     released::JOB,
+    stand_in::JOB,
+    stand_in::dependents::JOB,
+    stand_in::bench::JOB,
     interop::JOB,
     clients::JOB,
     small_stack::JOB,
@@ -88,7 +94,7 @@ fn main() -> ExitCode {
         }
         eprintln!("usage: cargo xtask JOB\n");
         for job in JOBS {
-            eprintln!("  {:<13}{}", job.name, job.summary);
+            eprintln!("  {:<16}{}", job.name, job.summary);
         }
         return ExitCode::from(if asked { 0 } else { 2 });
     };

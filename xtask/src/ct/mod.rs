@@ -109,8 +109,10 @@ fn x86(profile: Profile) -> Result {
     for (backend, cpu) in [("u32", "max"), ("u64", "max"), ("avx2", "Haswell"), ("avx2+adx", "max")]
     {
         // Key files and other crates' traits have no kernel, so one backend is enough for them.
+        // Nor has the stand-in, which gets one for each size of word.
         let features = match backend {
-            "avx2" => "tables,keys,aead_0_6,group_0_14,rand_core_0_10,signature_3",
+            "avx2" => "tables,stand-in,keys,aead_0_6,group_0_14,rand_core_0_10,signature_3",
+            "u32" => "tables,stand-in",
             _ => "tables",
         };
         let args = format!("--bin hosted --features {features}");

@@ -4,14 +4,17 @@ mod checks;
 mod image;
 
 use std::fmt::Write;
+use std::fs;
 
 use self::image::firmware_cargo;
 pub use self::image::{BINUTILS, Board, M0, M3, M4};
-use crate::{Job, Result, Run, install, trace};
+use crate::scratch::Scratch;
+use crate::shell::root;
+use crate::{Job, Result, Run, install, stand_in, trace};
 
 pub const JOB: Job = Job {
     name: "firmware",
-    summary: "run, measure and check the Cortex-M images; --peers adds salty and dalek",
+    summary: "run, measure and check the Cortex-M images; --peers adds salty, dalek and the stand-in",
     run: Run::WithArgs(run),
 };
 
@@ -65,8 +68,31 @@ fn run(args: &[String]) -> Result {
             .run()?;
         table += &row(&format!("M4 {peer}, opt-level {level}"), figures(M4, plugin)?);
     }
+    if !peers.is_empty() {
+        table += &stand_in_rows(plugin)?;
+    }
     println!("{example}\nExecuted instructions (not cycles), and bytes:\n{table}");
     if excesses.is_empty() { Ok(()) } else { Err(format!("out of bounds:{excesses}").into()) }
+}
+
+/// dalek's images again, from a copy of the workspace that has the stand-in patched in.
+fn stand_in_rows(plugin: &str) -> Result<String> {
+    let scratch = Scratch::new()?;
+    let copy = scratch.copy(&root().join("examples/firmware"), "firmware")?;
+    for (manifest, up) in [("Cargo.toml", "../.."), ("measure/Cargo.toml", "../../..")] {
+        let text = fs::read_to_string(copy.join(manifest))?;
+        fs::write(copy.join(manifest), text.replace(up, &root().to_string_lossy()))?;
+    }
+    stand_in::patch(&scratch, &copy)?;
+    let mut rows = String::new();
+    for peer in ["dalek", "dalek-tables"] {
+        M4.build("--package measure --bin empty --bin verify --bin all --manifest-path")
+            .arg(copy.join("Cargo.toml"))
+            .args(["--features", peer])
+            .run()?;
+        rows += &row(&format!("M4 {peer}, patched"), figures(M4, plugin)?);
+    }
+    Ok(rows)
 }
 
 fn figures(board: Board, plugin: &str) -> Result<Figures> {

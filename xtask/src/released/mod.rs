@@ -4,16 +4,14 @@
 //! `--record` builds the release and writes what it offers to `xtask/released/recorded`. The check
 //! holds the tree to those files, so it needs neither the release's build nor an unstable rustdoc.
 
-mod api;
 mod names;
-mod syntax;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::shell::{Cmd, cargo, cargo_in, root, target_dir};
-use crate::{Job, Result, Run, release};
+use crate::{Job, Result, Run, api, published, release};
 
 pub const JOB: Job = Job {
     name: "released",
@@ -24,6 +22,10 @@ pub const JOB: Job = Job {
         _ => Err("expected no argument, or --record".into()),
     }),
 };
+
+/// See [`api::program`].
+const FOREIGN: &[(&str, &str)] =
+    &[("serde_core::", "serde"), ("crypto_common::", "aead::common"), ("der::", "spki::der::asn1")];
 
 fn check() -> Result {
     recorded("api.rs")?;
@@ -51,13 +53,11 @@ fn record() -> Result {
     let in_release = |args| build(&release, args);
     fs::create_dir_all(recording(""))?;
 
-    in_release("doc --no-deps --all-features --lib")
-        .envs([
-            ("RUSTC_BOOTSTRAP", "1"),
-            ("RUSTDOCFLAGS", "-Zunstable-options --output-format json"),
-        ])
-        .run()?;
-    save("api.rs", api::program(&release, &build_dir().join("doc"))?)?;
+    api::as_json(in_release("doc --no-deps --all-features --lib"), "").run()?;
+    let targets = published::crates_in(&release)?.into_iter().flat_map(|package| package.targets);
+    let libraries = targets.filter(|target| target.is_lib());
+    let files = libraries.map(|library| build_dir().join(format!("doc/{}.json", library.name)));
+    save("api.rs", api::program(&Vec::from_iter(files), FOREIGN)?)?;
 
     in_release("build --package saltflat-cli").run()?;
     let names = names::all(&release, &build_dir().join("debug/saltflat"))?;

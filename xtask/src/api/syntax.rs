@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::Result;
 
-/// Stands for any item of ours that has no public path.
+/// Stands for any of the crates' own items that has no public path.
 pub const HIDDEN: &str = "$hidden";
 
 pub fn text(value: &Value) -> &str {
@@ -34,11 +34,20 @@ fn joined(values: &Value, glue: &str, print: impl Fn(&Value) -> Result<String>) 
     Ok(list(values).map(print).collect::<Result<Vec<_>>>()?.join(glue))
 }
 
+/// How the program reaches each item.
+pub struct Names<'a> {
+    /// The crates that it is about.
+    pub own: &'a [&'a str],
+    /// The public path of each of their definitions.
+    pub public: &'a HashMap<String, String>,
+    /// See [`super::program`].
+    pub foreign: &'a [(&'a str, &'a str)],
+}
+
 #[derive(Clone)]
 pub struct Printer<'a> {
     pub json: &'a Value,
-    /// The public path of each of our definitions.
-    public: &'a HashMap<String, String>,
+    names: &'a Names<'a>,
     /// What `Self` stands for.
     this: &'a str,
     /// What an elided lifetime stands for: `'_`, `'s` of `&self`, or `'i` of an impl's header.
@@ -46,8 +55,8 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(json: &'a Value, public: &'a HashMap<String, String>) -> Self {
-        Self { json, public, this: "Self", elided: "'_" }
+    pub fn new(json: &'a Value, names: &'a Names<'a>) -> Self {
+        Self { json, names, this: "Self", elided: "'_" }
     }
 
     pub fn within(&self, this: &'a str) -> Self {
@@ -78,7 +87,7 @@ impl<'a> Printer<'a> {
                 let mutable = if to["is_mutable"] == true { "mut " } else { "" };
                 format!("&{} {mutable}{}", self.lifetime(&to["lifetime"]), self.ty(&to["type"])?)
             }
-            _ => return Err(format!("recording cannot yet print the type {ty}").into()),
+            _ => return Err(format!("the type {ty} cannot yet be printed").into()),
         })
     }
 
@@ -121,16 +130,16 @@ impl<'a> Printer<'a> {
     /// A public path to an item. rustdoc gives the defining one, often through a private module.
     fn name(&self, id: &Value) -> Result<String> {
         let key = definition(self.json, id).ok_or(format!("rustdoc gives no path for {id}"))?;
-        if let Some(path) = self.public.get(&key) {
+        if let Some(path) = self.names.public.get(&key) {
             return Ok(path.clone());
         }
         let (_, path) = key.split_once(' ').unwrap_or_default();
+        if let Some((_, module)) = self.names.foreign.iter().find(|each| path.starts_with(each.0)) {
+            return Ok(format!("{module}::{}", path.rsplit("::").next().unwrap_or_default()));
+        }
         Ok(match path.split("::").collect::<Vec<_>>()[..] {
             ["core" | "alloc" | "std", module, .., name] => format!("std::{module}::{name}"),
-            ["serde_core", .., name] => format!("serde::{name}"),
-            ["crypto_common", .., name] => format!("aead::common::{name}"),
-            ["der", .., name] => format!("spki::der::asn1::{name}"),
-            [package, ..] if package.starts_with("saltflat") => HIDDEN.into(),
+            [package, ..] if self.names.own.contains(&package) => HIDDEN.into(),
             [package, .., name] => format!("{package}::{name}"),
             _ => path.into(),
         })

@@ -1,18 +1,22 @@
-//! A program that uses everything public in the release, made from rustdoc's JSON.
+//! A program that uses everything public in some crates, made from rustdoc's JSON.
 //!
-//! It names every path, calls every function with the released signature, reads every field, matches
-//! every variant and relies on every trait impl. The compiler is then the judge, so an item may move
-//! to another crate if a re-export stays. cargo-semver-checks follows no re-export between crates,
-//! and the facade is nothing else.
+//! It names every path, calls every function with its signature, reads every field, matches every
+//! variant, implements every trait and relies on every impl. The compiler is then the judge, so an item
+//! may move to another crate if a re-export stays. cargo-semver-checks follows no re-export between
+//! crates, and the facade is nothing else.
+
+mod syntax;
+mod traits;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::syntax::{HIDDEN, Printer, definition, list, tagged, text};
-use crate::{Result, published};
+use self::syntax::{HIDDEN, Names, Printer, definition, list, tagged, text};
+use crate::Result;
+use crate::shell::Cmd;
 
 /// The version of rustdoc's JSON that Rust 1.95 writes.
 const FORMAT: u64 = 57;
@@ -21,20 +25,22 @@ const FORMAT: u64 = 57;
 const UNPROMISED: [&str; 5] =
     ["Drop", "Freeze", "StructuralPartialEq", "TrivialClone", "UnsafeUnpin"];
 
-/// The program for the workspace at `sources`, whose JSON is in `docs`.
-pub fn program(sources: &Path, docs: &Path) -> Result<String> {
+/// Makes `cargo doc` write JSON.
+pub fn as_json(doc: Cmd, flags: &str) -> Cmd {
+    let flags = format!("-Zunstable-options --output-format json {flags}");
+    doc.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", flags)
+}
+
+/// The program for the crates whose JSON is in `files`. `foreign` has, for each start of a path where
+/// another crate defines items, the module where the program finds them.
+pub fn program(files: &[PathBuf], foreign: &[(&str, &str)]) -> Result<String> {
     let mut crates = BTreeMap::new();
-    for package in published::crates_in(sources)? {
-        for library in package.targets.iter().filter(|target| target.is_lib()) {
-            let json: Value =
-                fs::read_to_string(docs.join(format!("{}.json", library.name)))?.parse()?;
-            if json["format_version"] != FORMAT {
-                return Err(
-                    format!("recording reads rustdoc's format {FORMAT}, of Rust 1.95").into()
-                );
-            }
-            crates.insert(library.name.clone(), json);
+    for file in files {
+        let json: Value = fs::read_to_string(file)?.parse()?;
+        if json["format_version"] != FORMAT {
+            return Err(format!("this job reads rustdoc's format {FORMAT}, of Rust 1.95").into());
         }
+        crates.insert(text(&item(&json, &json["root"])["name"]).to_owned(), json);
     }
 
     let mut api = Api::default();
@@ -48,13 +54,14 @@ pub fn program(sources: &Path, docs: &Path) -> Result<String> {
         api.visit(name.clone(), json, item(json, &json["root"]))?;
     }
 
-    let mut checks = BTreeSet::new();
+    let own = Vec::from_iter(crates.keys().map(String::as_str));
+    let (names, mut checks) = (Names { own: &own, public: &api.public, foreign }, BTreeSet::new());
     for (key, path) in &api.public {
         let (json, item) = api.defined[key];
-        checks.extend(uses(&Printer::new(json, &api.public), path, item)?);
+        checks.extend(uses(&Printer::new(json, &names), path, item)?);
     }
     for json in crates.values() {
-        checks.extend(impls(&Printer::new(json, &api.public))?);
+        checks.extend(impls(&Printer::new(json, &names))?);
     }
     let paths = api.paths.iter().map(|path| format!("use {path} as _;\n"));
     let checks = checks.iter().map(|check| format!("const _: () = {{ {check} }};\n"));
@@ -84,20 +91,29 @@ impl<'a> Api<'a> {
     fn visit(&mut self, path: String, json: &'a Value, this: &'a Value) -> Result {
         let key = definition(json, &this["id"]).ok_or(format!("{path} has no definition"))?;
         self.public.entry(key).or_insert(path.clone());
-        for id in list(&this["inner"]["module"]["items"]) {
-            let child = item(json, id);
+        self.visit_members(&path, json, this)?;
+        self.paths.insert(path);
+        Ok(())
+    }
+
+    fn visit_members(&mut self, path: &str, json: &'a Value, module: &'a Value) -> Result {
+        for child in list(&module["inner"]["module"]["items"]).map(|id| item(json, id)) {
             let import = &child["inner"]["use"];
-            if import.is_null() {
-                self.visit(format!("{path}::{}", text(&child["name"])), json, child)?;
-                continue;
-            }
-            let path = format!("{path}::{}", text(&import["name"]));
-            match definition(json, &import["id"]).and_then(|key| self.defined.get(&key)) {
-                Some(&(json, target)) => self.visit(path, json, target)?,
-                None => drop(self.paths.insert(path)),
+            let name = text(if import.is_null() { &child["name"] } else { &import["name"] });
+            let inner = format!("{path}::{name}");
+            if import["is_glob"] == true {
+                self.visit_members(path, json, item(json, &import["id"]))?;
+            } else if name.ends_with("_DOC_HIDDEN") {
+                // Its name says that it is no part of the API.
+            } else if import.is_null() {
+                self.visit(inner, json, child)?;
+            } else {
+                match definition(json, &import["id"]).and_then(|key| self.defined.get(&key)) {
+                    Some(&(json, target)) => self.visit(inner, json, target)?,
+                    None => drop(self.paths.insert(inner)),
+                }
             }
         }
-        self.paths.insert(path);
         Ok(())
     }
 }
@@ -109,12 +125,17 @@ fn uses(print: &Printer<'_>, path: &str, this: &Value) -> Result<Vec<String>> {
         "module" => Ok(vec![]),
         "function" => Ok(vec![call(print, path, inner, &Value::Null)?]),
         "constant" => Ok(vec![format!("const C: {} = {path};", print.ty(&inner["type"])?)]),
+        "static" => Ok(vec![format!("static S: &{} = &{path};", print.ty(&inner["type"])?)]),
+        "type_alias" => {
+            Ok(vec![format!("fn f(x: {path}) -> {} {{ x }}", print.ty(&inner["type"])?)])
+        }
         "struct" | "enum" => shape(print, path, this),
-        _ => Err(format!("recording cannot yet handle the {kind} {path}").into()),
+        "trait" => traits::uses(print, path, inner),
+        _ => Err(format!("the {kind} {path} is of a kind that cannot yet be checked").into()),
     }
 }
 
-/// A match on a struct or an enum. It has no wildcard that the release did not require, so it also
+/// A match on a struct or an enum. It has no wildcard that the original did not require, so it also
 /// fails when a field or a variant is added where that breaks users.
 fn shape(print: &Printer<'_>, path: &str, this: &Value) -> Result<Vec<String>> {
     let is_open = |item: &Value| list(&item["attrs"]).any(|attr| attr == "non_exhaustive");
@@ -152,7 +173,7 @@ fn shape(print: &Printer<'_>, path: &str, this: &Value) -> Result<Vec<String>> {
     )])
 }
 
-/// A function with the released signature, which calls the one at `path`. `outer` holds the generics
+/// A function with the same signature as the one at `path`, which calls it. `outer` holds the generics
 /// of its impl.
 fn call(print: &Printer<'_>, path: &str, function: &Value, outer: &Value) -> Result<String> {
     let (mut inputs, mut arguments, mut output) = (Vec::new(), Vec::new(), print.clone());
