@@ -109,7 +109,11 @@ pub fn patch(scratch: &Scratch, folder: &Path) -> Result {
     };
     let entries: String = MAJORS.iter().enumerate().map(entry).collect();
     let manifest = fs::read_to_string(folder.join("Cargo.toml"))?;
+    let locked = metadata(scratch, folder)?.packages.into_iter().filter(|each| *each.name == NAME);
+    let locked = Vec::from_iter(locked.map(|package| format!("{NAME}@{}", package.version)));
     fs::write(folder.join("Cargo.toml"), format!("{manifest}\n[patch.crates-io]\n{entries}"))?;
+    // As docs/drop-in.md says to. A lock file may hold a dependency too old for the stand-in.
+    scratch.cargo(folder, "update --quiet").args(locked).run()?;
     expect_patched(scratch, folder)
 }
 
