@@ -56,7 +56,7 @@ macro_rules! group {
             let point = |i| $Point::mul_base(&scalar(i));
             let show = |point: $Point| point.compress().0;
             let table = Rc::new($Table::create(&point(0)));
-            let input = |i| {
+            let input = |i: usize| {
                 (point(i), point(!i), scalar(i), scalar(!i), point(i).compress(), table.clone())
             };
             let mut all = rows! { $name, input, |(p, q, a, b, encoding, table)|, show;
@@ -105,7 +105,7 @@ group!(
 );
 
 fn edwards_alone() -> Vec<Row> {
-    let input = |i| {
+    let input = |i: usize| {
         let points: [_; 16] = array::from_fn(|j| EdwardsPoint::mul_base(&scalar(i + j)));
         (
             points,

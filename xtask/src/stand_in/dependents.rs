@@ -45,8 +45,9 @@ const DEPENDENTS: [Dependent; 10] = [
     dependent("x25519-dalek", "3.0.0", EXCHANGES),
     Dependent { quick: true, ..dependent("x25519-dalek", "2.0.1", EXCHANGES) },
     dependent("snow", "0.10.3", "vector-tests"),
-    dependent("ssh-key", "0.7.1", "ed25519"),
-    Dependent { skipped: &["fuzz_corpus"], ..dependent("vodozemac", "0.11.1", "") },
+    dependent("ssh-key", "0.6.7", "ed25519"),
+    // Later versions' unit tests need a fork of olm-rs that is not published.
+    Dependent { skipped: &["fuzz_corpus"], ..dependent("vodozemac", "0.9.0", "") },
     dependent("frost-ristretto255", "3.0.0", ""),
     dependent("schnorrkel", "0.11.5", ""),
     dependent("bulletproofs", "5.0.0", ""),
