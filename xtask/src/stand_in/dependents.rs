@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cargo_metadata::Package;
 
@@ -46,8 +46,7 @@ const DEPENDENTS: [Dependent; 10] = [
     Dependent { quick: true, ..dependent("x25519-dalek", "2.0.1", EXCHANGES) },
     dependent("snow", "0.10.3", "vector-tests"),
     dependent("ssh-key", "0.6.7", "ed25519"),
-    // Later versions' unit tests need a fork of olm-rs that is not published.
-    Dependent { skipped: &["fuzz_corpus"], ..dependent("vodozemac", "0.9.0", "") },
+    Dependent { skipped: &["fuzz_corpus"], ..dependent("vodozemac", "0.11.1", "") },
     dependent("frost-ristretto255", "3.0.0", ""),
     dependent("schnorrkel", "0.11.5", ""),
     dependent("bulletproofs", "5.0.0", ""),
@@ -74,32 +73,26 @@ fn run(args: &[String]) -> Result {
 
 fn compare(dependent: &Dependent) -> Result<String> {
     let Dependent { name, version, .. } = dependent;
-    if *name == "vodozemac" {
-        // Its tests build libolm.
-        install::program("cmake", "cmake")?;
-        install::program("c++", "g++")?;
-    }
     let scratch = Scratch::building_in(builds())?;
-    let fetcher = scratch.project("fetcher", &format!("{name} = '={version}'"), ("lib.rs", ""))?;
-    let packages = metadata(&scratch, &fetcher)?.packages;
-    let package = packages.iter().find(|each| *each.name == *name).ok_or("it was not fetched")?;
-    let source = package.manifest_path.parent().ok_or("it has no folder")?;
-    let folder = scratch.copy(source.as_std_path(), name)?;
+    let (folder, package) = &fetch(&scratch, name, version)?;
+    if *name == "vodozemac" {
+        supply_libolm(&scratch, folder)?;
+    }
 
     // Both runs get the version that the stand-in copies, whatever the crate's lock file says.
-    for locked in metadata(&scratch, &folder)?.packages.iter().filter(|each| *each.name == NAME) {
+    for locked in metadata(&scratch, folder)?.packages.iter().filter(|each| *each.name == NAME) {
         let major =
             MAJORS.iter().find(|each| each.version.starts_with(&locked.version.major.to_string()));
         let wanted = major.ok_or(format!("it uses version {}", locked.version))?.version;
         let update = format!("update --quiet {NAME}@{} --precise {wanted}", locked.version);
-        scratch.cargo(&folder, &update).run()?;
+        scratch.cargo(folder, &update).run()?;
     }
-    if census(&scratch, &folder)?.0 != 0 {
+    if census(&scratch, folder)?.0 != 0 {
         return Err("the first run is not on the original".into());
     }
-    let stock = passing_tests(&scratch, &folder, package, dependent)?;
-    patch(&scratch, &folder)?;
-    let ours = passing_tests(&scratch, &folder, package, dependent)?;
+    let stock = passing_tests(&scratch, folder, package, dependent)?;
+    patch(&scratch, folder)?;
+    let ours = passing_tests(&scratch, folder, package, dependent)?;
     match Vec::from_iter(stock.difference(&ours)) {
         _ if stock.is_empty() => Err("no test passes on the original".into()),
         lost if lost.is_empty() => {
@@ -107,6 +100,27 @@ fn compare(dependent: &Dependent) -> Result<String> {
         }
         lost => Err(format!("these pass only on the original: {lost:#?}").into()),
     }
+}
+
+/// A copy of a published crate.
+fn fetch(scratch: &Scratch, name: &str, version: &str) -> Result<(PathBuf, Package)> {
+    let fetcher = scratch.project("fetcher", &format!("{name} = '={version}'"), ("lib.rs", ""))?;
+    let mut packages = metadata(scratch, &fetcher)?.packages.into_iter();
+    let package = packages.find(|each| *each.name == *name).ok_or("it was not fetched")?;
+    let source = package.manifest_path.parent().ok_or("it has no folder")?;
+    Ok((scratch.copy(source.as_std_path(), name)?, package))
+}
+
+/// vodozemac's unit tests build libolm, through a fork of olm-rs that has one method more than the
+/// published one. A method that only fails lets all the other tests compile.
+fn supply_libolm(scratch: &Scratch, folder: &Path) -> Result {
+    install::program("cmake", "cmake")?;
+    install::program("c++", "g++")?;
+    let append = |file: PathBuf, text: &str| fs::write(&file, fs::read_to_string(&file)? + text);
+    let (olm, _) = fetch(scratch, "olm-rs", "2.2.0")?;
+    let method = "pub fn calculate_mac_fixed_base64(&self, _: &str, _: &str) -> Result<String, ()>";
+    append(olm.join("src/sas.rs"), &format!("impl OlmSas {{ {method} {{ Err(()) }} }}"))?;
+    Ok(append(folder.join("Cargo.toml"), &format!("\n[patch.crates-io.olm-rs]\npath = {olm:?}\n"))?)
 }
 
 /// Each target runs alone, since some do not build: a published crate may lack its test data.
