@@ -120,6 +120,8 @@ fn supply_libolm(scratch: &Scratch, folder: &Path) -> Result {
     let (olm, _) = fetch(scratch, "olm-rs", "2.2.0")?;
     let method = "pub fn calculate_mac_fixed_base64(&self, _: &str, _: &str) -> Result<String, ()>";
     append(olm.join("src/sas.rs"), &format!("impl OlmSas {{ {method} {{ Err(()) }} }}"))?;
+    // In a copy, its warnings are no longer capped.
+    append(olm.join("Cargo.toml"), "\n[lints.rust]\ndangerous_implicit_autorefs = 'allow'\n")?;
     Ok(append(folder.join("Cargo.toml"), &format!("\n[patch.crates-io.olm-rs]\npath = {olm:?}\n"))?)
 }
 
