@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use saltflat::batch::Item;
-use saltflat::ed25519::{Signature, SigningKey, VerifyingKey};
+use saltflat::ed25519::SigningKey;
 use saltflat::x25519::{self, PublicKey, StaticSecret};
 use sha2::{Digest, Sha512};
 
@@ -72,7 +72,18 @@ impl Signed {
     }
 
     /// saltflat's verdict, starting from the bytes.
+    #[cfg(not(feature = "on-release"))]
     pub fn verify(&self) -> bool {
+        use saltflat::ed25519::{Rules, verify};
+
+        verify(Rules::Standard, &self.public_key, &self.message, &self.signature).is_ok()
+    }
+
+    /// The release takes two calls.
+    #[cfg(feature = "on-release")]
+    pub fn verify(&self) -> bool {
+        use saltflat::ed25519::{Signature, VerifyingKey};
+
         let signature = Signature::from_bytes(&self.signature);
         VerifyingKey::from_bytes(&self.public_key)
             .is_ok_and(|key| key.verify(&self.message, &signature).is_ok())
@@ -114,4 +125,14 @@ pub fn exchanges() -> &'static Exchanges {
         all
     });
     &EXCHANGES
+}
+
+/// ed25519-dalek's verdict on a whole batch, starting from the bytes.
+#[cfg(any(feature = "curve25519-peers", target_feature = "avx512ifma"))]
+pub fn dalek_batch(batch: &[Signed]) -> bool {
+    let parse = |s: &Signed| ed25519_dalek::VerifyingKey::from_bytes(&s.public_key).unwrap();
+    let keys: Vec<_> = batch.iter().map(parse).collect();
+    let messages: Vec<_> = batch.iter().map(|s| &s.message[..]).collect();
+    let signatures: Vec<_> = batch.iter().map(|s| s.signature.into()).collect();
+    ed25519_dalek::verify_batch(&messages, &signatures, &keys).is_ok()
 }

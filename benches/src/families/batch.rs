@@ -8,7 +8,7 @@ use saltflat::ed25519::Rules;
 use solana_ed25519::ed_sigs as solana;
 
 use super::Family;
-use crate::inputs::{LONG, Signed, bytes, items, signatures, window};
+use crate::inputs::{LONG, Signed, bytes, dalek_batch, items, signatures, window};
 use crate::row::Row;
 
 pub const FAMILY: Family = Family {
@@ -111,12 +111,4 @@ fn solana_batch(batch: &[Signed]) -> bool {
         verifier.queue((key, solana::Signature::from(s.signature), &s.message));
     }
     verifier.verify().is_ok()
-}
-
-fn dalek_batch(batch: &[Signed]) -> bool {
-    let parse = |s: &Signed| dalek::VerifyingKey::from_bytes(&s.public_key).unwrap();
-    let keys: Vec<_> = batch.iter().map(parse).collect();
-    let messages: Vec<_> = batch.iter().map(|s| &s.message[..]).collect();
-    let signatures: Vec<_> = batch.iter().map(|s| s.signature.into()).collect();
-    dalek::verify_batch(&messages, &signatures, &keys).is_ok()
 }

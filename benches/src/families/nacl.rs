@@ -1,7 +1,9 @@
 //! Secretboxes and their parts. Every library works in place, with the tag apart.
 #![allow(unsafe_code, reason = "libsodium is a C library")]
 
-use dryoc::classic::{crypto_box as dryoc_box, crypto_onetimeauth as dryoc_auth};
+use dryoc::classic::{
+    crypto_box as dryoc_box, crypto_onetimeauth as dryoc_auth, crypto_secretbox as dryoc_secretbox,
+};
 use libsodium_sys as sodium;
 use saltflat::nacl::{Poly1305, Salsa20, SecretBox, Tag};
 
@@ -18,7 +20,7 @@ pub const FAMILY: Family = Family {
         // SAFETY: it takes no arguments, and may be called any number of times.
         assert!(unsafe { sodium::sodium_init() } >= 0);
         let boxes = SIZES.map(seal).into_iter().chain(SIZES.map(open));
-        boxes.chain([salsa20(SIZES[2]), poly1305(SIZES[2])]).collect()
+        boxes.chain([open_into_vec(SIZES[2]), salsa20(SIZES[2]), poly1305(SIZES[2])]).collect()
     },
 };
 
@@ -95,6 +97,38 @@ fn seal((size, name): (usize, &str)) -> Row {
         Some(tag)
     };
     row(format!("Secretbox, {name}"), size, ours, &[("libsodium", libsodium), ("dryoc", dryoc)])
+}
+
+/// Every contender allocates the message.
+fn open_into_vec((size, name): (usize, &str)) -> Row {
+    type Open = fn(&Case, &[u8]) -> Option<Vec<u8>>;
+    let ours: Open = |case, boxed| SecretBox::new(&case.key).decrypt(&case.nonce, boxed).ok();
+    let libsodium: Open = |Case { key, nonce, .. }, boxed| {
+        let mut message = vec![0; boxed.len() - 16];
+        let (to, from, length) = (message.as_mut_ptr(), boxed.as_ptr(), boxed.len() as u64);
+        // SAFETY: the message has room for the box less its tag, and the sizes are the documented ones.
+        let status = unsafe {
+            sodium::crypto_secretbox_open_easy(to, from, length, nonce.as_ptr(), key.as_ptr())
+        };
+        (status == 0).then_some(message)
+    };
+    let dryoc: Open = |Case { key, nonce, .. }, boxed| {
+        let mut message = vec![0; boxed.len() - 16];
+        dryoc_secretbox::crypto_secretbox_open_easy(&mut message, boxed, nonce, key).ok()?;
+        Some(message)
+    };
+    let boxes = cases(size).iter().map(|case| (case, [&case.tag[..], &case.ciphertext].concat()));
+    let boxes: &[_] = Vec::from_iter(boxes).leak();
+    let contender = |open: Open| {
+        move |call| {
+            let (case, boxed) = pick(boxes, call);
+            open(case, boxed)
+                .is_some_and(|message| message[size - 64..] == case.message[size - 64..])
+        }
+    };
+    Row::new(format!("Opening into a new Vec, {name}"), 1, contender(ours))
+        .peer("libsodium", contender(libsodium))
+        .peer("dryoc", contender(dryoc))
 }
 
 /// Opening needs an intact box each time, so every contender first copies one in.

@@ -33,11 +33,13 @@ pub mod internal {
     #[cfg(any(os_random, js_random))]
     pub use crate::random::system_random;
     pub use crate::secret::barrier::{Word, barrier, bytes_equal, equal_bit, mask, reveal, select};
-    pub use crate::secret::stack::{COPY_STACK, LARGE_FRAMES, WRAPPER_STACK, scrubbed};
+    pub use crate::secret::stack::{
+        COPY_STACK, LARGE_FRAMES, STACK_IS_CLEARED, WRAPPER_STACK, scrubbed,
+    };
     pub use crate::secret::wipe::wipe;
     #[cfg(any(kernel = "neon", kernel = "neon_v7"))]
     pub use crate::simd::arm::*;
-    pub use crate::simd::lanes::{LaneBits, Lanes, Multiplier32, Multiplier52, Row, scan};
+    pub use crate::simd::lanes::{LaneBits, Lanes, Logic, Multiplier32, Multiplier52, Row, scan};
     pub use crate::simd::portable::OneLane;
     pub use crate::simd::token::Token;
     #[cfg(kernel = "simd128")]

@@ -11,7 +11,7 @@ use saltflat_edwards::internal::{Term, sum_vartime};
 use crate::{
     Item, Verifier,
     chunk::{Entry, MAX_ITEMS},
-    search::{Scratch, Search, find_invalid},
+    search::{Costs, Scratch, Search, find_invalid},
 };
 
 /// Verifies a batch with the default options. Needs the `alloc` feature.
@@ -140,6 +140,7 @@ impl Verifier {
             entries: &mut vec![Entry::BLANK; items],
             terms: &mut vec![Term::BLANK; 2 * items],
             sum: &|base, terms| sum_vartime(self.method, base, terms),
+            costs: Costs::here(),
         })
     }
 }

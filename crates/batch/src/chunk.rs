@@ -7,12 +7,15 @@ use core::ops::Range;
 
 use saltflat_ed25519::{
     Error,
-    internal::{Policy, challenge, decoded, split},
+    internal::{Policy, decoded, split},
 };
 use saltflat_edwards::internal::MAX_LANES;
 use saltflat_edwards::{
     Scalar,
-    internal::{Affine, Decoded, Equation, Point, Term, check_each_vartime, decode_many},
+    internal::{
+        Affine, Decoded, Equation, Point, Term, check_each_vartime, decode_many, hash_each,
+        read_parts,
+    },
 };
 
 use crate::Item;
@@ -27,7 +30,8 @@ pub struct Entry {
     pub well_formed: bool,
     /// k = H(R, A, M).
     pub challenge: Scalar,
-    pub randomizer: u128,
+    /// Signed, so that its signed digits cover 128 bits and not 129.
+    pub randomizer: i128,
     s: Scalar,
     r: Affine,
     /// The first entry with the same key. Only that one's `key`, `key_on_curve` and `term` are set.
@@ -79,6 +83,7 @@ impl<'a> Chunk<'a> {
         if find_signers(items, entries).is_some() {
             decode_points(policy, items, entries);
         }
+        hash_challenges(items, entries);
         for (i, item) in items.iter().enumerate() {
             let signer = entries.get(i).and_then(|entry| entries.get(usize::from(entry.signer)));
             let key = match (item.wrong_length, signer) {
@@ -90,11 +95,9 @@ impl<'a> Chunk<'a> {
                 reject(i, Error::InvalidSignature);
                 continue;
             };
-            let (r, s) = split(item.signature);
+            let (_, s) = split(item.signature);
             match key.and(s.filter(|_| entry.well_formed).ok_or(Error::InvalidSignature)) {
-                Ok(s) => {
-                    (entry.s, entry.challenge) = (s, challenge(r, item.public_key, item.message))
-                }
+                Ok(s) => entry.s = s,
                 Err(cause) => {
                     entry.well_formed = false;
                     reject(i, cause);
@@ -125,9 +128,10 @@ impl<'a> Chunk<'a> {
             else {
                 continue;
             };
-            let z = Scalar::from_u128(randomizer);
+            let (size, r) = (Scalar::from_u128(randomizer.unsigned_abs()), r.extended());
+            let (z, r) = if randomizer < 0 { (-size, r.neg()) } else { (size, r) };
             base -= z * s;
-            push(terms, z, r.extended())?;
+            push(terms, size, r)?;
             let signer = self.entries.get_mut(usize::from(signer))?;
             match signer.term {
                 Some(term) => terms.get_mut(usize::from(term))?.add_to_scalar(&(z * challenge)),
@@ -219,6 +223,23 @@ fn decode_points(policy: Policy, items: &[Item<'_>], entries: &mut [Entry]) {
                 (entry.r, entry.well_formed) = (point.point, policy.admits_r(&point));
             } else {
                 (entry.key, entry.key_on_curve) = (point, true);
+            }
+        },
+    );
+}
+
+/// Gives each entry its challenge, well formed or not: the randomizers depend on them all.
+fn hash_challenges(items: &[Item<'_>], entries: &mut [Entry]) {
+    hash_each(
+        items.len(),
+        &|i, offset, block| {
+            items.get(i).map_or(0, |item| {
+                read_parts(&[&item.signature[..32], item.public_key, item.message], offset, block)
+            })
+        },
+        &mut |i, digest| {
+            if let Some(entry) = entries.get_mut(i) {
+                entry.challenge = Scalar::from_bytes_mod_order_wide(digest);
             }
         },
     );

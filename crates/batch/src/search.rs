@@ -2,7 +2,12 @@
 //!
 //! The sum of a range is Σ z·(R + k·A − S·B) over its well-formed items, with randomizers z. It
 //! *passes* if it has small order. If the whole chunk's sum fails, the search sums stretches from the
-//! left, doubling their length while they pass, and bisects each that fails.
+//! left, as long as the forgeries so far suggest, and bisects each that fails.
+//!
+//! That first sum is wasted on a flood of forgeries. So a large chunk starts with a *probe*: one item,
+//! picked by the randomizers, is checked alone. If it is bad, so is each item from the left, until
+//! some valid ones come in a row. The sums take over from there. A small chunk probes only once its
+//! sum has failed, and a bad probe then spares it the search.
 //!
 //! # Why the verdicts are right
 //!
@@ -14,32 +19,32 @@
 //!
 //! An invalid item's R + k·A − S·B has a component of order ℓ. Whatever the other randomizers are, at
 //! most one value of its z makes a range around it pass: a chance of about 2^−128. Until that
-//! happens, the ranges tried depend only on which items are bad and not on the randomizers, so the
-//! chance for a whole search is at most that times the number of ranges tried.
+//! happens, the ranges tried depend only on which items are bad and on the probe's verdict, so the
+//! chance for a whole search is at most that times the number of ranges that either verdict leads to.
 //!
 //! # Why forgeries cannot make it slow
 //!
-//! Count in units of one item's share of a sum. In this model a sum of m items costs m + 4
-//! (`SUM_OVERHEAD`), and checking one item alone costs 2 (`CHECK_COST`). For a chunk of n items:
+//! Count in units of one item's share of a sum. In this model a sum of m items costs m + o
+//! ([`Costs::overhead`]), and checking one item alone costs 3 (`CHECK_COST`). For a chunk of n items:
 //!
-//! 1. The first sum costs n + 4.
+//! 1. The probe and the first sum cost at most 3 + n + o.
 //! 2. Every later sum is paid for from `credit`. When that cannot pay, the range is checked item by
 //!    item instead.
-//! 3. Credit starts at n/8 + 40, and grows only by 2 for each item that a passing sum accepts. If c
-//!    items are accepted so, the later sums cost at most n/8 + 40 + 2c together.
+//! 3. Credit starts at n/8 + 5o, and grows only by 3 for each item that a passing sum accepts. If c
+//!    items are accepted so, the later sums cost at most n/8 + 5o + 3c together.
 //! 4. Each item lies in exactly one range that is either accepted or checked item by item. So the
-//!    other n − c items cost 2(n − c).
+//!    other n − c items cost 3(n − c).
 //!
-//! The total is at most (n + 4) + (n/8 + 40 + 2c) + 2(n − c) = 2n + 9n/8 + 44, wherever the forgeries
-//! lie: the cost of checking each item, and a little more than one sum. Bisection stops at 8 items,
-//! so in a chunk of 4,096 it recurses at most 9 levels.
+//! The total is at most 3n + 9n/8 + 6o + 3, wherever the forgeries lie: the cost of checking each item,
+//! and a little more than one sum. Bisection stops at 8 items or sooner, so in a chunk of 4,096 it
+//! recurses at most 9 levels.
 
-use core::ops::Range;
+use core::{cell::Cell, ops::Range};
 
 use saltflat_ed25519::{Error, internal::Policy};
 use saltflat_edwards::{
     Method, Scalar,
-    internal::{Cofactor, Point, Term},
+    internal::{Cofactor, Point, Term, equation_lanes},
 };
 
 use crate::{
@@ -48,14 +53,36 @@ use crate::{
     randomizers,
 };
 
-/// The length of the first stretch, and of each that follows a failed one.
-const FIRST_SPAN: usize = 32;
-/// Up to this many items, halving costs more than checking each.
-const SMALLEST_SPLIT: usize = 8;
-/// What a sum costs beyond its items, counted in items.
-const SUM_OVERHEAD: usize = 4;
 /// What checking one item alone costs, counted in items of a sum.
-const CHECK_COST: usize = 2;
+const CHECK_COST: usize = 3;
+/// From this many items on, a probe adds at most about 2% to a valid chunk's time.
+const SMALLEST_PROBED: usize = 128;
+/// After a probe that failed, items are checked in groups of this many until one group is all valid.
+const FLOOD_SPAN: usize = 16;
+
+/// The lengths that suit this CPU.
+#[derive(Clone, Copy)]
+pub struct Costs {
+    /// What a sum costs beyond its items, counted in items.
+    pub overhead: usize,
+}
+
+impl Costs {
+    /// Eight lanes speed up long sums and single checks alike, but not short sums.
+    pub fn here() -> Self {
+        Self { overhead: if equation_lanes() < 8 { 16 } else { 64 } }
+    }
+
+    /// The least length of a stretch.
+    fn shortest_span(self) -> usize {
+        2 * self.overhead
+    }
+
+    /// Up to this many items, halving costs more than checking each.
+    fn smallest_split(self) -> usize {
+        self.overhead / 2
+    }
+}
 
 /// The memory for one chunk, and the way to compute a sum in it.
 pub struct Scratch<'a> {
@@ -64,6 +91,7 @@ pub struct Scratch<'a> {
     /// At least two for each item.
     pub terms: &'a mut [Term],
     pub sum: &'a dyn Fn(&Scalar, &mut [Term]) -> Point,
+    pub costs: Costs,
 }
 
 /// A chunk that is being decided.
@@ -71,6 +99,7 @@ pub struct Search<'a> {
     chunk: Chunk<'a>,
     terms: &'a mut [Term],
     sum: &'a dyn Fn(&Scalar, &mut [Term]) -> Point,
+    costs: Costs,
     /// Whether sums are sound under the rules, and worth trying.
     summable: bool,
     /// What the search may still spend on sums, in the units of the module's cost model.
@@ -85,7 +114,7 @@ impl<'a> Search<'a> {
         scratch: Scratch<'a>,
         reject: &mut dyn FnMut(usize, Error),
     ) -> Self {
-        let Scratch { entries, terms, sum } = scratch;
+        let Scratch { entries, terms, sum, costs } = scratch;
         let chunk =
             Chunk::new(Policy::of(options.rules), items, &mut entries[..items.len()], reject);
         // One or two items are checked sooner than summed, unless the caller chose a method.
@@ -98,9 +127,10 @@ impl<'a> Search<'a> {
             chunk,
             terms,
             sum,
+            costs,
             summable,
-            // Enough for the first stretch, and more in a larger chunk, before anything is earned.
-            credit: items.len() / 8 + FIRST_SPAN + 2 * SUM_OVERHEAD,
+            // Enough to sum the first stretch and halve it, and more in a larger chunk, before anything is earned.
+            credit: items.len() / 8 + 5 * costs.overhead,
         }
     }
 
@@ -117,22 +147,53 @@ impl<'a> Search<'a> {
 
     /// Reports each well-formed item that is not valid.
     pub fn run(mut self, reject: &mut dyn FnMut(usize, Error)) {
-        let (mut start, end, mut span) = (0, self.chunk.entries.len(), FIRST_SPAN);
+        let (mut start, end) = (0, self.chunk.entries.len());
         if !self.summable {
             return self.check_each(start..end, reject);
         }
+        let found = Cell::new(0);
+        let reject: &mut dyn FnMut(_, _) = &mut |i, cause| {
+            found.set(found.get() + 1);
+            reject(i, cause);
+        };
+
+        let mut flooded = end >= SMALLEST_PROBED && self.probe_fails();
+        while flooded && start < end {
+            let (before, group) = (found.get(), start..end.min(start + FLOOD_SPAN));
+            start = group.end;
+            self.check_each(group, reject);
+            flooded = found.get() > before;
+        }
+        if start == end {
+            return;
+        }
+
         // `rest` is always the sum of `start..end`. Once it passes, no bad item is left.
         let mut rest = self.sum(start..end);
-        while !rest.is_small_order() && end - start >= 2 * span {
-            let stretch = start..start + span;
+        if end < SMALLEST_PROBED && !rest.is_small_order() && self.probe_fails() {
+            return self.check_each(start..end, reject);
+        }
+        while !rest.is_small_order() {
+            // The best length is about half the gap between forgeries. With none found, it doubles.
+            let gap = start.checked_div(2 * found.get() + 1).unwrap_or(0);
+            let stretch = start..start + gap.max(self.costs.shortest_span());
+            if stretch.end + stretch.len() > end {
+                break;
+            }
             let Some(part) = self.sum_on_credit(stretch.clone()) else {
                 return self.check_each(start..end, reject);
             };
             (rest, start) = (rest.sub(&part), stretch.end);
-            span = if part.is_small_order() { 2 * span } else { FIRST_SPAN };
             self.bisect(stretch, &part, reject);
         }
         self.bisect(start..end, &rest, reject);
+    }
+
+    fn probe_fails(&self) -> bool {
+        let entries = &*self.chunk.entries;
+        let fraction = entries.first().map_or(0, |entry| usize::from(entry.randomizer as u16));
+        let probe = (fraction * entries.len()) >> 16;
+        self.chunk.failures(probe..probe + 1).next().is_some()
     }
 
     /// Decides a range whose sum is known. The second half's sum comes by subtraction.
@@ -143,7 +204,8 @@ impl<'a> Search<'a> {
             return;
         }
         let middle = range.start + range.len() / 2;
-        let first = (range.len() > SMALLEST_SPLIT).then(|| self.sum_on_credit(range.start..middle));
+        let first = (range.len() > self.costs.smallest_split())
+            .then(|| self.sum_on_credit(range.start..middle));
         match first.flatten() {
             Some(first) => {
                 self.bisect(range.start..middle, &first, reject);
@@ -154,7 +216,7 @@ impl<'a> Search<'a> {
     }
 
     fn sum_on_credit(&mut self, range: Range<usize>) -> Option<Point> {
-        self.credit = self.credit.checked_sub(range.len() + SUM_OVERHEAD)?;
+        self.credit = self.credit.checked_sub(range.len() + self.costs.overhead)?;
         Some(self.sum(range))
     }
 

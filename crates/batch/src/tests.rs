@@ -10,7 +10,7 @@ use crate::{
     Item, Method, Verifier,
     chunk::{Chunk, Entry},
     randomizers,
-    search::{Scratch, find_invalid},
+    search::{Costs, Scratch, find_invalid},
 };
 
 /// A key, a message and a signature, end to end.
@@ -46,6 +46,7 @@ fn trace(method: Method, records: &[Record]) -> (Vec<usize>, Vec<(usize, bool)>)
             sums.borrow_mut().push((terms.len(), sum.is_identity()));
             sum
         },
+        costs: Costs { overhead: 16 },
     };
     find_invalid(&Verifier::new().method(method), &items(records), scratch, &mut |i, _| {
         rejected.push(i)
@@ -66,7 +67,8 @@ fn each_method_accepts_by_its_own_single_sum_with_keys_merged() {
 
 #[test]
 fn a_search_keeps_to_its_budget() {
-    let mut records = records(256, 256);
+    let valid = records(256, 256);
+    let mut records = valid.clone();
     let summed = |sums: &[(usize, bool)]| sums[1..].iter().map(|sum| sum.0 / 2).sum::<usize>();
 
     records[40][32] ^= 1;
@@ -74,10 +76,29 @@ fn a_search_keeps_to_its_budget() {
     assert_eq!(rejected, [40]);
     assert!(sums.iter().any(|sum| sum.1) && summed(&sums) <= 160, "{sums:?}");
 
-    records.iter_mut().for_each(|record| record[33] ^= 1);
-    let (rejected, sums) = trace(Method::Auto, &records);
-    assert_eq!(rejected, (0..256).collect::<Vec<_>>());
-    assert!(summed(&sums) <= 64, "{sums:?}");
+    // One item in five is forged: the probe may miss, but the search must then give up.
+    for first in 0..5 {
+        let mut records = valid.clone();
+        records.iter_mut().skip(first).step_by(5).for_each(|record| record[33] ^= 1);
+        let (rejected, sums) = trace(Method::Auto, &records);
+        assert_eq!(rejected, Vec::from_iter((first..256).step_by(5)));
+        assert!(sums.is_empty() || summed(&sums) <= 64, "{sums:?}");
+    }
+}
+
+#[test]
+fn a_flood_is_not_summed() {
+    let flood = |count, forged: usize| {
+        let mut records = records(count, 1);
+        records[..forged].iter_mut().for_each(|record| record[33] ^= 1);
+        let (rejected, sums) = trace(Method::Auto, &records);
+        assert_eq!(rejected, Vec::from_iter(0..forged));
+        sums
+    };
+    assert_eq!(flood(128, 128), []);
+    assert_eq!(flood(127, 127), [(128, false)]);
+    // The checks stop after a valid group, and one sum accepts the last 14 items.
+    assert_eq!(flood(510, 480), [(15, true)]);
 }
 
 #[test]
@@ -85,9 +106,9 @@ fn stretches_grow_while_they_pass_and_are_halved_when_they_fail() {
     let valid = records(1024, 1);
     let searches: [(&[usize], &[usize]); 4] = [
         (&[5], &[32, 16, 8]),
-        (&[90], &[32, 64, 32, 16, 8]),
-        (&[5, 70], &[32, 16, 8, 32, 64, 32, 16, 8]),
-        (&[1000], &[32, 64, 128, 256, 272, 136, 68, 34, 17, 8, 4]),
+        (&[90], &[32, 32, 64, 32, 16, 8]),
+        (&[5, 70], &[32, 16, 8, 32, 32, 16, 8]),
+        (&[1000], &[32, 32, 64, 128, 256, 256, 128, 64, 32, 16, 8]),
     ];
     for (forged, stretches) in searches {
         let mut records = valid.clone();
@@ -115,17 +136,17 @@ fn randomizers(options: Verifier, records: &[Record]) -> Vec<u128> {
     let (items, mut entries) = (items(records), vec![Entry::BLANK; records.len()]);
     Chunk::new(Policy::of(options.rules), &items, &mut entries, &mut |_, _| ());
     randomizers::derive(&options, &items, &mut entries);
-    entries.iter().map(|entry| entry.randomizer).collect()
+    entries.iter().map(|entry| entry.randomizer as u128).collect()
 }
 
 #[test]
 fn changing_any_field_changes_every_randomizer() {
-    let (options, records) = (Verifier::new(), records(6, 6));
+    let (options, records) = (Verifier::new(), records(27, 27));
     let original = randomizers(options, &records);
     let mut seen = original.clone();
     seen.extend(randomizers(options.rules(Rules::Zip215), &records));
     seen.extend(randomizers(options.extra_randomness(&[1; 32]), &records));
-    seen.extend(randomizers(options, &records[..5]));
+    seen.extend(randomizers(options, &records[..26]));
     for item in 0..records.len() {
         // The key, the message, R and S.
         for byte in [0, 31, 32, 34, 65, 66, 96] {

@@ -7,7 +7,7 @@ use saltflat_edwards::internal::{Term, sum_in_place_vartime};
 use crate::{
     Item, Verifier,
     chunk::{Entry, MAX_ITEMS},
-    search::{Scratch, find_invalid},
+    search::{Costs, Scratch, find_invalid},
 };
 
 /// Memory to verify `N` signatures at a time with no allocator: under 640 bytes for each.
@@ -114,6 +114,7 @@ impl Verifier {
                 entries: &mut workspace.entries,
                 terms: workspace.terms.as_flattened_mut(),
                 sum: &sum_in_place_vartime,
+                costs: Costs::here(),
             };
             verdicts.fill(true);
             find_invalid(self, items, scratch, &mut |i, _| {

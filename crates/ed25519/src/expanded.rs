@@ -1,6 +1,8 @@
 //! The signing equation (the Ed25519 paper, section 2), for a key already expanded from its seed.
 
 use saltflat_base::internal::scrubbed;
+#[cfg(feature = "alloc")]
+use saltflat_edwards::internal::{MANY, encode_base_multiples, hash_each, read_parts};
 use saltflat_edwards::{Scalar, internal::mul_base};
 use zeroize::Zeroizing;
 
@@ -62,25 +64,39 @@ impl Expanded {
 
     #[cfg(feature = "alloc")]
     pub fn sign_many(&self, messages: &[impl AsRef<[u8]>]) -> alloc::vec::Vec<Signature> {
-        use saltflat_edwards::internal::{MANY, encode_base_multiples};
-
         let mut signatures = alloc::vec::Vec::with_capacity(messages.len());
         for block in messages.chunks(MANY) {
             // Call `as_ref` once for each message. If a second call gave other bytes, one nonce
             // would meet two challenges, and that reveals the key.
-            let (mut messages, mut nonces) =
-                ([&[][..]; MANY], Zeroizing::new([Scalar::ZERO; MANY]));
-            for (i, message) in block.iter().enumerate() {
-                messages[i] = message.as_ref();
-                nonces[i] = Domain::PLAIN.scalar(&[&*self.prefix, messages[i]]);
+            let mut messages = [&[][..]; MANY];
+            for (slot, message) in messages.iter_mut().zip(block) {
+                *slot = message.as_ref();
             }
-            let encodings = encode_base_multiples(&nonces, block.len());
-            for (i, r) in encodings[..block.len()].iter().enumerate() {
-                let commitment = Commitment { nonce: Zeroizing::new(nonces[i]), r: *r };
-                let challenge = crate::hash::challenge(r, self.public.as_bytes(), messages[i]);
-                signatures.push(self.respond(&commitment, &challenge));
-            }
+            signatures.extend_from_slice(&self.sign_block(&messages[..block.len()])[..block.len()]);
         }
+        signatures
+    }
+
+    /// Signs at most [`MANY`] messages, a step at a time for all, since each step fills lanes.
+    #[cfg(feature = "alloc")]
+    fn sign_block(&self, messages: &[&[u8]]) -> [Signature; MANY] {
+        let mut nonces = Zeroizing::new([Scalar::ZERO; MANY]);
+        hash_each(
+            messages.len(),
+            &|i, offset, block| read_parts(&[&*self.prefix, messages[i]], offset, block),
+            &mut |i, digest| nonces[i] = Scalar::from_bytes_mod_order_wide(digest),
+        );
+        let (rs, key) = (encode_base_multiples(&nonces, messages.len()), self.public.as_bytes());
+        let mut signatures = [Signature::from_bytes(&[0; 64]); MANY];
+        hash_each(
+            messages.len(),
+            &|i, offset, block| read_parts(&[&rs[i], key, messages[i]], offset, block),
+            &mut |i, digest| {
+                let commitment = Commitment { nonce: Zeroizing::new(nonces[i]), r: rs[i] };
+                signatures[i] =
+                    self.respond(&commitment, &Scalar::from_bytes_mod_order_wide(digest));
+            },
+        );
         signatures
     }
 

@@ -70,10 +70,10 @@ pub use traits::serde::serde_dalek;
 pub mod internal {
     pub use saltflat_field25519::internal::MAX_LANES;
 
-    pub use crate::equation::{Cofactor, Equation, check_each_vartime};
+    pub use crate::equation::{Cofactor, Equation, check_each_vartime, equation_lanes};
     pub use crate::group::encoding::{Decoded, decode, decode_many, decode_pair};
     pub use crate::group::point::{Affine, Point};
-    pub use crate::hash::Hash;
+    pub use crate::hash::{Hash, hash_each, read_parts};
     pub use crate::montgomery::{clamp, ladder_many, montgomery_u};
     pub use crate::mul::comb::{MANY, encode_base_multiples, mul_base};
     #[cfg(feature = "alloc")]

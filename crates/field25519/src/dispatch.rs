@@ -3,10 +3,8 @@
 use crate::layouts;
 
 /// The most lanes that any backend of this build has, for sizing scratch arrays.
-pub const MAX_LANES: usize = if cfg!(kernel = "avx512") {
+pub const MAX_LANES: usize = if cfg!(kernel = "avx2") {
     8
-} else if cfg!(kernel = "avx2") {
-    4
 } else if cfg!(any(kernel = "neon", kernel = "neon_v7", kernel = "simd128")) {
     2
 } else {
@@ -40,6 +38,8 @@ type Baseline = layouts::radix51::Radix51<u64>;
 /// | Arm | Binds | For |
 /// | --- | --- | --- |
 /// | `Lanes` | The widest `Backend` of several lanes | Many independent jobs |
+/// | `Chains` | The same, or with one more lane on the integer unit | Many long chains of squarings |
+/// | `TwoChains` | The fastest `Backend` for two lanes | Two of them |
 /// | `FewLanes` | The fastest `Backend` of two to four lanes | A few |
 /// | `Coordinates` | A `CoordinateLanes` | One job, whose products come in fours |
 /// | `TwoLanes` | A `TwoLanes` | One job, whose products come in pairs |
@@ -59,6 +59,24 @@ macro_rules! dispatch {
             kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
             kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
             kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
+        ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
+    };
+    (Chains($backend:ident) $(if $guard:expr)? => $body:expr, $($rest:tt)+) => {
+        $crate::dispatch!(@first [
+            kernel = "avx512", { avx512: Some(t), .. } => Ifma51(t);
+            kernel = "avx2", { avx2: Some(t), adx: Some(u), .. } => Beside(Radix25(t), u);
+            kernel = "avx2", { avx2: Some(t), .. } => Radix25(t);
+            kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
+            kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
+            kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
+        ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
+    };
+    (TwoChains($backend:ident) $(if $guard:expr)? => $body:expr, $($rest:tt)+) => {
+        $crate::dispatch!(@first [
+            kernel = "avx512", { avx512: Some(t), .. } => Ifma51(Avx512Half(t));
+            kernel = "avx2", { adx: Some(t), .. } => Beside(t, t);
+            kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
+            kernel = "neon", { .. } => Beside(Portable::default(), Portable::default());
         ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
     };
     (FewLanes($backend:ident) $(if $guard:expr)? => $body:expr, $($rest:tt)+) => {
@@ -105,7 +123,7 @@ macro_rules! dispatch {
     }};
     (@make $make:expr) => {{
         #[allow(unused_imports)]
-        use $crate::internal::{Ifma51, Radix25, base::*};
+        use $crate::internal::{Beside, Ifma51, Portable, Radix25, base::*};
         $make
     }};
     // Takes the first row that is compiled, matches the CPU and passes the guard.
@@ -127,14 +145,22 @@ macro_rules! dispatch {
 }
 
 /// Runs `|backend| body` on each `Backend` that [`dispatch!`] could choose on this CPU, for tests.
+/// Those that only run chains are left out unless `chains too,` comes first.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! for_each_backend {
+    (chains too, |$backend:ident| $body:expr) => {{
+        $crate::dispatch! {
+            Chains($backend) if { $body; false } => (),
+            TwoChains($backend) if { $body; false } => (),
+            _ => $crate::for_each_backend!(|$backend| $body),
+        }
+    }};
     (|$backend:ident| $body:expr) => {{
         // The body runs as a guard that always fails, so the match goes on to every row.
         $crate::dispatch! {
             Lanes($backend) if { $body; false } => (),
-            FewLanes($backend) if $crate::internal::MAX_LANES > 4 && { $body; false } => (),
+            FewLanes($backend) if cfg!(kernel = "avx512") && { $body; false } => (),
             Serial($backend) => $body,
         }
         $crate::dispatch!(@portable $backend, $body)

@@ -39,6 +39,7 @@ pub mod internal {
     pub use crate::functions::safegcd;
     pub use crate::functions::{Invertible, SQRT_MINUS_ONE, invert_batch};
     pub use crate::layouts::{
+        beside::Beside,
         compact::Compact,
         ifma::Ifma51,
         radix25::{Radix25, karatsuba, p_limb},

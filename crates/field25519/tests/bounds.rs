@@ -17,6 +17,7 @@ fn all<const N: usize>(widths: [usize; 2], magnitude: u8) -> [Range; N] {
 
 fn prove<const N: usize>(
     backend: impl Backend<Limbs = [Range; N]>,
+    mul_soon: impl Fn(&[Range; N], &[Range; N]) -> [Range; N],
     widths: [usize; 2],
     factor: u8,
 ) {
@@ -28,6 +29,8 @@ fn prove<const N: usize>(
     within(backend.load(|_| &Packed::ZERO), 1);
     within(backend.mul(&loose, &factor), 1);
     within(backend.square(&factor), 1);
+    within(backend.square_times(&factor, 2), 1);
+    within(mul_soon(&loose, &factor), 1);
     within(backend.mul_small(&loose, (1 << 17) - 1), 1);
     within(backend.carry(&loose), 1);
     for magnitude in 0..=MAX_MAGNITUDE {
@@ -39,9 +42,9 @@ fn prove<const N: usize>(
 
 #[test]
 fn no_input_within_the_bounds_overflows_or_leaves_them() {
-    prove(RADIX_25, [26, 25], MAX_FACTOR_MAGNITUDE);
-    prove(RADIX_51, [51, 51], MAX_FACTOR_MAGNITUDE);
-    prove(IFMA_51, [59, 59], MAX_MAGNITUDE);
+    prove(RADIX_25, |a, b| RADIX_25.mul_soon(a, b), [26, 25], MAX_FACTOR_MAGNITUDE);
+    prove(RADIX_51, |a, b| RADIX_51.mul(a, b), [51, 51], MAX_FACTOR_MAGNITUDE);
+    prove(IFMA_51, |a, b| IFMA_51.product::<true>(a, b), [59, 59], MAX_MAGNITUDE);
 }
 
 /// The one step that IFMA's `CoordinateLanes` adds.

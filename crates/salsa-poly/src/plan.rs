@@ -4,7 +4,9 @@
 //! A special case is kept only if it saves at least 10% of the time on some CPU and length.
 
 #[allow(unused_imports, reason = "each target has only some of the tokens")]
-use saltflat_base::internal::{self as base, Cpu, Token, outline, scrubbed};
+use saltflat_base::internal::{
+    self as base, Cpu, LARGE_FRAMES, STACK_IS_CLEARED, Token, outline, scrubbed, wipe,
+};
 
 #[allow(unused_imports, reason = "each target has only some of the kernels")]
 use crate::{
@@ -75,10 +77,13 @@ fn one_block_over(length: usize) -> bool {
 pub fn absorb(state: &mut Accumulator, blocks: &[[u8; 16]]) {
     let rest = match Cpu::get() {
         // Eight lanes take longer to start, and lower the clock of some Intel CPUs by an eighth.
+        // Where a step waits for slow additions, they pay sooner.
         #[cfg(kernel = "avx512")]
-        Cpu { avx512: Some(w), .. } => match 16 * blocks.len() {
+        Cpu { avx512: Some(w), slow_vector_add, .. } => match 16 * blocks.len() {
             ..512 => blocks,
-            512..3072 => lanes::absorb(Radix44(base::Avx512Half(w)), state, blocks),
+            length if length < if slow_vector_add { 1024 } else { 3072 } => {
+                lanes::absorb(Radix44(base::Avx512Half(w)), state, blocks)
+            }
             _ => lanes::absorb(Radix44(w), state, blocks),
         },
         #[cfg(kernel = "avx2")]
@@ -94,8 +99,9 @@ pub fn absorb(state: &mut Accumulator, blocks: &[[u8; 16]]) {
     state.absorb(rest, 1);
 }
 
-/// How a box is sealed. It always opens in turn, since no plaintext may precede the tag's check.
-pub enum Sealing {
+/// How a box is sealed, or opened into a vector that nobody else can see yet. In place it opens in
+/// turn, since no plaintext may precede the tag's check.
+pub enum Route {
     /// All of the cipher, and then all of Poly1305.
     InTurn,
     /// Poly1305 on the integer multiplier, between the cipher's rounds on the vector units.
@@ -106,14 +112,14 @@ pub enum Sealing {
 /// The route for a box that takes `length` bytes of key stream.
 #[inline(always)]
 #[allow(unused_variables, reason = "only x86-64 has a choice")]
-pub fn sealing(length: usize) -> Sealing {
+pub fn route(length: usize) -> Route {
     match Cpu::get() {
         // IFMA lanes are so much faster than the integer multiplier that overlapping gains nothing.
         #[cfg(kernel = "avx512")]
-        Cpu { avx512: Some(_), .. } => Sealing::InTurn,
+        Cpu { avx512: Some(_), .. } => Route::InTurn,
         #[cfg(kernel = "avx2")]
-        Cpu { adx: Some(adx), .. } if length > 512 => Sealing::Interleaved(adx),
-        _ => Sealing::InTurn,
+        Cpu { adx: Some(adx), .. } if length > 512 => Route::Interleaved(adx),
+        _ => Route::InTurn,
     }
 }
 
@@ -129,9 +135,11 @@ pub fn cleared<T>(length: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
         #[cfg(kernel = "avx2")]
         Cpu { avx2: Some(w), .. } if blocks <= 2 => lend::<2, { stack(2) }, T>(w, blocks, work),
         #[cfg(kernel = "avx512")]
-        Cpu { avx512: Some(w), slow_vector_add: true, .. } if blocks > 16 => {
-            lend::<32, { stack(32) }, T>(w, 32, work)
-        }
+        Cpu { avx512: Some(w), slow_vector_add: true, .. } if blocks > 16 => match blocks {
+            // All of it fits the room, so there is no last group.
+            ..=32 => lend::<32, { stack(32) - 2048 }, T>(w, 32, work),
+            _ => lend::<32, { stack(32) }, T>(w, 32, work),
+        },
         #[cfg(kernel = "avx512")]
         Cpu { avx512: Some(w), .. } if blocks > 8 => {
             lend::<17, { stack(17) }, T>(w, 16 + usize::from(one_block_over(length)), work)
@@ -165,6 +173,15 @@ fn lend<const ROOM: usize, const STACK: usize, T>(
     work: impl FnOnce(&mut [u8]) -> T,
 ) -> T {
     scrubbed::<STACK, T>(|| {
-        outline!(token, work([[0; 64]; ROOM][..blocks.clamp(1, ROOM)].as_flattened_mut()))
+        outline!(token, {
+            let mut room = [[0; 64]; ROOM];
+            let room = room[..blocks.clamp(1, ROOM)].as_flattened_mut();
+            let result = work(room);
+            // Otherwise it is about to be cleared with the rest of the stack.
+            if !STACK_IS_CLEARED || LARGE_FRAMES {
+                wipe(room);
+            }
+            result
+        })
     })
 }

@@ -37,7 +37,7 @@ proptest! {
     #![proptest_config(testkit::seeded(20))]
 
     #[test]
-    fn agrees_with_dalek(pairs in vec((edgy_bytes(), prop_oneof![5 => edgy_bytes(), 1 => Just([0; 32])]), 0..40)) {
+    fn agrees_with_dalek(pairs in vec((edgy_bytes(), prop_oneof![5 => edgy_bytes(), 1 => Just([0; 32])]), 0..60)) {
         let (scalars, points): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
         let mut out = vec![[1; 32]; pairs.len()];
         x25519_many(&scalars, &points, &mut out).unwrap();

@@ -38,7 +38,7 @@ impl CoordinateLanes for Ranges {
             let excess = a[lane][(i + 9) % 10] >> (25 + i as u32 % 2);
             (a[lane][i] & ((1 << (26 - i % 2)) - 1)) + excess * if i == 0 { 19 } else { 1 }
         });
-        fn mul(a: &Limbs, b: &Limbs) -> Limbs = from_fn(|lane| RADIX_25.mul(&a[lane], &b[lane]));
+        fn mul(a: &Limbs, b: &Limbs) -> Limbs = from_fn(|lane| RADIX_25.mul_soon(&a[lane], &b[lane]));
         fn square(a: &Limbs) -> Limbs = a.map(|a| RADIX_25.square(&a));
     }
 }

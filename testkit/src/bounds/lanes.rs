@@ -55,6 +55,7 @@ impl Lanes for Ranges {
 }
 
 impl Multiplier32 for Ranges {
+    const WIDE_ISSUE: bool = true;
     type Narrow = Range;
 
     fn mul_add(self, sum: Range, a: Range, b: Range) -> Range {

@@ -24,8 +24,10 @@ pub const FAMILY: Family = Family {
             valid(Curve::P256, 1024, One, true),
             valid(Curve::P256, 1024, One, false),
             valid(Curve::P256, 64, Distinct, false),
+            valid(Curve::P256, 1024, Distinct, false),
             valid(Curve::Secp256k1, 1024, Distinct, true),
             valid(Curve::Secp256k1, 64, Distinct, false),
+            valid(Curve::Secp256k1, 1024, Distinct, false),
             valid(Curve::P521, 1024, Distinct, true),
             valid(Curve::P521, 64, Distinct, false),
             // OpenSSL needs seconds for 1,024 of these, and a small batch is our harder case.

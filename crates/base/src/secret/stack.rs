@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 /// Whether this target's stack is cleared. Firmware and its small operating systems cannot spare
 /// the room, and the npm package clears its own.
-const ENABLED: bool = cfg!(any(
+pub const STACK_IS_CLEARED: bool = cfg!(any(
     windows,
     target_os = "linux",
     target_os = "android",
@@ -34,7 +34,7 @@ pub fn scrubbed<const BYTES: usize, R>(work: impl FnOnce() -> R) -> R {
         work()
     }
 
-    if !ENABLED {
+    if !STACK_IS_CLEARED {
         return work();
     }
     // With a guard, the result is written straight to the caller's place for it.

@@ -55,11 +55,40 @@ pub trait Lanes: Token {
     }
 }
 
+/// Lanes with the rest of what a hash function needs.
+pub trait Logic: Lanes {
+    /// `value` in every lane.
+    fn broadcast(self, value: u64) -> Self::Vector;
+    /// Four big-endian words.
+    #[inline(always)]
+    fn big_endian(self, bytes: &[u8; 32]) -> Row {
+        core::array::from_fn(|i| u64::from_be_bytes(bytes.as_chunks().0[i]))
+    }
+    /// `a`, hidden from a compiler that would add the terms of a sum in a slower order.
+    #[inline(always)]
+    fn subtotal(self, a: Self::Vector) -> Self::Vector {
+        self.opaque(a)
+    }
+    /// a + b modulo 2^64.
+    #[inline(always)]
+    fn wrapping_add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        self.add(a, b)
+    }
+    /// a ^ b.
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// a & b.
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// a, rotated right by `count` bits.
+    fn rotate(self, a: Self::Vector, count: u32) -> Self::Vector;
+}
+
 /// Lanes that multiply 32 bits by 32 into 64, as AVX2, NEON and WebAssembly do.
 pub trait Multiplier32: Lanes {
     /// Whether it pays to trade a quarter of the products for sums, by Karatsuba's method. It does
     /// where a product and its accumulation are two instructions.
     const KARATSUBA: bool = false;
+    /// Whether so many operations start at once that the length of a chain counts more than their number.
+    const WIDE_ISSUE: bool = false;
     /// 32 bits in each lane. No operation below is asked to overflow them.
     type Narrow: Copy;
 

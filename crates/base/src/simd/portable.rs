@@ -1,7 +1,7 @@
 //! One lane of plain integers, with either multiplier.
 
 use super::{
-    lanes::{LaneBits, Lanes, Multiplier32, Multiplier52, Row},
+    lanes::{LaneBits, Lanes, Logic, Multiplier32, Multiplier52, Row},
     token::Token,
 };
 use crate::{lane_operations, secret::barrier, word::mul_wide};
@@ -39,6 +39,16 @@ impl Lanes for OneLane {
         };
         fn shr(a: u64, count: u32) -> u64 = a >> count;
         fn low_bits(a: u64, count: u32) -> u64 = a & ((1 << count) - 1);
+    }
+}
+
+impl Logic for OneLane {
+    lane_operations! {
+        fn broadcast(value: u64) -> u64 = value;
+        fn wrapping_add(a: u64, b: u64) -> u64 = a.wrapping_add(b);
+        fn xor(a: u64, b: u64) -> u64 = a ^ b;
+        fn and(a: u64, b: u64) -> u64 = a & b;
+        fn rotate(a: u64, count: u32) -> u64 = a.rotate_right(count);
     }
 }
 

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::digits::Uint;
+use super::endomorphism::Endomorphism;
 use super::field::{Field, invert_all};
 
 /// A finite point. Where infinity can arise, it is an `Option`'s `None`.
@@ -41,6 +42,8 @@ pub trait Group: Sized + 'static {
     const WIDTH: usize = Self::ORDER.bit_width_vartime().div_ceil(8) as usize;
     /// Whether the field has characteristic 2.
     const BINARY: bool;
+    /// A cheap map that halves the doublings, if the curve has one.
+    const ENDOMORPHISM: Option<Endomorphism> = None;
     /// From this many signatures by one key on, building a table for it saves time.
     const TABLE_THRESHOLD: usize;
 
@@ -97,6 +100,16 @@ pub trait Group: Sized + 'static {
     /// An integer that is known to be below the order.
     fn scalar(integer: &Uint) -> Self::Scalar {
         Self::Scalar::from_uint(integer).expect("below the order")
+    }
+}
+
+/// The numerator and denominator of the slope of the line through p and q. `None` if they cancel.
+#[inline]
+pub fn chord<G: Group>(group: &G, p: &Affine<G::F>, q: &Affine<G::F>) -> Option<[G::F; 2]> {
+    match q.x - p.x {
+        run if !run.is_zero() => Some([q.y - p.y, run]),
+        // A vertical tangent would mean order 2, but the group's order is odd.
+        _ => (p.y == q.y).then(|| group.tangent(p)),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Tables of multiples, and scalar multiplication from them.
+//! Tables of multiples.
 
 use alloc::vec::Vec;
 
@@ -64,26 +64,6 @@ fn add_pairs<G: Group>(group: &G, pairs: Vec<[Affine<G::F>; 2]>) -> Vec<Affine<G
         pair.into_iter().for_each(|point| sums.add(slot, point));
     }
     sums.finish().into_iter().map(|sum| sum.expect("the order is a large prime")).collect()
-}
-
-/// A scalar, and the odd multiples of its point.
-type Tabled<'a, F> = (Uint, &'a [Affine<F>]);
-
-/// The sum of a few multiples by Horner's rule, so that all share one chain of [`Group::step`]s.
-pub fn chain<G: Group>(group: &G, terms: &[Tabled<'_, G::F>]) -> Projective<G::F> {
-    let recode = |(k, table): &Tabled<'_, G::F>| G::step_digits(k, table.len().ilog2() + 2);
-    let digits: Vec<_> = terms.iter().map(recode).collect();
-    let mut sum = Projective::INFINITY;
-    for position in (0..digits.iter().map(Vec::len).max().unwrap_or(0)).rev() {
-        sum = group.step(&sum);
-        for (digits, (_, table)) in digits.iter().zip(terms) {
-            if let Some(&digit) = digits.get(position).filter(|&&digit| digit != 0) {
-                let point = &table[usize::from(digit.unsigned_abs() / 2)];
-                sum = group.add(&sum, &if digit < 0 { G::negate(point) } else { *point });
-            }
-        }
-    }
-    sum
 }
 
 /// Row i holds d·2^(width·i)·P for d from 1 to 2^(width − 1). A multiple of P is then one entry or

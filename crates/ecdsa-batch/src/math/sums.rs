@@ -6,8 +6,8 @@
 use alloc::{vec, vec::Vec};
 use core::mem;
 
-use super::field::{Field, invert_all};
-use super::group::{Affine, Group};
+use super::field::invert_all;
+use super::group::{Affine, Group, chord};
 
 /// Two points to add, and the slot that their sum goes back to.
 type Pair<F> = (usize, Affine<F>, Affine<F>);
@@ -64,13 +64,7 @@ impl<'a, G: Group> Sums<'a, G> {
         let mut pairs = mem::replace(&mut self.waiting, Vec::with_capacity(count));
         let (mut rises, mut runs) = (Vec::with_capacity(count), Vec::with_capacity(count));
         pairs.retain(|(_, p, q)| {
-            let [rise, run] = match q.x - p.x {
-                run if !run.is_zero() => [q.y - p.y, run],
-                // Equal points. A vertical tangent would mean order 2, but the group's order is odd.
-                _ if p.y == q.y => self.group.tangent(p),
-                // Opposite points cancel.
-                _ => return false,
-            };
+            let Some([rise, run]) = chord(self.group, p, q) else { return false };
             rises.push(rise);
             runs.push(run);
             true

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use crate::chunk::{Chunk, Entry};
-use crate::math::{Affine, Field, Group, Sums, Table, chain, normalize, odd_multiples};
+use crate::math::{Affine, Chain, Field, Group, Sums, Table, follow_all, odd_multiples};
 
 /// How many signatures share their inversions. The tables of more would not fit the cache.
-const BLOCK: usize = 64;
+const BLOCK: usize = 512;
 /// The width of the digits by which a key is multiplied, when it has no table.
 const KEY_WIDTH: u32 = 5;
 
@@ -55,14 +55,27 @@ fn by_chains<G: Group>(
     // All the entries share the generator's multiples, so enough of them repay wider digits.
     let base_width = if entries.len() < 8 { KEY_WIDTH } else { 8 };
     let base = odd_multiples(group, &[G::generator()], base_width);
-    for block in entries.chunks(BLOCK) {
+    let images = |points: &[_]| G::ENDOMORPHISM.map_or(Vec::new(), |map| map.images(points));
+    let base_images = images(&base);
+    for block in entries.chunks(entries.len().div_ceil(entries.len().div_ceil(BLOCK))) {
         let keys: Vec<_> = block.iter().map(|entry| chunk.keys[entry.key]).collect();
         let tables = odd_multiples(group, &keys, KEY_WIDTH);
-        let mut sums = Vec::with_capacity(block.len());
-        for (entry, table) in block.iter().zip(tables.chunks(tables.len() / keys.len())) {
-            sums.push(chain(group, &[(entry.u.to_uint(), &base), (entry.v.to_uint(), table)]));
-        }
-        conclude(block, normalize::<G>(&sums), report)?;
+        let (table_images, length) = (images(&tables), tables.len() / keys.len());
+        let chain = |(i, entry): (usize, &&Entry<G>)| {
+            let own = i * length..(i + 1) * length;
+            let Some(map) = G::ENDOMORPHISM else {
+                let [u, v] = [entry.u, entry.v].map(Field::to_uint);
+                return Chain::new::<G>(&[(u, false, &base), (v, false, &tables[own])]);
+            };
+            let ([u1, u2], [v1, v2]) = (map.split::<G>(entry.u), map.split::<G>(entry.v));
+            Chain::new::<G>(&[
+                (u1.0, u1.1, &base),
+                (u2.0, u2.1, &base_images),
+                (v1.0, v1.1, &tables[own.clone()]),
+                (v2.0, v2.1, &table_images[own]),
+            ])
+        };
+        conclude(block, follow_all(group, block.iter().enumerate().map(chain).collect()), report)?;
     }
     ControlFlow::Continue(())
 }

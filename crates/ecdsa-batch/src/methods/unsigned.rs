@@ -5,8 +5,8 @@ use alloc::{vec, vec::Vec};
 use super::symbolic;
 use crate::api::{MAX_GROUP, Randomization};
 use crate::chunk::{Chunk, Entry};
-use crate::math::{Affine, Field, Group, Sums, Uint};
-use crate::math::{chain, multiscalar, normalize, odd_multiples};
+use crate::math::{Affine, Chain, Field, Group, Sums, Uint, follow_all};
+use crate::math::{multiscalar, normalize, odd_multiples};
 
 /// The point ξR up to its sign. Only [`Randomization::Numeric`] computes a y.
 pub struct Randomized<F> {
@@ -58,7 +58,7 @@ fn randomize<G: Group>(
 ) -> Option<Randomized<G::F>> {
     let multiply = |group: &G, point| {
         let table = odd_multiples(group, &[point], if k.bit_width_vartime() < 32 { 2 } else { 4 });
-        normalize::<G>(&[chain(group, &[(*k, &table)])])[0]
+        follow_all(group, vec![Chain::new::<G>(&[(*k, false, &table)])])[0]
     };
     let (x, y) = match how {
         Randomization::Numeric => {

@@ -1,7 +1,7 @@
 //! The fast routes against plain double-and-add.
 
 use super::*;
-use crate::math::{Sums, Table, chain, multiscalar, odd_multiples};
+use crate::math::{Chain, Sums, Table, follow_all, multiscalar, odd_multiples};
 
 /// Scalars whose digits carry, end early or vanish, and then ordinary ones.
 fn scalars<G: Group>(lab: &mut Lab<G>) -> Vec<Uint> {
@@ -28,11 +28,48 @@ fn chains_and_tables_multiply<G: Group>(mut lab: Lab<G>) {
     let odd = [2, 4, 5, 8].map(|width| odd_multiples(group, &[base], width));
     let tables = [1, 30, 4096].map(|uses| Table::new(group, &base, uses));
     for k in scalars {
-        let chains = odd.each_ref().map(|table| chain(group, &[(k, table)]));
+        let chains = odd.iter().map(|table| Chain::new::<G>(&[(k, false, table)])).collect();
         let mut sums = Sums::new(group, tables.len());
         tables.iter().enumerate().for_each(|(slot, table)| table.add_multiple(&k, slot, &mut sums));
         let expected = lab.sum(&[(k, base)]);
-        assert!(normalize::<G>(&chains).into_iter().chain(sums.finish()).all(|p| p == expected));
+        assert!(follow_all(group, chains).into_iter().chain(sums.finish()).all(|p| p == expected));
+    }
+}
+
+// Both terms have one point, so sums meet their addends, cancel, and start again.
+on_every_curve!(many_chains_go_in_step);
+fn many_chains_go_in_step<G: Group>(mut lab: Lab<G>) {
+    let (scalars, group, base) = (scalars(&mut lab), &lab.group, G::generator());
+    let tables = [2, 5].map(|width| odd_multiples(group, &[base], width));
+    let (mut chains, mut expected) = (Vec::new(), Vec::new());
+    let multiples = Vec::from_iter(scalars.iter().map(|&k| (k, lab.sum(&[(k, base)]))));
+    for (i, &(k, first)) in multiples.iter().enumerate() {
+        for (j, &(l, second)) in multiples.iter().enumerate() {
+            for negative in [false, true] {
+                let terms = [(k, false, &tables[i % 2][..]), (l, negative, &tables[j / 2 % 2][..])];
+                chains.push(Chain::new::<G>(&terms));
+                let second = second.map(|point| if negative { G::negate(&point) } else { point });
+                let points = first.into_iter().chain(second);
+                expected.push(lab.sum(&Vec::from_iter(points.map(|point| (Uint::ONE, point)))));
+            }
+        }
+    }
+    assert!(follow_all(group, chains) == expected);
+}
+
+#[test]
+fn the_endomorphism_halves_scalars() {
+    type G = Secp256k1;
+    let (mut lab, map) = (Lab::<G>::new(Curve::Secp256k1), G::ENDOMORPHISM.unwrap());
+    let (base, lambda) = (G::generator(), G::scalar(&map.lambda));
+    assert!(map.images(&[base]) == [lab.times(lambda, base)]);
+    let special = Vec::from_iter(scalars(&mut lab).iter().map(G::scalar));
+    for k in special.into_iter().chain([lambda, -lambda]).chain((0..500).map(|_| lab.scalar())) {
+        let [first, second] = map.split::<G>(k).map(|(size, negative)| {
+            assert!(size.bit_width_vartime() <= 128);
+            if negative { -G::scalar(&size) } else { G::scalar(&size) }
+        });
+        assert!(first + second * lambda == k);
     }
 }
 

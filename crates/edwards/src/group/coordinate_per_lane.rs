@@ -43,19 +43,9 @@ fn negated<L: CoordinateLanes>(addend: &Coordinates<L>) -> Coordinates<L> {
 
 /// An accumulator's point as an addend: (Y + X, Y − X, Z, T) times (1, 1, 2, 2d).
 #[inline(always)]
-pub fn to_addend<L: CoordinateLanes>(lanes: L, point: &Coordinates<L>) -> Coordinates<L> {
+fn to_addend<L: CoordinateLanes>(lanes: L, point: &Coordinates<L>) -> Coordinates<L> {
     let factors = [&Packed::ONE, &Packed::ONE, &TWO, &D2];
     outline_for_size!(lanes, &sum_and_difference(point) * &Coordinates::load(lanes, factors))
-}
-
-/// An accumulator that holds the point, or its opposite if `negative` is 1.
-#[cfg(any(test, feature = "alloc"))]
-#[inline(always)]
-#[rustfmt::skip]
-pub fn start_signed<L: CoordinateLanes>(lanes: L, point: &Point, negative: u32) -> Coordinates<L> {
-    let p = lanes.start(point);                      //  Y  X   Z  T     1 1 1 1
-    let opposite = p.negate(Mask([0, 1, 0, 1]), 1); //  Y  −X  Z  −T    1 2 1 2
-    Coordinates::select(negative, &opposite.carry(), &p)
 }
 
 /// Adds an addend, or subtracts it if `negative` is 1.
@@ -80,7 +70,7 @@ fn add_signed<L: CoordinateLanes>(
 /// ```
 #[inline(always)]
 #[rustfmt::skip]
-pub fn add<L: CoordinateLanes>(lanes: L, sum: &mut Coordinates<L>, addend: &Coordinates<L>) {
+fn add<L: CoordinateLanes>(lanes: L, sum: &mut Coordinates<L>, addend: &Coordinates<L>) {
     outline_for_size!(lanes, {
         let first = sum_and_difference(sum);             //  Y₁ + X₁  Y₁ − X₁  Z₁  T₁    2 3 1 1
         let products = &first * addend;                  //  B        A        D   C     1 1 1 1

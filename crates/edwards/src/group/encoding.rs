@@ -34,7 +34,7 @@ pub fn decode(bytes: &[u8; 32]) -> Option<Decoded> {
 /// Decodes two points, side by side where that is sooner.
 pub fn decode_pair([first, second]: [&[u8; 32]; 2]) -> [Option<Decoded>; 2] {
     dispatch! {
-        FewLanes(backend) if backend.idle_lanes_are_free() => {
+        TwoChains(backend) => {
             let mut bytes = [first; MAX_LANES];
             bytes[1] = second;
             let decoded = decode_lanes(backend, &bytes);
@@ -55,7 +55,7 @@ pub fn decode_many<'a, S: ?Sized>(
     mut sink: impl FnMut(&mut S, usize, Decoded),
 ) {
     let (mut group, mut encodings, mut count) = ([0; MAX_LANES], [&[0; 32]; MAX_LANES], 0);
-    let widest = dispatch!(Lanes(backend) => backend.lanes(), _ => 1);
+    let widest = dispatch!(Chains(backend) => backend.lanes(), _ => 1);
     for job in 0..jobs {
         if let Some(bytes) = bytes(state, job) {
             (group[count], encodings[count]) = (job, bytes);
@@ -73,7 +73,8 @@ pub fn decode_many<'a, S: ?Sized>(
 #[allow(unused_variables, reason = "a target without lanes has no use for the count")]
 fn decode_group(bytes: &[&[u8; 32]; MAX_LANES], count: usize) -> [Option<Decoded>; MAX_LANES] {
     dispatch! {
-        Lanes(backend) if count > 4 => decode_lanes(backend, bytes),
+        Chains(backend) if count > 4 => decode_lanes(backend, bytes),
+        TwoChains(backend) if count == 2 => decode_lanes(backend, bytes),
         FewLanes(backend) if count > 1 => decode_lanes(backend, bytes),
         _ => [decode(bytes[0]); MAX_LANES],
     }

@@ -103,13 +103,17 @@ impl<B: Backend> Extended<B> {
         })
     }
 
-    /// Three multiplications.
+    /// Takes over another point's X, Y, Z and T in these lanes.
     #[cfg(any(test, feature = "alloc"))]
     #[inline(always)]
-    pub fn plus_niels(&self, other: &Niels<B>) -> Completed<B> {
-        let mut sum = Completed::identity(self.x.backend());
-        sum.set_sum([&self.x, &self.y, &self.t], &(&self.z + &self.z), other);
-        sum
+    pub fn copy_lanes(&mut self, lanes: LaneBits, [x, y, z, t]: [&Fe<B>; 4]) {
+        outline!(x.backend(), {
+            let mask = x.backend().mask(lanes);
+            self.x = Fe::select(mask, x, &self.x);
+            self.y = Fe::select(mask, y, &self.y);
+            self.z = Fe::select(mask, z, &self.z);
+            self.t = Fe::select(mask, t, &self.t);
+        });
     }
 
     /// Four multiplications.
@@ -186,9 +190,18 @@ impl<B: Backend> Completed<B> {
     /// The same point, whose y + x and y − x must be `[1]`. Their difference and sum are 2x and 2y,
     /// so with F = G = 2 this takes no multiplication.
     #[inline(always)]
-    pub fn from_niels(Niels { y_plus_x, y_minus_x, .. }: &Niels<B>) -> Self {
+    fn from_niels(Niels { y_plus_x, y_minus_x, .. }: &Niels<B>) -> Self {
         let two = Fe::splat(y_plus_x.backend(), &TWO);
         Self { e: y_plus_x - y_minus_x, f: two, g: two, h: y_plus_x + y_minus_x }
+    }
+
+    /// Adds to a sum, or starts one with no multiplication. y + x and y − x must be `[1]`.
+    #[inline(always)]
+    pub fn start_or_add(sum: &mut Option<Self>, addend: &Niels<B>) {
+        match sum {
+            Some(sum) => sum.add_niels(addend),
+            None => outline!(addend.t2d.backend(), *sum = Some(Self::from_niels(addend))),
+        }
     }
 
     /// Four multiplications.
@@ -230,11 +243,25 @@ impl<B: Backend> Completed<B> {
     /// Seven multiplications.
     #[inline(always)]
     pub fn add_niels(&mut self, other: &Niels<B>) {
-        outline!(self.e.backend(), {
-            let Self { e, f, g, h } = &*self;
-            let z = f * g;
-            self.set_sum([&(f * e), &(g * h), &(e * h)], &(&z + &z), other);
-        });
+        outline!(self.e.backend(), self.show_and_add_niels(|_| (), other));
+    }
+
+    /// The same, but first shows the accumulator's X, Y, Z and T, which it computes on the way.
+    #[inline(always)]
+    pub fn show_and_add_niels(&mut self, show: impl FnOnce([&Fe<B>; 4]), other: &Niels<B>) {
+        let Self { e, f, g, h } = &*self;
+        let (z, x, y, t) = (&(f * g), &(f * e), &(g * h), &(e * h));
+        show([x, y, z, t]);
+        self.set_sum([x, y, t], &(z + z), other);
+    }
+
+    /// Nine multiplications.
+    #[cfg(any(test, feature = "alloc"))]
+    #[inline(always)]
+    pub fn add_extended(&mut self, other: &Extended<B>) {
+        let Self { e, f, g, h } = &*self;
+        let Cached { niels, z2 } = &other.cached();
+        self.set_sum([&(f * e), &(g * h), &(e * h)], &(&(f * g) * z2), niels);
     }
 
     /// Adds `other`, negated in the given lanes, in eight multiplications.

@@ -1,5 +1,6 @@
 //! SHA-512, from `sha2` or on bare metal from a smaller one.
 
+use saltflat_base::internal::wipe;
 #[cfg(not(target_os = "none"))]
 use sha2::{Digest, Sha512};
 use zeroize::Zeroizing;
@@ -30,17 +31,26 @@ impl Hash {
     #[inline]
     pub fn finish(&mut self) -> Zeroizing<[u8; 64]> {
         let mut digest = Zeroizing::new([0; 64]);
-        #[cfg(target_os = "none")]
-        self.0.finish_into(&mut digest);
-        #[cfg(not(target_os = "none"))]
-        self.0.finalize_into_reset((&mut *digest).into());
+        self.finish_into(&mut digest);
         digest
+    }
+
+    #[inline]
+    fn finish_into(&mut self, digest: &mut [u8; 64]) {
+        #[cfg(target_os = "none")]
+        self.0.finish_into(digest);
+        #[cfg(not(target_os = "none"))]
+        self.0.finalize_into_reset(digest.into());
     }
 
     /// The digest, reduced modulo ℓ.
     #[inline]
     pub fn finish_scalar(&mut self) -> Scalar {
-        Scalar::from_bytes_mod_order_wide(&self.finish())
+        let mut digest = [0; 64];
+        self.finish_into(&mut digest);
+        let scalar = Scalar::from_bytes_mod_order_wide(&digest);
+        wipe(&mut digest);
+        scalar
     }
 }
 

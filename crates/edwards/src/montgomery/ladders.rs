@@ -47,27 +47,38 @@ pub fn per_lane<B: Backend>(
     u: &Fe<B>,
 ) -> (Fe<B>, Fe<B>) {
     outline!(backend, {
-        let one = Fe::splat(backend, &Packed::ONE);
-        let (mut x2, mut z2, mut x3, mut z3) = (one, Fe::splat(backend, &Packed::ZERO), *u, one);
+        let one = &Fe::splat(backend, &Packed::ONE);
+        // Only sums are kept between steps, so that no product has to be copied.
+        let mut abcd = [*one, *one, u + one, u - one];
         let mut swapped: LaneBits = 0;
         for bits in scalars {
-            let mask = backend.mask(bits ^ swapped);
+            step(&mut abcd, bits ^ swapped, u);
             swapped = bits;
-
-            let (a, b, c, d) = (&x2 + &z2, &x2 - &z2, &x3 + &z3, &x3 - &z3);
-            let (da, cb) = (&d * &a, &c * &b);
-            let aa = Fe::select(mask, &c, &a).square();
-            let bb = Fe::select(mask, &d, &b).square();
-            let (w, e) = ((&da - &cb).square(), &aa - &bb);
-            x3 = (&da + &cb).square();
-            let scaled = e.mul_small(121666) + &bb;
-            x2 = &aa * &bb;
-            z3 = &w * u;
-            z2 = &e * &scaled;
         }
-        let mask = backend.mask(swapped);
-        (Fe::select(mask, &x3, &x2), Fe::select(mask, &z3, &z2))
+        // A + B and A − B are 2X and 2Z. Only their ratio counts.
+        let ([a, b, c, d], mask) = (&abcd, backend.mask(swapped));
+        let (a, b) = (&Fe::select(mask, c, a), &Fe::select(mask, d, b).carry());
+        (a + b, a - b)
     })
+}
+
+/// One step, which doubles the point in place 3 in the lanes of `change`.
+#[inline(always)]
+fn step<B: Backend>(abcd: &mut [Fe<B>; 4], change: LaneBits, u: &Fe<B>) {
+    outline!(u.backend(), {
+        let ([a, b, c, d], mask) = (&*abcd, u.backend().mask(change));
+        let (da, cb) = (&(d * a), &(c * b));
+        let aa = &Fe::select(mask, c, a).square();
+        let bb = &Fe::select(mask, d, b).square();
+        let (w, e) = (&(da - cb).square(), &(aa - bb));
+        let x3 = &(da + cb).square();
+        let scaled = &(&e.mul_small(121666) + bb);
+        let (x2, z3, z2) = (&(aa * bb), &(w * u), &(e * scaled));
+        abcd[2] = x3 + z3;
+        abcd[3] = x3 - z3;
+        abcd[0] = x2 + z2;
+        abcd[1] = x2 - z2;
+    });
 }
 
 /// One ladder in two lanes (Bernstein and Schwabe, "NEON crypto", section 4): a step's ten products

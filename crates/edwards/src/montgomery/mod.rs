@@ -44,7 +44,7 @@ fn single_ladder(scalar: &[u8; 32], u: &Packed) -> (Packed, Packed) {
 /// RFC 7748's function on each scalar and point. The slices have one length.
 pub fn ladder_many(scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32]]) {
     /// The ladders that share an inversion: a multiple of every number of lanes.
-    const BLOCK: usize = if MAX_LANES > 4 { 16 } else { 4 * MAX_LANES };
+    const BLOCK: usize = if MAX_LANES > 2 { 40 } else { 4 * MAX_LANES };
     for ((scalars, points), out) in
         scalars.chunks(BLOCK).zip(points.chunks(BLOCK)).zip(out.chunks_mut(BLOCK))
     {
@@ -55,7 +55,7 @@ pub fn ladder_many(scalars: &[[u8; 32]], points: &[[u8; 32]], out: &mut [[u8; 32
             let (scalars, points) = (&scalars[done..], &points[done..]);
             let (xs, zs) = (&mut xs[done..], &mut zs[done..]);
             done += dispatch! {
-                Lanes(backend) if backend.is_filled_by(scalars.len()) =>
+                Chains(backend) if backend.is_filled_by(scalars.len()) =>
                     ladder_group(backend, scalars, points, xs, zs),
                 _ => {
                     (xs[0], zs[0]) = single_ladder(&clamp(&scalars[0]), &Packed::from_bytes(&points[0]));

@@ -50,22 +50,23 @@ impl<const ROWS: usize, const ENTRIES: usize> Comb<ROWS, ENTRIES> {
     ) {
         outline!(backend, {
             let rows_at_once = if SPLIT_ROWS { B::LANES } else { 1 };
+            let mut entries = [NIELS_IDENTITY; MAX_LANES];
             for pass in (0..Self::PASSES).rev() {
                 for first in (0..ROWS.div_ceil(rows_at_once)).map(|step| step * rows_at_once) {
-                    let (mut entries, mut negative) = ([NIELS_IDENTITY; MAX_LANES], 0);
+                    let mut negative = 0;
                     for (lane, entry) in entries[..B::LANES].iter_mut().enumerate() {
                         let row = first + lane % rows_at_once;
                         let position = (row as u32 * Self::PASSES + pass) * Self::WIDTH;
-                        let Some(row) = self.0.get(row) else { break };
+                        let Some(row) = self.0.get(row) else {
+                            *entry = NIELS_IDENTITY;
+                            continue;
+                        };
                         let digit = Digit::booth(&scalar(lane).0, position, Self::WIDTH);
                         negative |= digit.negative << lane;
                         *entry = backend.scan(&NIELS_IDENTITY, row, digit.size);
                     }
                     let addend = Niels::load(backend, |lane| &entries[lane]).negate_lanes(negative);
-                    match sum {
-                        Some(sum) => sum.add_niels(&addend),
-                        None => *sum = Some(Completed::from_niels(&addend)),
-                    }
+                    Completed::start_or_add(sum, &addend);
                 }
                 if const { Self::PASSES > 1 }
                     && pass > 0

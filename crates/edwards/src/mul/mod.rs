@@ -8,6 +8,7 @@
 //! | [`multiscalar`] | Many | Variable |
 
 pub mod comb;
+mod horner;
 pub mod multiples;
 pub mod multiscalar;
 pub mod variable_base;

@@ -12,20 +12,21 @@
 //!
 //! The bracket depends only on r and eight signs, and flipping all eight negates it. So row r holds
 //! the 128 values whose last sign is plus, and a product takes 32 additions and 7 doublings. An even
-//! scalar is taken as k + 1, and P is subtracted at the end.
+//! scalar is taken as k + 1, and P is subtracted at the end. The passes are independent but for the doublings, so
+//! lanes share them out.
 
 use core::hint::black_box;
 
 use saltflat_base::internal::outline;
-use saltflat_field25519::internal::{Packed, dispatch};
+use saltflat_field25519::internal::{Backend, MAX_LANES, Packed, dispatch};
 
-use super::{comb::mul_base, multiples, tables::BASE_WIDE_COMB};
+use super::{comb::mul_base, horner::join_windows, multiples, tables::BASE_WIDE_COMB};
 use crate::{
     group::{
-        formulas::{Formulas, PointPerLane},
         point::{NielsEntry, Point},
+        point_per_lane::{Completed, Niels},
     },
-    scalar::Scalar,
+    scalar::{ORDER, Scalar, uint::U256},
 };
 
 /// A point's table of 48 KiB, as `multiples::wide_comb` lays it out.
@@ -60,21 +61,26 @@ impl WideComb {
     /// `base`·B + `own`·(this point).
     pub fn double_base_mul_vartime(&self, base: &Scalar, own: &Scalar) -> Point {
         dispatch! {
-            Coordinates(lanes) => self.double_base_mul_on(lanes, base, own),
-            Fallback(backend) => self.double_base_mul_on(PointPerLane(backend), base, own),
+            Lanes(backend) => self.double_base_mul_on(backend, base, own),
+            Fallback(backend) => self.double_base_mul_on(backend, base, own),
         }
     }
 
     pub(crate) fn double_base_mul_on(
         &self,
-        formulas: impl Formulas,
+        backend: impl Backend,
         base: &Scalar,
         own: &Scalar,
     ) -> Point {
-        match BASE_WIDE_COMB {
-            Some(base_comb) => sum_vartime(formulas, [(base_comb, base), (self, own)]),
-            None => sum_vartime(formulas, [(self, own)]).add(&mul_base(base)),
-        }
+        let sum = match BASE_WIDE_COMB {
+            Some(base_comb) => {
+                // B has order ℓ, so adding ℓ makes its scalar odd at no cost.
+                let odd = if base.0.0[0] & 1 == 1 { base.0 } else { base.0.add(&ORDER) };
+                odd_sum_vartime(backend, [(base_comb, &odd), (self, &own.0)])
+            }
+            None => odd_sum_vartime(backend, [(self, &own.0)]).add(&mul_base(base)),
+        };
+        if own.0.0[0] & 1 == 1 { sum } else { sum.add(&self.opposite) }
     }
 
     /// The entry with these signs, or with all of them flipped if the highest is a minus.
@@ -87,7 +93,7 @@ impl WideComb {
     /// The signs of the odd number `scalar | 1`, which are the bits of (that + 2^256 − 1)/2.
     ///
     /// It also reads their entries, so that the cache misses overlap instead of taking turns.
-    fn signs_vartime(&self, scalar: &Scalar) -> Signs {
+    fn signs_vartime(&self, scalar: &U256) -> Signs {
         let (mut signs, mut seen, bytes) = ([[0; 4]; 8], 0, scalar.to_bytes());
         let mut above = 1;
         for (row, word) in bytes.as_chunks().0.iter().enumerate().rev() {
@@ -107,26 +113,37 @@ impl WideComb {
     }
 }
 
-fn sum_vartime<F: Formulas, const N: usize>(
-    formulas: F,
-    products: [(&WideComb, &Scalar); N],
+/// The sum of the products, with the lowest bit of each scalar set.
+fn odd_sum_vartime<B: Backend, const N: usize>(
+    backend: B,
+    products: [(&WideComb, &U256); N],
 ) -> Point {
     let all_signs = products.map(|(comb, scalar)| comb.signs_vartime(scalar));
-    let odd = outline!(formulas, {
-        let mut sum = formulas.start(&Point::IDENTITY);
-        for pass in (0..8).rev() {
+    // Lane i takes this many passes, from i times that on.
+    let each = const { 8 / B::LANES };
+    let mut sums = [Point::BLANK; MAX_LANES];
+    outline!(backend, {
+        let mut sum: Option<Completed<B>> = None;
+        for pass in (0..each).rev() {
+            sum.iter_mut().for_each(Completed::double);
             for ((comb, _), signs) in products.iter().zip(&all_signs) {
-                for (row, &signs) in signs[pass].iter().enumerate() {
-                    let entry = comb.entry_vartime(row, signs);
-                    formulas.add_entry_vartime(&mut sum, entry, (!signs >> 7).into());
+                for row in 0..4 {
+                    let signs = |lane: usize| signs[lane * each + pass][row];
+                    let negative =
+                        (0..B::LANES).map(|lane| u32::from(!signs(lane) >> 7) << lane).sum();
+                    let addend = Niels::load_vartime(
+                        backend,
+                        |lane| comb.entry_vartime(row, signs(lane)),
+                        negative,
+                    );
+                    Completed::start_or_add(&mut sum, &addend);
                 }
             }
-            if pass > 0 {
-                formulas.double(&mut sum);
-            }
         }
-        formulas.finish(&sum)
+        sum.iter().for_each(|sum| sum.store(&mut sums));
     });
-    let even = products.iter().filter(|(_, scalar)| scalar.0.0[0] & 1 == 0);
-    even.fold(odd, |sum, (comb, _)| sum.add(&comb.opposite))
+    if const { B::LANES == 1 } {
+        return sums[0];
+    }
+    join_windows(&mut sums[..B::LANES].iter().rev().map(|sum| (sum, each as u32)))
 }

@@ -44,10 +44,10 @@ fn inverse(scalar: &Scalar) -> Scalar {
 /// By Fermat's ℓ − 2, a public exponent, with every power scaled by 2^256.
 #[cfg(short_mul)]
 fn inverse(scalar: &Scalar) -> Scalar {
-    use super::{ORDER, R, R2, montgomery_mul};
+    use super::{ORDER, R2, montgomery_mul};
 
     let (exponent, _) = ORDER.sub(&U256::new(0, 2));
-    let (base, mut power) = (montgomery_mul(&scalar.0, &R2), R);
+    let (base, mut power) = (montgomery_mul(&scalar.0, &R2), montgomery_mul(&Scalar::ONE.0, &R2));
     for position in (0..253).rev() {
         power = montgomery_mul(&power, &power);
         if exponent.word_at(position) & 1 == 1 {

@@ -21,8 +21,6 @@ use crate::error::Error;
 
 /// ℓ = 2^252 + 27742317777372353535851937790883648493.
 pub const ORDER: U256 = U256::new(1 << 124, 27742317777372353535851937790883648493);
-/// 2^256 modulo ℓ.
-const R: U256 = U256::new(0x0ffffffffffffffffffffffffffffffe, 0xc6ef5bf4737dcf70d6ec31748d98951d);
 /// 2^512 modulo ℓ.
 const R2: U256 = U256::new(0x0399411b7c309a3dceec73d217f5be65, 0xd00e1ba768859347a40611e3449c0f01);
 /// −1/ℓ modulo the word size. Each of Newton's steps doubles the correct bits.
@@ -64,7 +62,11 @@ impl Scalar {
 
     /// Reduces a 256-bit little-endian number.
     pub fn from_bytes_mod_order(bytes: &[u8; 32]) -> Self {
-        Self(montgomery_mul(&U256::from_bytes(bytes), &R))
+        // ℓ = 2^252 + c. For the number's top four bits q, taking q·ℓ away leaves its other bits less
+        // q·c, which is within ℓ of zero.
+        let number = U256::from_bytes(bytes);
+        let (multiple, _) = U256::ZERO.add_product(Word::from(bytes[31] >> 4), &ORDER);
+        wrapping_difference(&number, &multiple)
     }
 
     /// Reduces a 512-bit little-endian number. Uniform bytes, such as a hash, give a uniform scalar.
@@ -119,13 +121,17 @@ fn reduce_once(value: &U256) -> U256 {
     U256::select(wrapped, value, &less)
 }
 
+/// The least residue of a − b, which must be within ℓ of zero.
+#[inline]
+fn wrapping_difference(a: &U256, b: &U256) -> Scalar {
+    let (difference, wrapped) = a.sub(b);
+    Scalar(U256::select(wrapped, &difference.add(&ORDER), &difference))
+}
+
 operator!(Add::add, AddAssign::add_assign, |a: Scalar, b: Scalar| {
     Scalar(reduce_once(&a.0.add(&b.0)))
 });
-operator!(Sub::sub, SubAssign::sub_assign, |a: Scalar, b: Scalar| {
-    let (difference, wrapped) = a.0.sub(&b.0);
-    Scalar(difference.add(&U256::select(wrapped, &ORDER, &U256::ZERO)))
-});
+operator!(Sub::sub, SubAssign::sub_assign, |a: Scalar, b: Scalar| wrapping_difference(&a.0, &b.0));
 operator!(Mul::mul, MulAssign::mul_assign, |a: Scalar, b: Scalar| {
     Scalar(montgomery_mul(&montgomery_mul(&a.0, &b.0), &R2))
 });

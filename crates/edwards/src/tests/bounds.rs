@@ -19,13 +19,7 @@ use crate::{
     },
     montgomery::ladders,
     mul::{
-        multiscalar::{
-            Term, fixed,
-            pippenger::{
-                self, bucket_per_lane::BucketPerLane, coordinate_per_lane::CoordinatePerLane,
-            },
-            straus,
-        },
+        multiscalar::{Term, fixed, pippenger, straus},
         tables::BASE_COMB,
         variable_base,
         wide_comb::WideComb,
@@ -71,8 +65,8 @@ fn every_algorithm(backend: impl Backend) {
     formula::<Encode>(backend, &Point::BASE);
     assert_ran_on_ranges(formula::<Map>(backend, &Packed::ONE));
     assert_ran_on_ranges(formula::<Elligator>(backend, &[0xff; 48]));
-    WideComb::new(&Point::BASE).double_base_mul_on(PointPerLane(backend), scalar, scalar);
-    pippenger::sum_with::<BucketPerLane<_>>(backend, &[&Term::new(*scalar, Point::BASE); 3]);
+    WideComb::new(&Point::BASE).double_base_mul_on(backend, scalar, scalar);
+    pippenger::sum_on(backend, scalar, &[Term::new(*scalar, Point::BASE); 3]);
     decode_lanes(backend, &[bytes; MAX_LANES]);
     let point = &decode(bytes).unwrap().point;
     let equation = Equation { s: scalar, r: point, k: scalar, a: point };
@@ -94,8 +88,6 @@ fn no_formula_can_overflow_five_limbs() {
 #[test]
 fn no_formula_can_overflow_with_a_coordinate_in_each_lane() {
     straus(Ranges::ANY_ELEMENT);
-    let term = &Term::new(scalar(), Point::BASE);
-    pippenger::sum_with::<CoordinatePerLane<_>>(Ranges::ANY_ELEMENT, &[term; 3]);
     ladders::in_four_lanes(Ranges::ANY_ELEMENT, &[0x5a; 32], &Packed::ONE);
 }
 

@@ -7,7 +7,7 @@ mod groups;
 use alloc::vec::Vec;
 
 use proptest::{collection::vec, prelude::*};
-use saltflat_field25519::internal::{Backend, MAX_LANES, Packed, Portable, for_each_backend};
+use saltflat_field25519::internal::{Backend, MAX_LANES, Packed, for_each_backend};
 use testkit::model::{self, BigUint, edgy_bytes, ell, int};
 
 use crate::{
@@ -15,15 +15,10 @@ use crate::{
     equation::{Cofactor, Equation, check_each_vartime, in_lanes},
     group::{
         encoding::{decode, decode_lanes},
-        formulas::PointPerLane,
         point::Point,
     },
     mul::{
-        multiscalar::{
-            Method, Term,
-            pippenger::{self, bucket_per_lane::BucketPerLane},
-            sum_vartime,
-        },
+        multiscalar::{Method, Term, pippenger, sum_vartime},
         tables::BASE_COMB,
         wide_comb::WideComb,
     },
@@ -126,7 +121,7 @@ proptest! {
             let small_order = point.mul(&int(8)) == point.mul(&int(0));
             Some((point.encode(), point.encode() == *bytes, small_order))
         });
-        for_each_backend!(|backend| {
+        for_each_backend!(chains too, |backend| {
             for (got, expected) in decode_lanes(backend, &bytes).iter().zip(&expected).take(backend.lanes()) {
                 let got = got.map(|d| (d.point.extended().encode(), d.canonical, d.small_order));
                 assert_eq!(got, *expected);
@@ -139,11 +134,8 @@ proptest! {
         let (comb, from_base) = (WideComb::new(&point.0), EdwardsPoint::BASEPOINT * s);
         for_each_backend!(|backend| {
             assert_eq!(EdwardsPoint(BASE_COMB.mul_on(backend, &s)), from_base);
+            assert_eq!(EdwardsPoint(comb.double_base_mul_on(backend, &s, &k)), from_base + point * k);
         });
-        let portable = comb.double_base_mul_on(PointPerLane(Portable::default()), &s, &k);
-        for sum in [portable, comb.double_base_mul_vartime(&s, &k)] {
-            prop_assert_eq!(EdwardsPoint(sum), from_base + point * k);
-        }
     }
 
     #[test]
@@ -153,10 +145,8 @@ proptest! {
         let terms: Vec<_> = terms.collect();
         let once = products.iter().fold(EdwardsPoint::IDENTITY, |sum, (s, p)| sum + p * s);
         let expected = once * Scalar::from(copies) + EdwardsPoint::BASEPOINT * base;
-        let base_term = Term::new(base, Point::BASE);
-        let all: Vec<_> = terms.iter().chain([&base_term]).collect();
         for_each_backend!(|backend| {
-            assert_eq!(EdwardsPoint(pippenger::sum_with::<BucketPerLane<_>>(backend, &all)), expected);
+            assert_eq!(EdwardsPoint(pippenger::sum_on(backend, &base, &terms)), expected);
         });
         prop_assert_eq!(EdwardsPoint(sum_vartime(Method::Pippenger, &base, &mut terms.clone())), expected);
     }

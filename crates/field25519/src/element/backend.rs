@@ -50,12 +50,6 @@ pub trait Backend: Token {
         jobs >= Self::LANES.min(4)
     }
 
-    /// Whether a product in all these lanes is done as soon as one on the serial backend.
-    #[inline(always)]
-    fn idle_lanes_are_free(self) -> bool {
-        false
-    }
-
     /// Runs `f`, which is one `mul` or `square`: in line, or in one function that all callers share
     /// if a product is too long to repeat.
     #[inline(always)]

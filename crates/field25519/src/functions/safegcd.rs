@@ -5,7 +5,9 @@
 //! for any x below a 256-bit modulus (Wuille's bound for this δ). Alongside, d and e keep
 //! f ≡ d·x and g ≡ e·x, so ±d is the inverse.
 
-use saltflat_base::internal::{Row, Word, barrier, mask, mul_wide, unroll};
+use saltflat_base::internal::{Row, mul_wide, unroll};
+
+use super::divsteps::{self, sign_mask};
 
 /// A signed number in radix 2^60. The top limb carries the sign; the others are in `0..2^60`.
 type Signed = [i64; 5];
@@ -43,12 +45,6 @@ pub fn invert<M: Modulus>(x: &Row) -> Row {
     join::<M>(&d, sign_mask(f[4]))
 }
 
-#[inline(always)]
-fn sign_mask(value: i64) -> i64 {
-    const SPARE: u32 = 64 - Word::BITS;
-    (barrier((value >> 63) as Word) as i64) << SPARE >> SPARE
-}
-
 /// a·b. With 32-bit words the compiler would call a helper, which need not take constant time.
 #[inline(always)]
 fn product(a: i64, b: i64) -> i128 {
@@ -78,24 +74,16 @@ fn sixty_steps(zeta: &mut i64, mut f: i64, mut g: i64) -> Matrix {
     total
 }
 
-/// Twenty steps, with ζ = −δ − 1/2.
+/// The matrix of twenty steps.
 ///
 /// A step does the same to a value and to its matrix row, so one word holds all three, in signed
 /// fields of 21 bits. A row's entries sum to at most 2^20 in size, and only a starting row reaches
 /// that in one entry (or the matrix would be singular), so the negated rows just fit.
 #[inline(always)]
 fn twenty_steps(zeta: &mut i64, f: i64, g: i64) -> Matrix {
-    let mut f = (f & 0xf_ffff) - (1 << (21 + 20));
-    let mut g = (g & 0xf_ffff) - (1 << (42 + 20));
-    for _ in 0..20 {
-        let positive = sign_mask(*zeta);
-        let odd = mask(g as u32) as i64;
-        let swap = positive & odd;
-        let addend = ((f ^ positive) - positive) & odd;
-        f ^= (f ^ g) & swap;
-        g = (g + addend) >> 1;
-        *zeta = (*zeta ^ swap) - 1;
-    }
+    let words = [(f & 0xf_ffff) - (1 << (21 + 20)), (g & 0xf_ffff) - (1 << (42 + 20)), *zeta];
+    let [f, g, next] = divsteps::twenty(words);
+    *zeta = next;
     let row = |word: i64| {
         let entries = (word + (1 << 20)) >> 21;
         let first = entries << 43 >> 43;

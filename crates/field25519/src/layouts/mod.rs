@@ -15,6 +15,7 @@ macro_rules! five {
 pub mod a64;
 #[cfg(kernel = "adx")]
 mod adx;
+pub mod beside;
 pub mod compact;
 pub mod ifma;
 pub mod radix25;

@@ -1,4 +1,4 @@
-//! Sealing on AVX2 with ADX. While the cipher's rounds keep the vector units busy with one group,
+//! A box in one pass, on AVX2 with ADX. While the cipher's rounds keep the vector units busy with one group,
 //! Poly1305 reads the ciphertext of the group before on the integer multiplier.
 
 use core::slice;
@@ -21,9 +21,18 @@ const GROUP: usize = 512;
 /// what the Poly1305 key leaves of the first group.
 const LAG: usize = GROUP - 32;
 
-/// Encrypts `buffer` with a cipher of twenty rounds. `room` must be one zeroed group.
+/// XORs a cipher of twenty rounds into `buffer`, and gives the ciphertext's tag. To decrypt, give a
+/// copy of the buffer as `original`. `room` must be one zeroed group.
 #[inline(never)]
-pub fn seal<R: Rounds>(adx: Adx, stream: &Keystream<R>, room: &mut [u8], buffer: &mut [u8]) -> Tag {
+pub fn xor_and_tag<R: Rounds>(
+    adx: Adx,
+    stream: &Keystream<R>,
+    room: &mut [u8],
+    original: Option<&[u8]>,
+    buffer: &mut [u8],
+) -> Tag {
+    // The original from the place that has so many bytes left.
+    let original = |left: usize| original.map(|bytes| &bytes[bytes.len() - left..]);
     let (w, spare) = (adx.avx2(), &mut room.as_chunks_mut().0.as_chunks_mut().0[0]);
     w.xor_groups(stream, 0, slice::from_mut(spare));
     let halves = spare[0].as_chunks().0;
@@ -31,8 +40,10 @@ pub fn seal<R: Rounds>(adx: Adx, stream: &Keystream<R>, room: &mut [u8], buffer:
     let unread = outline!(w, {
         xor(buffer, &spare.as_flattened()[32..]);
         let (mut rest, mut first, mut mac) = (buffer, 8, Mulx::new(adx, &state));
-        // `rest` starts with `LAG` bytes of unread ciphertext, and goes on with plaintext.
+        // `rest` starts with `LAG` bytes that the cipher has done and Poly1305 has not.
         while let Some((behind, ahead)) = rest.split_first_chunk_mut::<LAG>() {
+            let behind =
+                original(LAG + ahead.len()).map_or(&*behind, |bytes| &bytes.as_chunks().0[0]);
             let more_follows = ahead.len() > GROUP;
             let blocks = match ahead.as_chunks_mut().0.first_chunk_mut() {
                 Some(blocks) if more_follows => blocks,
@@ -49,17 +60,15 @@ pub fn seal<R: Rounds>(adx: Adx, stream: &Keystream<R>, room: &mut [u8], buffer:
                 break;
             }
             // A group is 32 bytes longer than what Poly1305 read meanwhile.
-            let (next, later) = rest.split_at_mut(GROUP - LAG);
-            for block in next.as_chunks().0 {
+            for block in original(rest.len()).unwrap_or(rest)[..GROUP - LAG].as_chunks().0 {
                 mac.absorb(block);
             }
-            (rest, first) = (later, first + 8);
+            (rest, first) = (&mut rest[GROUP - LAG..], first + 8);
         }
         mac.finish(&mut state);
         rest
     });
-    let tag = finish(&mut state, unread, &pad);
-    wipe(spare.as_flattened_mut());
+    let tag = finish(&mut state, original(unread.len()).unwrap_or(unread), &pad);
     wipe(&mut pad);
     tag
 }

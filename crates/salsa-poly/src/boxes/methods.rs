@@ -81,9 +81,7 @@ macro_rules! box_methods {
         #[cfg(feature = "alloc")]
         pub fn decrypt(&self, nonce: &[u8; 24], boxed: &[u8]) -> Result<alloc::vec::Vec<u8>, $crate::Error> {
             let (tag, ciphertext) = boxed.split_first_chunk().ok_or($crate::Error::Decryption)?;
-            let mut message = ciphertext.to_vec();
-            self.decrypt_in_place_detached(nonce, &mut message, &$crate::Tag::from_bytes(tag))?;
-            Ok(message)
+            $crate::boxes::xsalsa20_poly1305::decrypt_to_vec(&self.key, nonce, ciphertext, &$crate::Tag::from_bytes(tag))
         }
 
         /// Encrypts `buffer` where it is, and returns the tag. The nonce must never repeat.

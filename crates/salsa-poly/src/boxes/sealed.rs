@@ -95,10 +95,8 @@ fn sealer(
 #[cfg(feature = "alloc")]
 #[doc(alias = "crypto_box_seal_open", alias = "unseal")]
 pub fn open(secret: &StaticSecret, sealed: &[u8]) -> Result<Vec<u8>, Error> {
-    let (header, ciphertext) = sealed.split_first_chunk().ok_or(Error::Decryption)?;
-    let mut message = ciphertext.to_vec();
-    open_in_place_detached(secret, header, &mut message)?;
-    Ok(message)
+    let (sender, boxed) = sealed.split_first_chunk().ok_or(Error::Decryption)?;
+    with_box(secret, sender, |salsa_box, nonce| salsa_box.decrypt(nonce, boxed))
 }
 
 /// Checks the tag in `header`, and only then decrypts `buffer` where it is.
@@ -111,10 +109,21 @@ pub fn open_in_place_detached(
     header: &[u8; 48],
     buffer: &mut [u8],
 ) -> Result<(), Error> {
-    let sender = PublicKey::from_bytes(&header.as_chunks().0[0]);
     let tag = Tag::from_bytes(&header.as_chunks().0[2]);
+    with_box(secret, &header.as_chunks().0[0], |salsa_box, nonce| {
+        salsa_box.decrypt_in_place_detached(nonce, buffer, &tag)
+    })
+}
+
+/// Lends `open` the box and the nonce that go with this sender's key.
+fn with_box<T>(
+    secret: &StaticSecret,
+    sender: &[u8; 32],
+    open: impl FnOnce(&SalsaBox, &[u8; 24]) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let sender = PublicKey::from_bytes(sender);
     scrubbed::<STACK, _>(|| {
         let salsa_box = SalsaBox::new(&sender, secret).map_err(|_| Error::Decryption)?;
-        salsa_box.decrypt_in_place_detached(&nonce(&sender, &secret.public_key()), buffer, &tag)
+        open(&salsa_box, &nonce(&sender, &secret.public_key()))
     })
 }

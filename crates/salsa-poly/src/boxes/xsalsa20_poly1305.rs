@@ -1,24 +1,33 @@
 //! XSalsa20-Poly1305. The stream's first 32 bytes are the Poly1305 key, and the rest encrypt.
 
-use saltflat_base::internal::{bytes_equal, reveal, wipe};
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+
+use saltflat_base::internal::{bytes_equal, reveal};
 use zeroize::Zeroizing;
 
 use crate::{
     authenticator::{Tag, tag_of},
     error::Error,
     keystream::{Keystream, xor},
-    plan::{self, Sealing},
+    plan::{self, Route},
     salsa20::Salsa,
 };
 
 pub fn encrypt(key: &[u8; 32], nonce: &[u8; 24], buffer: &mut [u8]) -> Tag {
     let length = buffer.len().saturating_add(32);
-    match plan::sealing(length) {
+    match plan::route(length) {
         #[cfg(kernel = "avx2")]
-        Sealing::Interleaved(adx) => plan::cleared(length, |room| {
-            super::interleaved::seal(adx, &Salsa::extended_stream(key, nonce), room, buffer)
+        Route::Interleaved(adx) => plan::cleared(length, |room| {
+            super::interleaved::xor_and_tag(
+                adx,
+                &Salsa::extended_stream(key, nonce),
+                room,
+                None,
+                buffer,
+            )
         }),
-        Sealing::InTurn => plan::cleared(
+        Route::InTurn => plan::cleared(
             length,
             #[inline(always)]
             |room| {
@@ -43,11 +52,7 @@ pub fn decrypt(
         |room| {
             let stream = Salsa::extended_stream(key, nonce);
             let session = Session::start(&stream, room);
-            // The right tag would make a forgery pass, so it is a secret too.
-            let expected = Zeroizing::new(session.tag(buffer.input()).to_bytes());
-            if !reveal(bytes_equal(&expected, tag.as_bytes())) {
-                return Err(Error::Decryption);
-            }
+            check(session.tag(buffer.input()), tag)?;
             buffer.overwrite(
                 #[inline(always)]
                 |buffer| session.xor(buffer),
@@ -55,6 +60,37 @@ pub fn decrypt(
             Ok(())
         },
     )
+}
+
+/// Decrypts into a new vector. The caller sees it only once the tag is right, so it may be filled
+/// while the tag is computed.
+#[cfg(feature = "alloc")]
+pub fn decrypt_to_vec(
+    key: &[u8; 32],
+    nonce: &[u8; 24],
+    ciphertext: &[u8],
+    tag: &Tag,
+) -> Result<Vec<u8>, Error> {
+    let (mut message, length) = (ciphertext.to_vec(), ciphertext.len().saturating_add(32));
+    match plan::route(length) {
+        #[cfg(kernel = "avx2")]
+        Route::Interleaved(adx) => plan::cleared(length, |room| {
+            let stream = Salsa::extended_stream(key, nonce);
+            let expected =
+                super::interleaved::xor_and_tag(adx, &stream, room, Some(ciphertext), &mut message);
+            // A forgery's plaintext would give the key stream away.
+            check(expected, tag).inspect_err(|_| saltflat_base::internal::wipe(&mut message))
+        }),
+        Route::InTurn => decrypt(key, nonce, &mut message[..], tag),
+    }?;
+    Ok(message)
+}
+
+/// The right tag would make a forgery pass, so it is a secret too.
+#[inline(always)]
+fn check(expected: Tag, tag: &Tag) -> Result<(), Error> {
+    let expected = Zeroizing::new(expected.to_bytes());
+    if reveal(bytes_equal(&expected, tag.as_bytes())) { Ok(()) } else { Err(Error::Decryption) }
 }
 
 /// A ciphertext, and the place for its plaintext, which is not touched until the tag is checked.
@@ -79,7 +115,7 @@ impl Buffer for &mut [u8] {
 struct Session<'a> {
     stream: &'a Keystream<Salsa>,
     /// Whole blocks, at least one.
-    head: &'a mut [u8],
+    head: &'a [u8],
 }
 
 impl<'a> Session<'a> {
@@ -107,12 +143,5 @@ impl<'a> Session<'a> {
         if let Some(rest @ [_, ..]) = buffer.get_mut(kept.len()..) {
             plan::xor(self.stream, self.head.len() as u64 / 64, rest);
         }
-    }
-}
-
-impl Drop for Session<'_> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        wipe(self.head);
     }
 }

@@ -5,7 +5,7 @@ use core::arch::{asm, x86_64::*};
 use crate::{
     lane_operations,
     simd::{
-        lanes::{LaneBits, Lanes, Multiplier32, Row},
+        lanes::{LaneBits, Lanes, Logic, Multiplier32, Row},
         token::Token,
     },
     unroll,
@@ -128,17 +128,15 @@ impl Lanes for Avx2 {
     ) -> [T; N] {
         // SAFETY: `self` exists, so the CPU has AVX2.
         unsafe {
-            let mut countdown = opaque(_mm256_set1_epi32(index as i32));
-            let mut found = [_mm256_setzero_si256(); N];
-            for position in 0..rest.len() + 1 {
-                let entry = position.checked_sub(1).map_or(first, |i| &rest[i]);
-                let mask = opaque(_mm256_cmpeq_epi32(countdown, _mm256_setzero_si256()));
-                countdown = _mm256_sub_epi32(countdown, _mm256_set1_epi32(1));
+            let index = opaque(_mm256_set1_epi32(index as i32));
+            let mut found = [index; N];
+            for i in 0..N {
+                found[i] = to_vector(first[i].as_ref());
+            }
+            for (position, entry) in (1..).zip(rest) {
+                let mask = opaque(_mm256_cmpeq_epi32(index, _mm256_set1_epi32(position)));
                 for i in 0..N {
-                    found[i] = _mm256_or_si256(
-                        found[i],
-                        _mm256_and_si256(mask, to_vector(entry[i].as_ref())),
-                    );
+                    found[i] = _mm256_blendv_epi8(found[i], to_vector(entry[i].as_ref()), mask);
                 }
             }
             let mut entry = *first;
@@ -161,8 +159,26 @@ impl Lanes for Avx2 {
     }
 }
 
+impl Logic for Avx2 {
+    lane_operations! {
+        unsafe this:
+        fn broadcast(value: u64) -> V = _mm256_set1_epi64x(value as i64);
+        fn big_endian(bytes: &[u8; 32]) -> Row = {
+            let (first, second) = (0x0001_0203_0405_0607, 0x0809_0a0b_0c0d_0e0f);
+            let order = _mm256_setr_epi64x(first, second, first, second);
+            to_row(_mm256_shuffle_epi8(core::mem::transmute::<[u8; 32], V>(*bytes), order))
+        };
+        fn subtotal(a: V) -> V = opaque(a);
+        fn xor(a: V, b: V) -> V = _mm256_xor_si256(a, b);
+        fn and(a: V, b: V) -> V = _mm256_and_si256(a, b);
+        fn rotate(a: V, count: u32) -> V =
+            _mm256_or_si256(this.shr(a, count), _mm256_sllv_epi64(a, this.broadcast(64 - u64::from(count))));
+    }
+}
+
 impl Multiplier32 for Avx2 {
     const KARATSUBA: bool = true;
+    const WIDE_ISSUE: bool = true;
     type Narrow = V;
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use super::avx2::{Avx2, to_row, to_vector};
 use crate::{
     lane_operations,
     simd::{
-        lanes::{LaneBits, Lanes, Multiplier52, Row},
+        lanes::{LaneBits, Lanes, Logic, Multiplier52, Row},
         token::Token,
     },
     unroll,
@@ -123,6 +123,17 @@ impl Lanes for Avx512 {
         fn low_bits(a: V, count: u32) -> V =
             _mm512_and_si512(a, _mm512_set1_epi64((1 << count) - 1));
         fn opaque(a: V) -> V = opaque(a);
+    }
+}
+
+impl Logic for Avx512 {
+    lane_operations! {
+        unsafe this:
+        fn big_endian(bytes: &[u8; 32]) -> Row = this.avx2().big_endian(bytes);
+        fn broadcast(value: u64) -> V = _mm512_set1_epi64(value as i64);
+        fn xor(a: V, b: V) -> V = _mm512_xor_si512(a, b);
+        fn and(a: V, b: V) -> V = _mm512_and_si512(a, b);
+        fn rotate(a: V, count: u32) -> V = _mm512_rorv_epi64(a, _mm512_set1_epi64(count.into()));
     }
 }
 

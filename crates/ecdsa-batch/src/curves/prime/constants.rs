@@ -13,7 +13,7 @@ pub type Secp256k1 = Prime<secp256k1_curve::Constants>;
 mod p256_curve {
     use crypto_bigint::{U256, const_monty_params, modular::ConstMontyForm};
 
-    use crate::curves::prime::{p256_field::Fe, parameters::Parameters};
+    use crate::curves::prime::{four_words::Fe, moduli, parameters::Parameters};
     use crate::math::{Uint, uint_from_hex as hex};
 
     const_monty_params!(
@@ -25,7 +25,7 @@ mod p256_curve {
     pub struct Constants;
 
     impl Parameters for Constants {
-        type F = Fe;
+        type F = Fe<moduli::P256>;
         type Scalar = ConstMontyForm<Order, { U256::LIMBS }>;
         const ORDER: Uint = Self::Scalar::MODULUS.as_ref().resize();
         const GENERATOR: [Uint; 2] = [
@@ -41,11 +41,9 @@ mod p256_curve {
 mod p521_curve {
     use crypto_bigint::{U576, const_monty_params, modular::ConstMontyForm};
 
-    use crate::curves::prime::parameters::{Parameters, PrimeField};
-    use crate::curves::prime::rustcrypto::wrap_field;
-    use crate::math::{Field, Uint, uint_from_hex as hex};
+    use crate::curves::prime::{p521_field::Fe, parameters::Parameters};
+    use crate::math::{Uint, uint_from_hex as hex};
 
-    wrap_field!(p521::NistP521, U576, tidy: Inner::clone, is_zero: Inner::is_zero);
     const_monty_params!(
         Order,
         U576,
@@ -75,11 +73,9 @@ mod p521_curve {
 mod secp256k1_curve {
     use crypto_bigint::{U256, const_monty_params, modular::ConstMontyForm};
 
-    use crate::curves::prime::parameters::{Parameters, PrimeField};
-    use crate::curves::prime::rustcrypto::wrap_field;
-    use crate::math::{Field, Uint, uint_from_hex as hex};
+    use crate::curves::prime::{four_words::Fe, moduli, parameters::Parameters};
+    use crate::math::{Endomorphism, Uint, uint_from_hex as hex};
 
-    wrap_field!(k256::Secp256k1, U256, tidy: Inner::normalize_weak, is_zero: Inner::normalizes_to_zero);
     const_monty_params!(
         Order,
         U256,
@@ -89,7 +85,7 @@ mod secp256k1_curve {
     pub struct Constants;
 
     impl Parameters for Constants {
-        type F = Fe;
+        type F = Fe<moduli::Secp256k1>;
         type Scalar = ConstMontyForm<Order, { U256::LIMBS }>;
         const ORDER: Uint = Self::Scalar::MODULUS.as_ref().resize();
         const GENERATOR: [Uint; 2] = [
@@ -98,5 +94,11 @@ mod secp256k1_curve {
         ];
         const A_IS_ZERO: bool = true;
         const B: Uint = hex("7");
+        const ENDOMORPHISM: Option<Endomorphism> = Some(Endomorphism {
+            beta: hex("7ae96a2b657c07106e64479eac3434e99cf0497512f58995c1396c28719501ee"),
+            lambda: hex("5363ad4cc05c30e0a5261c028812645a122e22ea20816678df02967c1b23bd72"),
+            a: hex("3086d221a7d46bcde86c90e49284eb15"),
+            b: hex("e4437ed6010e88286f547fa90abfe4c3"),
+        });
     }
 }

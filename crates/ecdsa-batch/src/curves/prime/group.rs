@@ -8,7 +8,7 @@
 use alloc::vec::Vec;
 
 use super::parameters::{Parameters, PrimeField};
-use crate::math::{Affine, Field, Group, Projective, Uint, naf};
+use crate::math::{Affine, Endomorphism, Field, Group, Projective, Uint, naf};
 
 /// The curve or a twist of it. The curve's order is prime, so all its points are in the group.
 pub struct Prime<P: Parameters> {
@@ -45,6 +45,7 @@ impl<P: Parameters> Group for Prime<P> {
     const ORDER: Uint = P::ORDER;
     const GENERATOR: [Uint; 2] = P::GENERATOR;
     const BINARY: bool = false;
+    const ENDOMORPHISM: Option<Endomorphism> = P::ENDOMORPHISM;
     const TABLE_THRESHOLD: usize = 5;
 
     fn new() -> Self {
@@ -73,8 +74,13 @@ impl<P: Parameters> Group for Prime<P> {
         Affine { x: point.x, y: -point.y }
     }
 
+    #[inline]
     fn tangent(&self, point: &Affine<P::F>) -> [P::F; 2] {
-        [Self::plus_a_times(triple(point.x.square()), P::F::ONE), self.times_c(point.y.double())]
+        let square = point.x.square();
+        [
+            triple(if P::A_IS_ZERO { square } else { square - P::F::ONE }),
+            self.times_c(point.y.double()),
+        ]
     }
 
     #[inline]

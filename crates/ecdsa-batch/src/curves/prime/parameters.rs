@@ -1,6 +1,6 @@
 //! What a prime curve supplies to the formulas.
 
-use crate::math::{Field, Uint};
+use crate::math::{Endomorphism, Field, Uint};
 
 pub trait PrimeField: Field {
     fn sqrt(self) -> Option<Self>;
@@ -16,4 +16,5 @@ pub trait Parameters: 'static {
     /// Whether the coefficient a is 0. Otherwise it is −3.
     const A_IS_ZERO: bool;
     const B: Uint;
+    const ENDOMORPHISM: Option<Endomorphism> = None;
 }

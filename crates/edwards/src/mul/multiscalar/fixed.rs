@@ -9,13 +9,13 @@ use core::iter::once;
 use saltflat_base::internal::outline;
 use saltflat_field25519::internal::{Backend, MAX_LANES, dispatch};
 
-use super::{Method, Term, pippenger::join_windows};
+use super::{Method, Term};
 use crate::{
     group::{
         point::{NIELS_IDENTITY, NielsEntry, Point},
         point_per_lane::{Completed, Niels},
     },
-    mul::multiples,
+    mul::{horner::join_windows, multiples},
     scalar::{Scalar, digits::Digit},
 };
 
@@ -84,6 +84,6 @@ impl Tables {
                 sum.store(sums);
             });
         }
-        join_windows(&sums[..windows], width)
+        join_windows(&mut sums[..windows].iter().rev().map(|sum| (sum, width)))
     }
 }

@@ -38,7 +38,7 @@ impl CoordinateLanes for Ifma51<Avx512Half> {
             this.blend(lanes, &this.negated(a, magnitude), a);
         fn add(a: &Limbs, b: &Limbs) -> Limbs = Backend::add(this, a, b);
         fn carry(a: &Limbs) -> Limbs = Backend::carry(this, a);
-        fn mul(a: &Limbs, b: &Limbs) -> Limbs = Backend::mul(this, a, b);
-        fn square(a: &Limbs) -> Limbs = Backend::square(this, a);
+        fn mul(a: &Limbs, b: &Limbs) -> Limbs = this.product::<true>(a, b);
+        fn square(a: &Limbs) -> Limbs = this.squared::<true>(a);
     }
 }

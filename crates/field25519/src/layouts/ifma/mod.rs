@@ -10,7 +10,7 @@ mod avx512;
 
 use saltflat_base::internal::{LaneBits, Lanes, Multiplier52, unroll, wrapped_token};
 
-use crate::element::{Backend, Packed};
+use crate::element::{Backend, Packed, repeat};
 
 /// Field arithmetic over the lanes `I`.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +19,17 @@ pub struct Ifma51<I>(pub I);
 wrapped_token!(impl<I: Multiplier52> for Ifma51<I>);
 
 type Limbs<I> = [<I as Lanes>::Vector; 5];
+
+/// Repeats for each pair of limbs, from the top, since the upper columns have further to go.
+macro_rules! each_pair {
+    (|$i:ident, $j:ident| $body:expr) => {{
+        unroll!($i in [4, 3, 2, 1, 0] {
+            unroll!($j in [4, 3, 2, 1, 0] {
+                $body;
+            });
+        });
+    }};
+}
 
 impl<I: Multiplier52> Ifma51<I> {
     /// One round of parallel carries, which leaves any limbs below 2^51 + 19·2^13 < 2^51 + 2^18.
@@ -38,6 +49,65 @@ impl<I: Multiplier52> Ifma51<I> {
         five!(|k| v.add(columns[k], v.times_19(columns[k + 5])))
     }
 
+    /// a·b. A product's high half has weight 2^52, twice that of the next column.
+    #[inline(always)]
+    pub fn product<const SOON: bool>(self, a: &Limbs<I>, b: &Limbs<I>) -> Limbs<I> {
+        let (v, a, b) = (self.0, self.factor(a), self.factor(b));
+        let mut high = [v.splat(0); 10];
+        each_pair!(|i, j| high[i + j + 1] = v.mul_add_high(high[i + j + 1], a[i], b[j]));
+        self.fold(&self.twice_plus::<SOON>(
+            &high,
+            #[inline(always)]
+            |sum| each_pair!(|i, j| sum[i + j] = v.mul_add_low(sum[i + j], a[i], b[j])),
+        ))
+    }
+
+    /// a². A cross term counts double, and so does a high half: some count four times, some twice and
+    /// some once.
+    #[inline(always)]
+    fn squared<const SOON: bool>(self, a: &Limbs<I>) -> Limbs<I> {
+        let (v, a) = (self.0, self.factor(a));
+        let mut high = [v.splat(0); 10];
+        each_pair!(|i, j| if i < j {
+            high[i + j + 1] = v.mul_add_high(high[i + j + 1], a[i], a[j]);
+        });
+        let half = self.twice_plus::<SOON>(
+            &high,
+            #[inline(always)]
+            |sum| {
+                each_pair!(|i, j| if i < j {
+                    sum[i + j] = v.mul_add_low(sum[i + j], a[i], a[j]);
+                } else if i == j {
+                    sum[2 * i + 1] = v.mul_add_high(sum[2 * i + 1], a[i], a[i]);
+                })
+            },
+        );
+        self.fold(&self.twice_plus::<SOON>(
+            &half,
+            #[inline(always)]
+            |sum| {
+                unroll!(i in [4, 3, 2, 1, 0] {
+                    sum[2 * i] = v.mul_add_low(sum[2 * i], a[i], a[i]);
+                });
+            },
+        ))
+    }
+
+    /// Twice the columns, plus what `accumulate` adds. For a result that the next step waits for,
+    /// `SOON` lets it start from zero without waiting for them, at the cost of one sum more.
+    #[inline(always)]
+    fn twice_plus<const SOON: bool>(
+        self,
+        columns: &[I::Vector; 10],
+        accumulate: impl FnOnce(&mut [I::Vector; 10]),
+    ) -> [I::Vector; 10] {
+        let v = self.0;
+        let twice = ten!(|k| v.add(columns[k], columns[k]));
+        let mut sum = if SOON { [v.splat(0); 10] } else { twice };
+        accumulate(&mut sum);
+        if SOON { ten!(|k| v.add(sum[k], twice[k])) } else { sum }
+    }
+
     /// −a, as `magnitude`·2^8·p − a, for an a of lesser magnitude.
     #[inline(always)]
     pub fn negated(self, a: &Limbs<I>, magnitude: u8) -> Limbs<I> {
@@ -53,11 +123,6 @@ impl<I: Multiplier52> Backend for Ifma51<I> {
     const LANES: usize = I::COUNT;
     type Limbs = Limbs<I>;
     type Mask = I::Vector;
-
-    #[inline(always)]
-    fn idle_lanes_are_free(self) -> bool {
-        true
-    }
 
     #[inline(always)]
     fn load<'a>(self, lane: impl Fn(usize) -> &'a Packed) -> Limbs<I> {
@@ -103,17 +168,7 @@ impl<I: Multiplier52> Backend for Ifma51<I> {
 
     #[inline(always)]
     fn mul(self, a: &Limbs<I>, b: &Limbs<I>) -> Limbs<I> {
-        let (v, a, b) = (self.0, self.factor(a), self.factor(b));
-        let (mut low, mut high) = ([v.splat(0); 10], [v.splat(0); 10]);
-        // From the top, since the upper columns have further to go.
-        unroll!(i in [4, 3, 2, 1, 0] {
-            unroll!(j in [4, 3, 2, 1, 0] {
-                low[i + j] = v.mul_add_low(low[i + j], a[i], b[j]);
-                high[i + j + 1] = v.mul_add_high(high[i + j + 1], a[i], b[j]);
-            });
-        });
-        // A high half has weight 2^52, twice that of the next column.
-        self.fold(&ten!(|k| v.add(low[k], v.add(high[k], high[k]))))
+        self.product::<false>(a, b)
     }
 
     #[inline(always)]
@@ -128,24 +183,18 @@ impl<I: Multiplier52> Backend for Ifma51<I> {
 
     #[inline(always)]
     fn square(self, a: &Limbs<I>) -> Limbs<I> {
-        let (v, a) = (self.0, self.factor(a));
-        // `parts[n]` sums the halves of products that count 2^n times. A cross term (i < j) counts
-        // double, and so does a high half, whose weight is twice that of the next column.
-        let mut parts = [[v.splat(0); 10]; 3];
-        unroll!(i in [4, 3, 2, 1, 0] {
-            unroll!(j in [4, 3, 2, 1, 0] {
-                if i <= j {
-                    let (n, k) = (usize::from(i < j), i + j);
-                    parts[n][k] = v.mul_add_low(parts[n][k], a[i], a[j]);
-                    parts[n + 1][k + 1] = v.mul_add_high(parts[n + 1][k + 1], a[i], a[j]);
-                }
-            });
-        });
-        let [once, twice, four_times] = &parts;
-        self.fold(&ten!(|k| {
-            let half = v.add(twice[k], v.add(four_times[k], four_times[k]));
-            v.add(once[k], v.add(half, half))
-        }))
+        self.squared::<false>(a)
+    }
+
+    #[inline(always)]
+    fn square_times(self, a: &Limbs<I>, times: u32) -> Limbs<I> {
+        repeat(
+            self,
+            a,
+            times,
+            #[inline(always)]
+            |a| self.squared::<true>(a),
+        )
     }
 
     #[inline(always)]

@@ -79,7 +79,7 @@ impl CoordinateLanes for Avx2 {
             })
         };
         fn mul(a: &Limbs, b: &Limbs) -> Limbs =
-            together(this, &Radix25(this).mul(&apart(this, a), &apart(this, b)));
+            together(this, &Radix25(this).mul_soon(&apart(this, a), &apart(this, b)));
         fn square(a: &Limbs) -> Limbs = together(this, &Radix25(this).square(&apart(this, a)));
     }
 }

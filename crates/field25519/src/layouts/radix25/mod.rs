@@ -123,6 +123,31 @@ impl<L: Multiplier32> Radix25<L> {
         ten!(|i| self.0.narrow(columns[i]))
     }
 
+    /// The same for a result that the next step waits for. Five chains take three carries more, but
+    /// are three long instead of seven. Each odd limb may then end above its width.
+    #[inline(always)]
+    fn reduce_soon(self, mut columns: [L::Vector; 10]) -> [L::Narrow; 10] {
+        if !L::WIDE_ISSUE {
+            return self.reduce(columns);
+        }
+        unroll!(i in [8, 0, 2, 4, 6, 9, 1, 3, 5, 7, 2, 4, 6, 8, 0] {
+            self.carry_limb(&mut columns, i);
+        });
+        ten!(|i| self.0.narrow(columns[i]))
+    }
+
+    /// a·b, for a next step that waits for it.
+    #[inline(always)]
+    pub fn mul_soon(self, a: &[L::Narrow; 10], b: &[L::Narrow; 10]) -> [L::Narrow; 10] {
+        self.reduce_soon(self.product(a, b))
+    }
+
+    /// The columns of a·b, by whichever method suits the lanes.
+    #[inline(always)]
+    fn product(self, a: &[L::Narrow; 10], b: &[L::Narrow; 10]) -> [L::Vector; 10] {
+        if L::KARATSUBA { karatsuba::columns(self.0, a, b) } else { self.columns(a, b) }
+    }
+
     /// The columns of a·b, in a hundred products.
     #[inline(always)]
     pub fn columns(self, a: &[L::Narrow; 10], b: &[L::Narrow; 10]) -> [L::Vector; 10] {
@@ -190,11 +215,7 @@ impl<L: Multiplier32> Backend for Radix25<L> {
 
     #[inline(always)]
     fn mul(self, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs {
-        self.reduce(if L::KARATSUBA {
-            karatsuba::columns(self.0, a, b)
-        } else {
-            self.columns(a, b)
-        })
+        self.reduce(self.product(a, b))
     }
 
     #[inline(always)]
@@ -221,7 +242,7 @@ impl<L: Multiplier32> Backend for Radix25<L> {
                 }
             });
         });
-        self.reduce(columns)
+        self.reduce_soon(columns)
     }
 
     #[inline(always)]
