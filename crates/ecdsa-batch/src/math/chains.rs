@@ -7,7 +7,7 @@ use super::field::Field;
 use super::group::{Affine, Group, Projective, chord, normalize};
 
 /// From this many chains on, their share of an inversion costs less than projective formulas do.
-const FEWEST_IN_STEP: usize = 96;
+const FEWEST_IN_STEP: usize = 192;
 
 /// A scalar's size, whether it is negative, and the odd multiples of its point.
 pub type Tabled<'a, F> = (Uint, bool, &'a [Affine<F>]);
@@ -46,21 +46,17 @@ impl<'a, F: Field> Chain<'a, F> {
         Self { tables: terms.iter().map(|term| term.2).collect(), links: links[..length].to_vec() }
     }
 
-    /// The point that a link adds, if it adds one.
+    /// The point that a link adds. Its digit is not zero.
     #[inline]
-    fn addend<G: Group<F = F>>(&self, Link { table, digit }: Link) -> Option<Affine<F>> {
-        (digit != 0).then(|| {
-            let point = &self.tables[usize::from(table)][usize::from(digit.unsigned_abs() / 2)];
-            if digit < 0 { G::negate(point) } else { *point }
-        })
+    fn addend<G: Group<F = F>>(&self, Link { table, digit }: Link) -> Affine<F> {
+        let point = &self.tables[usize::from(table)][usize::from(digit.unsigned_abs() / 2)];
+        if digit < 0 { G::negate(point) } else { *point }
     }
 
     fn follow<G: Group<F = F>>(&self, group: &G) -> Projective<F> {
-        self.links.iter().rev().fold(Projective::INFINITY, |sum, &link| {
-            match self.addend::<G>(link) {
-                Some(point) => group.add(&sum, &point),
-                None => group.step(&sum),
-            }
+        self.links.iter().rev().fold(Projective::INFINITY, |sum, &link| match link.digit {
+            0 => group.step(&sum),
+            _ => group.add(&sum, &self.addend::<G>(link)),
         })
     }
 }
@@ -74,45 +70,62 @@ pub fn follow_all<G: Group>(group: &G, chains: Vec<Chain<'_, G::F>>) -> Vec<Opti
     in_step(group, chains)
 }
 
-/// A sum that waits for the inverse of its slope's denominator.
+/// A sum that waits for the slope of its line.
 struct Waiting<F> {
     chain: usize,
     addend: Affine<F>,
+    /// At first only the numerator.
+    slope: F,
     run: F,
-    /// The slope's numerator, times the denominators of all those before it.
-    scaled_rise: F,
 }
 
 /// In each round every chain follows its next link, whichever that is, in affine coordinates. The
 /// round's slopes share one inversion, by Montgomery's trick. An addition then takes six products
 /// instead of eleven, and a doubling seven instead of seven or eight.
+///
+/// A round is several short loops. The CPU can then work on neighbouring chains at once, and their
+/// cache misses overlap.
 fn in_step<G: Group>(group: &G, mut chains: Vec<Chain<'_, G::F>>) -> Vec<Option<Affine<G::F>>> {
-    let (mut sums, mut round) = (vec![None; chains.len()], Vec::with_capacity(chains.len()));
-    for _ in 0..chains.iter().map(|chain| chain.links.len()).max().unwrap_or(0) {
-        let mut product = G::F::ONE;
-        for (number, (chain, sum)) in chains.iter_mut().zip(&mut sums).enumerate() {
-            let Some(link) = chain.links.pop() else { continue };
-            let (addend, slope) = match (&*sum, chain.addend::<G>(link)) {
-                (Some(p), Some(q)) => (q, chord(group, p, &q)),
-                (Some(p), None) => (*p, Some(group.tangent(p))),
-                (None, first) => {
-                    *sum = first;
-                    continue;
-                }
-            };
-            let Some([rise, run]) = slope else {
-                *sum = None;
-                continue;
-            };
-            round.push(Waiting { chain: number, addend, run, scaled_rise: rise * product });
-            product = product * run;
+    let mut sums: Vec<Option<Affine<G::F>>> = vec![None; chains.len()];
+    let (mut links, mut round) = (Vec::new(), Vec::new());
+    while chains.iter().any(|chain| !chain.links.is_empty()) {
+        links.extend((0..).zip(&mut chains).filter_map(|(i, chain)| Some((i, chain.links.pop()?))));
+        let additions = links.iter().filter(|(_, link)| link.digit != 0);
+        let addends = Vec::from_iter(additions.map(|&(i, link)| (i, chains[i].addend::<G>(link))));
+
+        for (chain, _) in links.drain(..).filter(|(_, link)| link.digit == 0) {
+            if let Some(sum) = &sums[chain] {
+                let [slope, run] = group.tangent(sum);
+                round.push(Waiting { chain, addend: *sum, slope, run });
+            }
         }
-        let mut inverse = product.invert().expect("no factor is zero");
-        while let Some(Waiting { chain, addend, run, scaled_rise }) = round.pop() {
-            let slope = scaled_rise * inverse;
-            inverse = inverse * run;
-            sums[chain] = sums[chain].map(|sum| group.add_along(&sum, &addend, slope));
+        for (chain, addend) in addends {
+            match sums[chain].map(|sum| chord(group, &sum, &addend)) {
+                Some(Some([slope, run])) => round.push(Waiting { chain, addend, slope, run }),
+                Some(None) => sums[chain] = None,
+                None => sums[chain] = Some(addend),
+            }
+        }
+
+        divide(&mut round);
+        for Waiting { chain, addend, slope, .. } in round.drain(..) {
+            if let Some(sum) = &mut sums[chain] {
+                *sum = group.add_along(sum, &addend, slope);
+            }
         }
     }
     sums
+}
+
+/// Divides each numerator by its denominator: it is multiplied by the denominators before it, and
+/// then by the inverse of those up to its own.
+fn divide<F: Field>(round: &mut [Waiting<F>]) {
+    let mut product = F::ONE;
+    for Waiting { slope, run, .. } in round.iter_mut() {
+        (product, *slope) = (product.mul_in_line(*run), slope.mul_in_line(product));
+    }
+    let mut inverse = product.invert().expect("no factor is zero");
+    for Waiting { slope, run, .. } in round.iter_mut().rev() {
+        (inverse, *slope) = (inverse.mul_in_line(*run), slope.mul_in_line(inverse));
+    }
 }

@@ -27,6 +27,19 @@ pub trait Field:
     /// `None` for zero.
     fn invert(self) -> Option<Self>;
 
+    /// The product, in line if it is short enough. A call returns it through memory in words, and
+    /// copying it from there in vectors stalls, so the innermost loops use this.
+    #[inline(always)]
+    fn mul_in_line(self, other: Self) -> Self {
+        self * other
+    }
+
+    /// The same for the square.
+    #[inline(always)]
+    fn square_in_line(self) -> Self {
+        self.square()
+    }
+
     #[inline]
     fn is_zero(self) -> bool {
         self == Self::ZERO

@@ -14,5 +14,6 @@ mod avx512;
 #[cfg(kernel = "avx512")]
 #[clippy::msrv = "1.89"]
 mod avx512_half;
+mod mulx;
 #[cfg(kernel = "avx512")]
 pub use {avx512::Avx512, avx512_half::Avx512Half};

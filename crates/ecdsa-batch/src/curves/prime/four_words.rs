@@ -7,6 +7,7 @@ use core::ops::{Add, Mul, Neg, Sub};
 
 use crypto_bigint::U256;
 use crypto_bigint::modular::{ConstMontyForm, ConstMontyParams};
+use saltflat_base::internal::tuned_product;
 
 use super::parameters::PrimeField;
 use crate::math::{Field, Uint};
@@ -60,6 +61,43 @@ pub fn multiply_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
     (sum as u64, (sum >> 64) as u64)
 }
 
+/// The halves of a·b. Nearly every x86-64 has a kernel that is used instead.
+#[cfg_attr(target_arch = "x86_64", cold, inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
+fn plain_product(a: Words, b: Words) -> [Words; 2] {
+    let mut wide = [0; 8];
+    for i in 0..4 {
+        let mut carry = 0;
+        for j in 0..4 {
+            (wide[i + j], carry) = multiply_add(a[i], b[j], wide[i + j], carry);
+        }
+        wide[i + 4] = carry;
+    }
+    [wide.as_chunks().0[0], wide.as_chunks().0[1]]
+}
+
+/// Likewise for a².
+#[cfg_attr(target_arch = "x86_64", cold, inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
+fn plain_square(a: Words) -> [Words; 2] {
+    let mut cross = [0; 8];
+    for i in 0..3 {
+        let mut carry = 0;
+        for j in i + 1..4 {
+            (cross[i + j], carry) = multiply_add(a[i], a[j], cross[i + j], carry);
+        }
+        cross[i + 4] = carry;
+    }
+    let doubled = |i: usize| (cross[i] << 1) | if i == 0 { 0 } else { cross[i - 1] >> 63 };
+    let (mut wide, mut carry) = ([0; 8], false);
+    for i in 0..4 {
+        let (low, high) = multiply_add(a[i], a[i], doubled(2 * i), carry.into());
+        wide[2 * i] = low;
+        (wide[2 * i + 1], carry) = doubled(2 * i + 1).overflowing_add(high);
+    }
+    [wide.as_chunks().0[0], wide.as_chunks().0[1]]
+}
+
 impl<M: Modulus> Fe<M> {
     const fn new(words: Words) -> Self {
         Self(words, PhantomData)
@@ -79,7 +117,7 @@ impl<M: Modulus> Fe<M> {
         Self::new(words)
     }
 
-    #[cold]
+    #[inline(always)]
     fn from_near_p(words: Words) -> Self {
         let (difference, borrow) = sub_words(words, M::P);
         Self::new(if borrow { words } else { difference })
@@ -93,12 +131,11 @@ impl<M: Modulus> Fe<M> {
 
     /// Montgomery's reduction: divides a product by 2^256 modulo p, one word in each round.
     #[inline(always)]
-    fn reduce(wide: [u64; 8]) -> Self {
-        let mut low = [wide[0], wide[1], wide[2], wide[3]];
+    fn reduce([mut low, high]: [Words; 2]) -> Self {
         for _ in 0..4 {
             low = M::reduce_word(low);
         }
-        Self::from_sum(add_words(low, [wide[4], wide[5], wide[6], wide[7]]))
+        Self::from_sum(add_words(low, high))
     }
 
     fn from_generic(element: Generic<M>) -> Self {
@@ -147,15 +184,7 @@ impl<M: Modulus> Mul for Fe<M> {
     type Output = Self;
     #[inline]
     fn mul(self, other: Self) -> Self {
-        let mut wide = [0; 8];
-        for i in 0..4 {
-            let mut carry = 0;
-            for j in 0..4 {
-                (wide[i + j], carry) = multiply_add(self.0[i], other.0[j], wide[i + j], carry);
-            }
-            wide[i + 4] = carry;
-        }
-        Self::reduce(wide)
+        self.mul_in_line(other)
     }
 }
 
@@ -172,24 +201,20 @@ impl<M: Modulus> Field for Fe<M> {
         self.to_generic().to_uint()
     }
 
+    #[inline(always)]
+    fn mul_in_line(self, other: Self) -> Self {
+        let (a, b) = (self.0, other.0);
+        Self::reduce(tuned_product(&a, Some(&b)).unwrap_or_else(|| plain_product(a, b)))
+    }
+
     #[inline]
     fn square(self) -> Self {
-        let (a, mut cross) = (self.0, [0; 8]);
-        for i in 0..3 {
-            let mut carry = 0;
-            for j in i + 1..4 {
-                (cross[i + j], carry) = multiply_add(a[i], a[j], cross[i + j], carry);
-            }
-            cross[i + 4] = carry;
-        }
-        let doubled = |i: usize| (cross[i] << 1) | if i == 0 { 0 } else { cross[i - 1] >> 63 };
-        let (mut wide, mut carry) = ([0; 8], false);
-        for i in 0..4 {
-            let (low, high) = multiply_add(a[i], a[i], doubled(2 * i), carry.into());
-            wide[2 * i] = low;
-            (wide[2 * i + 1], carry) = doubled(2 * i + 1).overflowing_add(high);
-        }
-        Self::reduce(wide)
+        self.square_in_line()
+    }
+
+    #[inline(always)]
+    fn square_in_line(self) -> Self {
+        Self::reduce(tuned_product(&self.0, None).unwrap_or_else(|| plain_square(self.0)))
     }
 
     fn invert(self) -> Option<Self> {
@@ -234,6 +259,8 @@ mod tests {
             let (x, y) = (a.to_generic(), b.to_generic());
             let ours = [a + b, a - b, -a, a * b, a.square()];
             assert_eq!(ours.map(Fe::to_generic), [x + y, x - y, -x, x * y, x * x]);
+            assert!(Fe::reduce(plain_product(a.0, b.0)) == a * b);
+            assert!(Fe::reduce(plain_square(a.0)) == a.square());
             if round < 200 && !a.is_zero() {
                 assert_eq!(a.sqrt().is_some(), a.is_square());
                 assert!(a.square().sqrt().is_some_and(|root| root == a || root == -a));

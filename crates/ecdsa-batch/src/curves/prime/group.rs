@@ -27,13 +27,16 @@ impl<P: Parameters> Prime<P> {
         Self::plus_a_times(x.square() * x + self.b, x)
     }
 
-    #[inline]
+    #[inline(always)]
     fn times_c(&self, value: P::F) -> P::F {
-        self.twist.map_or(value, |[c, _]| value * c)
+        match &self.twist {
+            None => value,
+            Some([c, _]) => value * *c,
+        }
     }
 }
 
-#[inline]
+#[inline(always)]
 fn triple<F: Field>(value: F) -> F {
     value.double() + value
 }
@@ -74,19 +77,19 @@ impl<P: Parameters> Group for Prime<P> {
         Affine { x: point.x, y: -point.y }
     }
 
-    #[inline]
+    #[inline(always)]
     fn tangent(&self, point: &Affine<P::F>) -> [P::F; 2] {
-        let square = point.x.square();
+        let square = point.x.square_in_line();
         [
             triple(if P::A_IS_ZERO { square } else { square - P::F::ONE }),
             self.times_c(point.y.double()),
         ]
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_along(&self, p: &Affine<P::F>, q: &Affine<P::F>, slope: P::F) -> Affine<P::F> {
-        let x = self.times_c(slope.square()) - p.x - q.x;
-        Affine { x, y: slope * (p.x - x) - p.y }
+        let x = self.times_c(slope.square_in_line()) - p.x - q.x;
+        Affine { x, y: slope.mul_in_line(p.x - x) - p.y }
     }
 
     fn double(&self, p: &Projective<P::F>) -> Projective<P::F> {
