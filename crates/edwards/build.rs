@@ -40,7 +40,7 @@ fn sizes() -> Sizes {
     } else if var("CARGO_CFG_TARGET_OS") == "none" {
         scarce((16, 8))
     } else {
-        Sizes { comb: (51, 16), wide_comb: true, base_multiples: 128, point_multiples: 4 }
+        Sizes { comb: (51, 16), wide_comb: true, base_multiples: 128, point_multiples: 8 }
     }
 }
 

@@ -25,10 +25,10 @@ impl Point {
     }
 
     /// The opposite point.
-    #[inline(never)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn neg(&self) -> Self {
-        let negate = |value| dispatch!(Serial(b) => (-&Fe::splat(b, value)).pack());
-        Self { x: negate(&self.x), t: negate(&self.t), ..*self }
+        Self { x: self.x.negated(), t: self.t.negated(), ..*self }
     }
 
     /// The point times 2^`times`.

@@ -103,7 +103,7 @@ impl<L: CoordinateLanes> Formulas for L {
     }
 
     #[inline(always)]
-    fn odd_multiples<const N: usize>(self, point: &Point, multiples: &mut [Self::Addend; N]) {
+    fn odd_multiples(self, point: &Point, multiples: &mut [Self::Addend]) {
         let mut sum = self.start(point);
         // By the addition, which is complete: the doubling would need a copy of its own here.
         let (mut twice, mut addend) = (sum, self.entry(&sum));

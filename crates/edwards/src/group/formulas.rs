@@ -23,7 +23,7 @@ pub trait Formulas: Token {
     /// Zeros, to fill memory that will be written before it is read.
     fn blank(self) -> Self::Addend;
     /// Writes 1, 3, 5, … times the point.
-    fn odd_multiples<const N: usize>(self, point: &Point, multiples: &mut [Self::Addend; N]);
+    fn odd_multiples(self, point: &Point, multiples: &mut [Self::Addend]);
     /// Doubles the accumulator.
     fn double(self, sum: &mut Self::Accumulator);
     /// Adds a point, or subtracts it if `negative` is 1.
@@ -85,12 +85,13 @@ impl<B: Backend> Formulas for PointPerLane<B> {
     }
 
     #[inline(always)]
-    fn odd_multiples<const N: usize>(self, point: &Point, multiples: &mut [Cached<B>; N]) {
-        multiples[0] = Extended::splat(self.0, point).cached();
+    fn odd_multiples(self, point: &Point, multiples: &mut [Cached<B>]) {
+        let Some(first) = multiples.first_mut() else { return };
+        *first = Extended::splat(self.0, point).cached();
         let mut sum = Completed::splat(self.0, point);
         sum.double();
         let twice = sum.extended();
-        for i in 1..N {
+        for i in 1..multiples.len() {
             sum.set_sum_of(&twice, &multiples[i - 1]);
             multiples[i] = sum.extended().cached();
         }

@@ -215,6 +215,7 @@ macro_rules! group_point {
             impl Neg for &$Type {
                 type Output = $Type;
 
+                #[inline]
                 fn neg(self) -> $Type {
                     $Type(self.0.neg())
                 }
@@ -223,6 +224,7 @@ macro_rules! group_point {
             impl Neg for $Type {
                 type Output = Self;
 
+                #[inline]
                 fn neg(self) -> Self {
                     -&self
                 }

@@ -28,6 +28,18 @@ impl From<Row> for Packed {
 
 const LOW_63: u64 = u64::MAX >> 1;
 
+/// The sum modulo 2^256, for a `small` below 2^63.
+#[inline(always)]
+fn plus_small(mut words: Row, small: u64) -> Row {
+    let mut carry = small;
+    for word in &mut words {
+        // Not `overflowing_add`, whose flag some targets read with a branch.
+        let sum = word.wrapping_add(carry);
+        (*word, carry) = (sum, (*word & !sum) >> 63);
+    }
+    words
+}
+
 impl Packed {
     /// 0.
     pub const ZERO: Self = Self([0; 4]);
@@ -65,16 +77,19 @@ impl Packed {
     #[cfg_attr(not(target_os = "none"), inline)]
     pub fn reduced(&self) -> Self {
         // The value is below 2p, and it is at least p just when adding 19 reaches bit 255.
-        let mut plus_19 = self.0;
-        let mut carry = 19;
-        for word in &mut plus_19 {
-            // Not `overflowing_add`, whose flag some targets read with a branch.
-            let sum = word.wrapping_add(carry);
-            (*word, carry) = (sum, (*word & !sum) >> 63);
-        }
+        let mut plus_19 = plus_small(self.0, 19);
         let too_large = mask((plus_19[3] >> 63) as u32);
         plus_19[3] &= LOW_63;
         Self(select(too_large, &plus_19, &self.0))
+    }
+
+    /// The opposite.
+    #[inline]
+    #[must_use]
+    pub fn negated(&self) -> Self {
+        // Flipping the bits of x + 37 gives 2^256 − 38 − x = 2p − x. Its top bit counts 19.
+        let [a, b, c, d] = plus_small(self.0, 37);
+        Self(plus_small([!a, !b, !c, !d & LOW_63], mask((!d >> 63) as u32) & 19))
     }
 
     /// 1 if the residue is zero, else 0.

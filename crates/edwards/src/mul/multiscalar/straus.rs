@@ -35,9 +35,12 @@ impl<F: Formulas> TabledTerm<F> {
     /// Becomes ±`scalar`·`point`, for a scalar below 2^255. Returning a new
     /// term instead would copy it, and double the stack that it takes.
     pub fn set_vartime(&mut self, formulas: F, scalar: &U256, point: &Point, negative: bool) {
-        self.digits = SlidingDigits::new_vartime(scalar, POINT_MULTIPLES);
+        // Four more entries cost what six additions do, and spare one in every 30 bits.
+        let short = POINT_MULTIPLES > 4 && scalar.bits_vartime() < 180;
+        let entries = if short { 4 } else { POINT_MULTIPLES };
+        self.digits = SlidingDigits::new_vartime(scalar, entries);
         self.negative = negative.into();
-        let multiples = &mut self.odd_multiples;
+        let multiples = &mut self.odd_multiples[..entries];
         outline!(formulas, formulas.odd_multiples(point, multiples));
     }
 }
