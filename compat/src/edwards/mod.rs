@@ -43,7 +43,9 @@ impl CompressedEdwardsY {
     /// The same, if the point also has order ℓ (NIST SP 800-186, appendix D.1.3.2).
     #[cfg(v5)]
     pub fn decompress_nist_full(&self) -> Option<EdwardsPoint> {
-        self.decompress_rfc8032().filter(|point| !point.0.is_identity() & point.is_torsion_free())
+        let point = self.decompress_rfc8032()?;
+        let has_order = u8::from(!point.0.is_identity() & point.is_torsion_free());
+        for_dalek::declassify(subtle::CtOption::new(point, has_order.into()))
     }
 }
 

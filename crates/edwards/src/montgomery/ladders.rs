@@ -24,7 +24,7 @@ use saltflat_field25519::internal::{
 
 #[inline(always)]
 fn bit(scalar: &[u8; 32], position: usize) -> LaneBits {
-    LaneBits::from(scalar[position / 8] >> (position % 8) & 1)
+    LaneBits::from(scalar[position / 8 % 32] >> (position % 8) & 1)
 }
 
 /// The bits of each lane's scalar, from the top down.
