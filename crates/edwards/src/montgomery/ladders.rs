@@ -52,7 +52,13 @@ pub fn per_lane<B: Backend>(
         let mut abcd = [*one, *one, u + one, u - one];
         let mut swapped: LaneBits = 0;
         for bits in scalars {
-            step(&mut abcd, bits ^ swapped, u);
+            let change = bits ^ swapped;
+            if const { B::LANES == 1 } {
+                step(&mut abcd, change, u);
+            } else {
+                // In the loop, the compiler would take the vectors apart, and then spill them all.
+                outline!(backend, step(&mut abcd, change, u));
+            }
             swapped = bits;
         }
         // A + B and A − B are 2X and 2Z. Only their ratio counts.
@@ -65,20 +71,17 @@ pub fn per_lane<B: Backend>(
 /// One step, which doubles the point in place 3 in the lanes of `change`.
 #[inline(always)]
 fn step<B: Backend>(abcd: &mut [Fe<B>; 4], change: LaneBits, u: &Fe<B>) {
-    outline!(u.backend(), {
-        let ([a, b, c, d], mask) = (&*abcd, u.backend().mask(change));
-        let (da, cb) = (&(d * a), &(c * b));
-        let aa = &Fe::select(mask, c, a).square();
-        let bb = &Fe::select(mask, d, b).square();
-        let (w, e) = (&(da - cb).square(), &(aa - bb));
-        let x3 = &(da + cb).square();
-        let scaled = &(&e.mul_small(121666) + bb);
-        let (x2, z3, z2) = (&(aa * bb), &(w * u), &(e * scaled));
-        abcd[2] = x3 + z3;
-        abcd[3] = x3 - z3;
-        abcd[0] = x2 + z2;
-        abcd[1] = x2 - z2;
-    });
+    let ([a, b, c, d], mask) = (&*abcd, u.backend().mask(change));
+    let aa = &Fe::select(mask, c, a).square();
+    let bb = &Fe::select(mask, d, b).square();
+    let (da, cb, e) = (&(d * a), &(c * b), &(aa - bb));
+    let scaled = &(&e.mul_small(121666) + bb);
+    let (x2, w, z2) = (&(aa * bb), &(da - cb).square(), &(e * scaled));
+    let (x3, z3) = (&(da + cb).square(), &(w * u));
+    abcd[0] = x2 + z2;
+    abcd[1] = x2 - z2;
+    abcd[2] = x3 + z3;
+    abcd[3] = x3 - z3;
 }
 
 /// One ladder in two lanes (Bernstein and Schwabe, "NEON crypto", section 4): a step's ten products
