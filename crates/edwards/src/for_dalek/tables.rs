@@ -38,10 +38,10 @@ impl<P: GroupPoint + ConditionallySelectable> UnreducedTable<P> {
     }
 }
 
-/// Tables for digits of six bits, which take no longer to make than curve25519-dalek's.
+/// Tables that take no longer to make than curve25519-dalek's, which are far slower without lanes.
 #[cfg(feature = "alloc")]
 pub fn small_tables<P: GroupPoint>(points: &[P]) -> FixedPoints<P> {
-    FixedPoints::with_width(points, 6)
+    FixedPoints::with_width(points, if crate::equation::equation_lanes() > 2 { 6 } else { 8 })
 }
 
 /// The number of fixed points.

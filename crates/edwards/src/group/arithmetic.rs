@@ -31,12 +31,17 @@ impl Point {
         Self { x: self.x.negated(), t: self.t.negated(), ..*self }
     }
 
-    /// The point times 2^`times`.
+    /// The point times 2^`times`, for `times` ≥ 1.
     #[inline(never)]
     pub fn double_times(&self, times: u32) -> Self {
+        debug_assert!(times >= 1);
         dispatch!(Serial(backend) => {
             let mut point = Completed::splat(backend, self);
-            (0..times).for_each(|_| point.double());
+            outline!(backend, {
+                let Extended { x, y, z, .. } = &Extended::splat(backend, self);
+                point.set_double(x, y, z);
+            });
+            (1..times).for_each(|_| point.double());
             point.pack()
         })
     }

@@ -227,17 +227,20 @@ impl<B: Backend> Completed<B> {
     #[inline(always)]
     pub fn double(&mut self) {
         outline!(self.e.backend(), {
-            let x = &self.f * &self.e;
-            let y = &self.g * &self.h;
-            let zz = (&self.f * &self.g).square();
-            let xx = x.square();
-            let yy = y.square();
-            // As (x + y)² − x² − y², E would be a square, but at a magnitude that needs a carry.
-            self.e = &(&x + &x) * &y;
-            self.h = &yy + &xx;
-            self.g = &yy - &xx;
-            self.f = &zz + &zz + &xx - &yy;
+            let Self { e, f, g, h } = &*self;
+            self.set_double(&(f * e), &(g * h), &(f * g));
         });
+    }
+
+    /// Becomes twice the point (X : Y : Z), in three squarings and one multiplication.
+    #[inline(always)]
+    pub fn set_double(&mut self, x: &Fe<B>, y: &Fe<B>, z: &Fe<B>) {
+        let (zz, xx, yy) = (&z.square(), &x.square(), &y.square());
+        // As (x + y)² − x² − y², E would be a square, but at a magnitude that needs a carry.
+        self.e = &(x + x) * y;
+        self.h = yy + xx;
+        self.g = yy - xx;
+        self.f = zz + zz + xx - yy;
     }
 
     /// Seven multiplications.

@@ -2,6 +2,7 @@
 
 use core::iter;
 
+use saltflat_base::internal::outline;
 use saltflat_field25519::internal::{Fe, Packed, dispatch, invert_batch};
 
 use crate::group::point::{D2, NielsEntry, Point};
@@ -89,12 +90,15 @@ fn fill_from(
             invert_batch(&mut inverses[..entries.len()], |i| &block[i].z);
         }
         for ((entry, point), inverse) in entries.iter_mut().zip(&block).zip(&inverses) {
-            let scaled = |value: &Packed| if affine { *value } else { value.mul(inverse) };
-            let (x, y, t) = (scaled(&point.x), scaled(&point.y), scaled(&point.t));
-            *entry = dispatch!(Serial(backend) => {
-                let (x, y) = (Fe::splat(backend, &x), Fe::splat(backend, &y));
-                [(&y + &x).pack(), (&y - &x).pack(), t.mul(&D2)]
-            });
+            dispatch!(Serial(backend) => outline!(backend, {
+                let load = |value| Fe::splat(backend, value);
+                let [mut x, mut y, mut t] = [load(&point.x), load(&point.y), load(&point.t)];
+                if !affine {
+                    let inverse = &load(inverse);
+                    (x, y, t) = (x * inverse, y * inverse, t * inverse);
+                }
+                *entry = [(&y + &x).pack(), (&y - &x).pack(), (t * load(&D2)).pack()];
+            }));
         }
     }
 }

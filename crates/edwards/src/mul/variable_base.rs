@@ -21,8 +21,8 @@ use crate::{
 pub const WIDTH: u32 = 4;
 /// The multiples that a window's digit can ask for.
 pub const ENTRIES: usize = 1 << (WIDTH - 1);
-/// The terms of a sum that share their doublings. More would take more stack, and gain little.
-pub const TERMS: usize = 8;
+/// The terms of a sum that share their doublings. Each takes over a kilobyte of stack.
+pub const TERMS: usize = if cfg!(target_os = "none") { 8 } else { 24 };
 
 /// A scalar below 2^255, and a point. Both may be secret.
 pub type Product = (U256, Point);

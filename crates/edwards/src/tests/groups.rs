@@ -19,7 +19,10 @@ use crate::{
         ristretto_doubles,
     },
     hash::expand::Tag,
-    mul::{multiscalar::fixed, variable_base::sums_on},
+    mul::{
+        multiscalar::{Term, fixed},
+        variable_base::sums_on,
+    },
 };
 
 /// Each backend's lanes give what the portable one does, which the vector files check.
@@ -60,6 +63,13 @@ proptest! {
         let products: Vec<_> = terms.iter().map(|(scalar, point)| (scalar.0, point.0)).collect();
         let (scalars, points): (Vec<_>, Vec<_>) = terms.iter().map(|(scalar, point)| (*scalar, point.0)).unzip();
         let (tables, sum) = (fixed::Tables::new(points, 5), EdwardsPoint::multiscalar_mul(terms.iter().copied()));
+        let (serial, twice) = (PointPerLane(Portable::default()), sum + sum);
+        for copies in [1, 130] {
+            // The same terms again, without tables, and then enough zeros to have a sum of their own.
+            let others = terms.iter().map(|(scalar, point)| Term::new(*scalar, point.0));
+            let others = others.chain((1..copies).map(|_| Term::new(Scalar::ZERO, Point::BASE)));
+            assert_eq!(EdwardsPoint(tables.sum_in_turn(serial, 0, &scalars, others.collect())), twice);
+        }
         for_each_backend!(|backend| {
             let lanes = sums_on::<_, MAX_LANES>(PointPerLane(backend), &products);
             assert_eq!(lanes[..backend.lanes()].iter().map(|lane| EdwardsPoint(*lane)).sum::<EdwardsPoint>(), sum);

@@ -33,9 +33,14 @@ const LOW_63: u64 = u64::MAX >> 1;
 fn plus_small(mut words: Row, small: u64) -> Row {
     let mut carry = small;
     for word in &mut words {
-        // Not `overflowing_add`, whose flag some targets read with a branch.
-        let sum = word.wrapping_add(carry);
-        (*word, carry) = (sum, (*word & !sum) >> 63);
+        (*word, carry) = if cfg!(word32) {
+            // From the top bits, since some of these targets read a carry flag with a branch.
+            let sum = word.wrapping_add(carry);
+            (sum, (*word & !sum) >> 63)
+        } else {
+            let sum = u128::from(*word) + u128::from(carry);
+            (sum as u64, (sum >> 64) as u64)
+        };
     }
     words
 }

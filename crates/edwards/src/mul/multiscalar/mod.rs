@@ -8,6 +8,8 @@ pub mod pippenger;
 pub mod straus;
 
 use super::comb::mul_base;
+#[cfg(any(test, feature = "alloc"))]
+use crate::group::formulas::Formulas;
 use crate::{group::point::Point, scalar::Scalar};
 
 /// A way to compute a sum of many products. All give the same result.
@@ -79,24 +81,36 @@ pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
         },
         Method::Pippenger => pippenger::sum_vartime(base, terms),
         Method::Auto => {
-            // The measured crossovers are in docs/performance.md.
-            let crossover =
-                dispatch!(Coordinates(_lanes) => 112, TwoLanes(_backend) => 48, _ => 128);
-            let method = if terms.len() < crossover { Method::Straus } else { Method::Pippenger };
+            let method = if terms.len() < crossover() { Method::Straus } else { Method::Pippenger };
             sum_vartime(method, base, terms)
         }
     }
 }
 
+/// The fewest terms for which Pippenger's method is the faster. docs/performance.md has the measurements.
 #[cfg(any(test, feature = "alloc"))]
-fn straus_on(
-    formulas: impl crate::group::formulas::Formulas,
-    base: &Scalar,
-    terms: &[Term],
-) -> Point {
+fn crossover() -> usize {
+    #[allow(unused_imports, reason = "only some targets have lanes")]
+    use saltflat_field25519::internal::{Backend, dispatch};
+
+    match dispatch!(Lanes(backend) => backend.lanes(), _ => 1) {
+        8 => 40,
+        4 => 72,
+        2 => 48,
+        _ => 128,
+    }
+}
+
+#[cfg(any(test, feature = "alloc"))]
+fn straus_on(formulas: impl Formulas, base: &Scalar, terms: &[Term]) -> Point {
+    straus::sum_vartime(formulas, base, &mut with_tables(formulas, terms))
+}
+
+#[cfg(any(test, feature = "alloc"))]
+fn with_tables<F: Formulas>(formulas: F, terms: &[Term]) -> alloc::vec::Vec<straus::TabledTerm<F>> {
     let mut tabled = straus::TabledTerm::blanks::<1>(formulas).repeat(terms.len());
     for (tabled, term) in tabled.iter_mut().zip(terms) {
         tabled.set_vartime(formulas, &term.weight.scalar, &term.point, false);
     }
-    straus::sum_vartime(formulas, base, &mut tabled)
+    tabled
 }

@@ -79,17 +79,30 @@ fn short_sum_on<'a, F: Formulas, const N: usize>(
 
 /// `base`·B plus the terms. With tables for B and 2^128·B, `base` needs only 128 doublings.
 pub fn sum_vartime<F: Formulas>(formulas: F, base: &Scalar, terms: &mut [TabledTerm<F>]) -> Point {
+    sum_and_more_vartime(formulas, base, terms, -1, |_, _| ())
+}
+
+/// The same, where `more` may add to the sum at each position. Its highest is `top`.
+#[inline(always)]
+pub fn sum_and_more_vartime<F: Formulas>(
+    formulas: F,
+    base: &Scalar,
+    terms: &mut [TabledTerm<F>],
+    top: i32,
+    mut more: impl FnMut(&mut F::Accumulator, i32),
+) -> Point {
     let mut halves = {
         let digits = |half| SlidingDigits::new_vartime(half, BASE_MULTIPLES[0].len());
         let [low, high] = &base.0.halves();
         [digits(low), digits(high)]
     };
     let all = halves.iter().chain(terms.iter().map(|term| &term.digits));
-    let top = all.fold(-1, |top, digits| digits.position().max(top));
+    let top = all.fold(top, |top, digits| digits.position().max(top));
     outline!(formulas, {
         let mut sum = formulas.start(&Point::IDENTITY);
         for position in (0..top + 1).rev() {
             formulas.double(&mut sum);
+            more(&mut sum, position);
             for term in terms.iter_mut() {
                 if let Some(digit) = term.digits.take_vartime(position) {
                     let addend = &term.odd_multiples[digit.size as usize / 2 % POINT_MULTIPLES];
