@@ -72,16 +72,17 @@ pub fn per_lane<B: Backend>(
 #[inline(always)]
 fn step<B: Backend>(abcd: &mut [Fe<B>; 4], change: LaneBits, u: &Fe<B>) {
     let ([a, b, c, d], mask) = (&*abcd, u.backend().mask(change));
+    let (da, cb) = (&(d * a), &(c * b));
     let aa = &Fe::select(mask, c, a).square();
     let bb = &Fe::select(mask, d, b).square();
-    let (da, cb, e) = (&(d * a), &(c * b), &(aa - bb));
+    let (w, e) = (&(da - cb).square(), &(aa - bb));
+    let x3 = &(da + cb).square();
     let scaled = &(&e.mul_small(121666) + bb);
-    let (x2, w, z2) = (&(aa * bb), &(da - cb).square(), &(e * scaled));
-    let (x3, z3) = (&(da + cb).square(), &(w * u));
-    abcd[0] = x2 + z2;
-    abcd[1] = x2 - z2;
+    let (x2, z3, z2) = (&(aa * bb), &(w * u), &(e * scaled));
     abcd[2] = x3 + z3;
     abcd[3] = x3 - z3;
+    abcd[0] = x2 + z2;
+    abcd[1] = x2 - z2;
 }
 
 /// One ladder in two lanes (Bernstein and Schwabe, "NEON crypto", section 4): a step's ten products

@@ -9,7 +9,7 @@ use testkit::model::{self, edgy_bytes, int, p};
 
 use super::{points, scalars};
 use crate::{
-    EdwardsPoint, RistrettoPoint,
+    EdwardsPoint, RistrettoPoint, Scalar,
     group::{
         elligator::{self, Elligator},
         formulas::PointPerLane,
