@@ -348,6 +348,15 @@ pub const OPERATIONS: &[Operation] = &[
             watch_ok!(secretbox.decrypt_in_place_detached(NONCE, buffer, &tag));
         }
     }),
+    operation("opening into a Vec", |secret| {
+        let secretbox = SecretBox::new(start(secret));
+        for &length in MESSAGE_LENGTHS {
+            let boxed = secretbox.encrypt(NONCE, &secret[..length]);
+            watch!(secretbox.decrypt(&[1; 24], &boxed).unwrap_err());
+            watch_ok!(secretbox.decrypt(NONCE, &boxed));
+        }
+    })
+    .thin(),
     operation("box and sealed box", |secret| {
         let (ours, public) = nacl::key_pair_from_seed(start(secret));
         let (once, mut buffer, mut header) = (ephemeral(secret), *start::<100>(secret), [0; 48]);

@@ -6,12 +6,13 @@
 //!
 //! ```text
 //! challenge i   = H(R, A, M) modulo ℓ
-//! branch j      = H(challenge and S of items j, j + 8, j + 16, …), cut to 256 bits
+//! branch j      = H(challenge, form and S of items j, j + 8, j + 16, …), cut to 256 bits
 //! seed          = H(label, rules, count, the caller's randomness, the branches)
 //! randomizers   = H(label, seed, counter), four from each
 //! ```
 //!
-//! The count fixes the tree's shape, so two batches with one seed give a collision in some hash.
+//! An item's *form* is whether it is well formed. The count fixes the tree's shape, so two batches
+//! with one seed give a collision in some hash.
 
 use saltflat_edwards::internal::{Hash, hash_each, read_parts};
 
@@ -48,6 +49,8 @@ fn seed(options: &Verifier, items: &[Item<'_>], entries: &[Entry]) -> [u8; 64] {
                 let i = BRANCHES * place + branch;
                 let Some((item, entry)) = items.get(i).zip(entries.get(i)) else { break };
                 record[..32].copy_from_slice(&entry.challenge.to_bytes());
+                // A challenge is below 2^253, so its top bit is free to say whether the item is summed.
+                record[31] |= u8::from(entry.well_formed) << 7;
                 record[32..].copy_from_slice(&item.signature[32..]);
                 filled += 64;
             }

@@ -5,9 +5,9 @@
 //! left, as long as the forgeries so far suggest, and bisects each that fails.
 //!
 //! That first sum is wasted on a flood of forgeries. So a large chunk starts with a *probe*: one item,
-//! picked by the randomizers, is checked alone. If it is bad, so is each item from the left, until
-//! some valid ones come in a row. The sums take over from there. A small chunk probes only once its
-//! sum has failed, and a bad probe then spares it the search.
+//! picked by the randomizers, is checked alone. If its equation fails, the items are checked from the
+//! left, until a group of them has no equation that fails. The sums take over from there. A small
+//! chunk probes only once its sum has failed, and a failed probe then spares it the search.
 //!
 //! # Why the verdicts are right
 //!
@@ -57,7 +57,7 @@ use crate::{
 const CHECK_COST: usize = 3;
 /// From this many items on, a probe adds at most about 2% to a valid chunk's time.
 const SMALLEST_PROBED: usize = 128;
-/// After a probe that failed, items are checked in groups of this many until one group is all valid.
+/// After a probe that failed, items are checked in groups of this many while each has a failure.
 const FLOOD_SPAN: usize = 16;
 
 /// The lengths that suit this CPU.

@@ -133,9 +133,13 @@ fn chunks_are_equal_and_as_large_as_they_may_be() {
 }
 
 fn randomizers(options: Verifier, records: &[Record]) -> Vec<u128> {
-    let (items, mut entries) = (items(records), vec![Entry::BLANK; records.len()]);
-    Chunk::new(Policy::of(options.rules), &items, &mut entries, &mut |_, _| ());
-    randomizers::derive(&options, &items, &mut entries);
+    randomizers_of(options, &items(records))
+}
+
+fn randomizers_of(options: Verifier, items: &[Item<'_>]) -> Vec<u128> {
+    let mut entries = vec![Entry::BLANK; items.len()];
+    Chunk::new(Policy::of(options.rules), items, &mut entries, &mut |_, _| ());
+    randomizers::derive(&options, items, &mut entries);
     entries.iter().map(|entry| entry.randomizer as u128).collect()
 }
 
@@ -161,4 +165,13 @@ fn changing_any_field_changes_every_randomizer() {
     assert_eq!(seen.len(), count);
     assert!(seen[0] >> 100 != 0 && seen[count - 1] >> 127 == 1);
     assert_eq!(randomizers(options, &records), original);
+}
+
+/// An item of the wrong length has zeros in place of its key and signature.
+#[test]
+fn leaving_an_item_out_of_the_sum_changes_the_randomizers() {
+    let options = Verifier::new().rules(Rules::Zip215);
+    let [summed, left_out] =
+        [Item::new(&[0; 32], b"m", &[0; 64]), Item::from_slices(&[], b"m", &[])];
+    assert_ne!(randomizers_of(options, &[summed]), randomizers_of(options, &[left_out]));
 }

@@ -136,7 +136,7 @@ pub fn cleared<T>(length: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
         Cpu { avx2: Some(w), .. } if blocks <= 2 => lend::<2, { stack(2) }, T>(w, blocks, work),
         #[cfg(kernel = "avx512")]
         Cpu { avx512: Some(w), slow_vector_add: true, .. } if blocks > 16 => match blocks {
-            // All of it fits the room, so there is no last group.
+            // So short a stream takes the room or a last part-filled group, never both.
             ..=32 => lend::<32, { stack(32) - 2048 }, T>(w, 32, work),
             _ => lend::<32, { stack(32) }, T>(w, 32, work),
         },

@@ -167,6 +167,22 @@ fn damaged_boxes_do_not_open() {
     }
 }
 
+/// Long boxes may open in one pass, whose groups start at these lengths.
+#[test]
+fn no_byte_of_a_long_box_escapes_the_tag() {
+    let secretbox = SecretBox::new(&[1; 32]);
+    for length in [480, 481, 992, 993, 1504, 1505, 2000] {
+        let message = Seeded(2).bytes(length);
+        let mut boxed = secretbox.encrypt(&[9; 24], &message);
+        assert_eq!(secretbox.decrypt(&[9; 24], &boxed), Ok(message));
+        for i in 0..boxed.len() {
+            boxed[i] ^= 1;
+            assert_eq!(secretbox.decrypt(&[9; 24], &boxed), Err(Error::Decryption));
+            boxed[i] ^= 1;
+        }
+    }
+}
+
 #[test]
 fn failures_leave_the_buffer_alone() {
     let ((secret, public), original) = (key_pair_from_seed(&[1; 32]), Seeded(1).bytes(3000));

@@ -95,7 +95,7 @@ fn crossover() -> usize {
 
     match dispatch!(Lanes(backend) => backend.lanes(), _ => 1) {
         8 => 40,
-        4 => 72,
+        4 => 80,
         2 => 48,
         _ => 128,
     }
