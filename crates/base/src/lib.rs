@@ -9,6 +9,7 @@ extern crate std;
 mod cpu;
 mod error;
 mod keys;
+mod product;
 mod random;
 mod secret;
 mod simd;
@@ -30,6 +31,7 @@ pub mod internal {
     pub use crate::keys::macros::Hex;
     #[cfg(feature = "serde_1")]
     pub use crate::keys::serde;
+    pub use crate::product::tuned_product;
     #[cfg(any(os_random, js_random))]
     pub use crate::random::system_random;
     pub use crate::secret::barrier::{Word, barrier, bytes_equal, equal_bit, mask, reveal, select};
@@ -46,7 +48,7 @@ pub mod internal {
     pub use crate::simd::wasm::Simd128;
     #[cfg(kernel = "adx")]
     pub use crate::simd::x86::*;
-    pub use crate::word::{add_carry, mul_add, mul_wide, tuned_product};
+    pub use crate::word::{add_carry, mul_add, mul_wide};
     pub use crate::{lane_operations, outline, outline_for_size, unroll, wrapped_token};
     pub use crate::{
         public_bytes, secret_clone, secret_constructors, secret_from_slice, try_from_slice,

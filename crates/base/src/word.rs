@@ -1,10 +1,6 @@
 //! Every product and carry of machine words that may be secret.
 
-use crate::{
-    cpu::Cpu,
-    secret::barrier::{Word, barrier},
-    simd::lanes::Row,
-};
+use crate::secret::barrier::{Word, barrier};
 
 #[cfg(word32)]
 type Double = u64;
@@ -56,20 +52,6 @@ pub fn add_carry(a: Word, b: Word, carry: Word) -> (Word, Word) {
 fn add_by_bits(a: Word, b: Word, carry: Word) -> (Word, Word) {
     let sum = barrier(a.wrapping_add(b).wrapping_add(carry));
     (sum, barrier((a & b | (a | b) & !sum) >> (Word::BITS - 1)))
-}
-
-/// The halves of a·b, or of a² if there is no b, if this CPU has a kernel for them.
-#[inline(always)]
-#[allow(unused_variables, clippy::match_single_binding, reason = "only x86-64 has one")]
-pub fn tuned_product(a: &Row, b: Option<&Row>) -> Option<[Row; 2]> {
-    match Cpu::get() {
-        #[cfg(kernel = "adx")]
-        Cpu { adx: Some(adx), .. } => Some(match b {
-            Some(b) => adx.product(a, b),
-            None => adx.squared(a),
-        }),
-        _ => None,
-    }
 }
 
 #[test]

@@ -137,7 +137,7 @@ pub fn cleared<T>(length: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
         #[cfg(kernel = "avx512")]
         Cpu { avx512: Some(w), slow_vector_add: true, .. } if blocks > 16 => match blocks {
             // So short a stream takes the room or a last part-filled group, never both.
-            ..=32 => lend::<32, { stack(32) - 2048 }, T>(w, 32, work),
+            ..=32 if !LARGE_FRAMES => lend::<32, { stack(32) - 2048 }, T>(w, 32, work),
             _ => lend::<32, { stack(32) }, T>(w, 32, work),
         },
         #[cfg(kernel = "avx512")]

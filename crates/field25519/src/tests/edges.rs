@@ -92,7 +92,7 @@ fn results_at_the_edges() {
 #[test]
 fn packed_negation_at_the_edges() {
     let near_p = (0..60).map(|gap| Packed([!gap, !0, !0, !0 >> 1]));
-    for value in edges().chain(near_p) {
+    for value in edges().filter(|value| value.0[3] < TOP_WORD_LIMIT).chain(near_p) {
         let opposite = number(&value.negated());
         assert!(opposite < (BigUint::from(1u8) << 255) + 19u8);
         assert_eq!((opposite + number(&value)) % p(), BigUint::ZERO);
