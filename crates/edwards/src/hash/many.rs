@@ -42,7 +42,7 @@ pub(super) fn in_turn(count: usize, read: Read<'_>, sink: Sink<'_>) {
     }
 }
 
-/// What a [`Read`] must do for a message that consists of these parts.
+/// What `hash_each` asks of `read`, for a message that consists of these parts.
 #[inline]
 pub fn read_parts(parts: &[&[u8]], mut offset: usize, block: &mut Block) -> usize {
     let mut filled = 0;
