@@ -29,18 +29,20 @@ impl From<Row> for Packed {
 const LOW_63: u64 = u64::MAX >> 1;
 
 /// The sum modulo 2^256, for a `small` below 2^63.
+///
+/// `BY_BITS` finds each carry from the top bits. That is slower, but a 32-bit target may read a carry
+/// flag with a branch, and in lanes the compiler would pass it through a mask, which our checks forbid.
 #[inline(always)]
-fn plus_small(mut words: Row, small: u64) -> Row {
+fn plus_small<const BY_BITS: bool>(mut words: Row, small: u64) -> Row {
     let mut carry = small;
     for word in &mut words {
-        (*word, carry) = if cfg!(word32) {
-            // From the top bits, since some of these targets read a carry flag with a branch.
-            let sum = word.wrapping_add(carry);
-            (sum, (*word & !sum) >> 63)
+        let sum = word.wrapping_add(carry);
+        let above = if BY_BITS {
+            (*word & !sum) >> 63
         } else {
-            let sum = u128::from(*word) + u128::from(carry);
-            (sum as u64, (sum >> 64) as u64)
+            ((u128::from(*word) + u128::from(carry)) >> 64) as u64
         };
+        (*word, carry) = (sum, above);
     }
     words
 }
@@ -82,7 +84,7 @@ impl Packed {
     #[cfg_attr(not(target_os = "none"), inline)]
     pub fn reduced(&self) -> Self {
         // The value is below 2p, and it is at least p just when adding 19 reaches bit 255.
-        let mut plus_19 = plus_small(self.0, 19);
+        let mut plus_19 = plus_small::<true>(self.0, 19);
         let too_large = mask((plus_19[3] >> 63) as u32);
         plus_19[3] &= LOW_63;
         Self(select(too_large, &plus_19, &self.0))
@@ -93,8 +95,9 @@ impl Packed {
     #[must_use]
     pub fn negated(&self) -> Self {
         // Flipping the bits of x + 37 gives 2^256 − 38 − x = 2p − x. Its top bit counts 19.
-        let [a, b, c, d] = plus_small(self.0, 37);
-        Self(plus_small([!a, !b, !c, !d & LOW_63], mask((!d >> 63) as u32) & 19))
+        let plus = plus_small::<{ cfg!(word32) }>;
+        let [a, b, c, d] = plus(self.0, 37);
+        Self(plus([!a, !b, !c, !d & LOW_63], mask((!d >> 63) as u32) & 19))
     }
 
     /// 1 if the residue is zero, else 0.
