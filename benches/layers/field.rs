@@ -1,13 +1,15 @@
 //! Field arithmetic on each backend that this CPU runs. Throughput counts single elements.
 
+use std::hint::black_box;
+
 use criterion::Throughput;
 use saltflat_benches::inputs::bytes;
 use saltflat_field25519::internal::{Backend, Fe, Packed, for_each_backend, invert_batch};
 
 use crate::{Group, bench};
 
-/// One operation is too short to time alone, so each result feeds the next, this many times.
-const CHAIN: u32 = 100;
+/// One operation is too short to time alone, so each runs this many times.
+const COUNT: u32 = 100;
 
 pub fn benches(group: &mut Group<'_>) {
     let values: [Packed; 64] = std::array::from_fn(|i| Packed::from_bytes(&bytes("field", i)));
@@ -50,13 +52,13 @@ fn on<B: Backend>(group: &mut Group<'_>, name: &str, backend: B, values: &[Packe
             });
         };
     }
-    time!("multiply", CHAIN, |x, y| {
-        let mut product = x;
-        for _ in 0..CHAIN {
-            product = product * y;
-        }
-        product
+    // Independent products overlap, which gives the least that one can cost.
+    time!("multiply", COUNT, |x, y| for _ in 0..COUNT {
+        black_box(&(black_box(&x) * black_box(&y)));
     });
-    time!("square", CHAIN, |x, _| x.square_times(CHAIN));
+    time!("square", COUNT, |x, _| for _ in 0..COUNT {
+        black_box(&black_box(&x).square());
+    });
+    time!("square in a chain", COUNT, |x, _| x.square_times(COUNT));
     time!("sqrt_ratio", 1u32, |x, y| Fe::any_sqrt_ratio(&x, &y));
 }

@@ -26,12 +26,12 @@ const HEADLINES: [&str; 11] = [
     "Sign 64 at once",
     "Verify, from bytes",
     "Verify, prepared key",
+    "Batch of 8",
     "Batch of 64",
     "Batch of 1,024",
+    "Batch of 1,024, 1% forged",
     "X25519",
     "16 X25519 at once",
-    "Secretbox, 64 B",
-    "Secretbox, 64 KiB",
 ];
 const METHODS: [(&str, &str); 3] =
     [("Bos–Coster", "#c2410c"), ("Straus", "#15803d"), ("Pippenger", "#1d4ed8")];

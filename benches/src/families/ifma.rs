@@ -2,7 +2,7 @@
 //! ed25519-simd checks eight equations at a time, each on its own, so its time is the same whatever
 //! is forged.
 
-use commonware_codec::DecodeExt;
+use commonware_codec::{Copying, DecodeExt};
 use commonware_cryptography::{BatchEntry, BatchVerifier};
 use commonware_cryptography_curve25519::signing as commonware;
 use commonware_parallel::Sequential;
@@ -80,8 +80,8 @@ fn summed(name: &str, size: usize) -> Row {
 
 fn commonware_batch(batch: &[Signed]) -> bool {
     let parse = |s: &Signed| {
-        let key = commonware::VerifyingKey::decode(&s.public_key[..]).unwrap();
-        (key, commonware::Signature::decode(&s.signature[..]).unwrap())
+        let key = commonware::VerifyingKey::decode(Copying(&s.public_key)).unwrap();
+        (key, commonware::Signature::decode(Copying(&s.signature)).unwrap())
     };
     let parsed = Vec::from_iter(batch.iter().map(parse));
     commonware::VerifyingKey::verify_batch(
