@@ -21,7 +21,7 @@ macro_rules! signing_methods {
             &self,
             messages: &[impl AsRef<[u8]>],
         ) -> alloc::vec::Vec<$crate::Signature> {
-            saltflat_base::internal::scrubbed::<{ 21 << 10 }, _>(|| {
+            saltflat_base::internal::scrubbed::<{ 28 << 10 }, _>(|| {
                 self.expanded.sign_many(messages)
             })
         }

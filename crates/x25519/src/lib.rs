@@ -123,6 +123,6 @@ pub fn x25519_many(
             out: out.len(),
         });
     }
-    scrubbed::<{ 12 << 10 }, _>(|| ladder_many(scalars, points, out));
+    scrubbed::<{ 20 << 10 }, _>(|| ladder_many(scalars, points, out));
     Ok(())
 }
