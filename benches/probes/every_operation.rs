@@ -8,7 +8,8 @@ use saltflat::batch::{Item, Method, Verifier, Workspace};
 use saltflat::ed25519::hazmat::ExpandedSigningKey;
 use saltflat::ed25519::{PreparedKey, Rules, SigningKey, VerifyingKey};
 use saltflat::edwards::{EdwardsPoint, MontgomeryPoint, Scalar};
-use saltflat::nacl::{self, Salsa20, SalsaBox, sealed};
+use saltflat::nacl::secretstream::{Decryptor, Encryptor, Tag};
+use saltflat::nacl::{self, ChaCha20, Salsa20, SalsaBox, XChaCha20Poly1305, sealed};
 use saltflat::x25519::{self, EphemeralSecret, PublicKey, StaticSecret};
 
 type Result = std::result::Result<(), Box<dyn Error>>;
@@ -80,6 +81,11 @@ fn boxes(message: &[u8]) -> Result {
     let mut opened =
         salsa_box.decrypt_nonce_prefixed(&salsa_box.encrypt_nonce_prefixed(message)?)?;
     assert_eq!(sealed::open(&secret, &sealed::seal(&public, message)?)?, opened);
+    let (key, cipher) = (secret.as_bytes(), XChaCha20Poly1305::random()?);
+    cipher.decrypt_nonce_prefixed(message, &cipher.encrypt_nonce_prefixed(message, message)?)?;
+    let (mut sender, header) = Encryptor::new(key)?;
+    Decryptor::new(key, &header).pull(message, &sender.push(message, message, Tag::Final)?)?;
+    ChaCha20::new(key, &[0; 12]).apply_keystream(&mut opened)?;
     Ok(Salsa20::new(secret.as_bytes(), &[0; 8]).apply_keystream(&mut opened)?)
 }
 

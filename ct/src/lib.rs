@@ -33,7 +33,7 @@ const MESSAGE_LENGTHS: &[usize] = if LENGTH > 1760 {
 /// The operations that this probe traces.
 pub fn traced() -> impl Iterator<Item = &'static Operation> {
     let slow = cfg!(any(target_os = "none", feature = "stepped"));
-    let all = operations::OPERATIONS.iter();
+    let all = operations::all();
     #[cfg(feature = "stand-in")]
     let all = all.chain(stand_in::OPERATIONS);
     all.filter(move |each| each.untraced.is_none() && !(slow && each.thin))

@@ -10,7 +10,8 @@ const BACKENDS: [&str; 3] = ["u32", "u64", "avx2"];
 /// Makes a CPU with AVX-512 take the box kernels that it would not choose: Zen 5's, or the others'.
 pub const OTHER_TUNING: &str = "--cfg saltflat_test_other_tuning";
 
-const LIBSODIUM: &str = "--test libsodium -- --ignored";
+/// Adds the tests that are ignored for want of libsodium, and not those that are for their length.
+const WITH_LIBSODIUM: &str = "--tests -- --include-ignored --skip a_gibibyte --skip a_million_times";
 
 pub const JOB: Job = Job {
     name: "backends",
@@ -27,7 +28,7 @@ fn run(wanted: &[String]) -> Result {
     let tests = format!("test {LIBRARIES} --exclude saltflat-keys {ARITHMETIC}");
     if wanted.is_empty() {
         eprintln!("the default backend, against libsodium");
-        cargo(&format!("test {LIBSODIUM}")).run()?;
+        cargo("test --lib --test libsodium --test gibibyte -- --ignored").run()?;
         // Its frames are largest. Level 3 clears least of the stack, and level z uses most.
         for level in ["3", "z"] {
             dead_stack().env("CARGO_PROFILE_EMULATED_OPT_LEVEL", level).run()?;
@@ -44,8 +45,8 @@ fn run(wanted: &[String]) -> Result {
         }
         eprintln!("backend {backend}");
         let name = if backend == "avx2" && has_adx() { "avx2+adx" } else { backend };
-        forced(cargo(&tests), backend).arg("--tests").env("SALTFLAT_EXPECTED_NAME", name).run()?;
-        forced(cargo(&format!("{tests} {LIBSODIUM}")), backend).run()?;
+        let tests = cargo(&format!("{tests} {WITH_LIBSODIUM}"));
+        forced(tests, backend).env("SALTFLAT_EXPECTED_NAME", name).run()?;
     }
     Ok(())
 }
@@ -62,7 +63,7 @@ fn other_tuning() -> Result {
         return Ok(());
     }
     eprintln!("the other AVX-512 tuning");
-    let boxes = cargo("test --package saltflat-salsa-poly --tests -- --include-ignored");
+    let boxes = cargo(&format!("test --package saltflat-salsa-poly {WITH_LIBSODIUM}"));
     for tests in [boxes, dead_stack()] {
         with_flag(tests, OTHER_TUNING, "other-tuning").run()?;
     }

@@ -13,10 +13,11 @@ pub const JOB: Job = Job {
 };
 
 /// Each target, and the runs that take it some seconds. A count, unlike a time, is repeatable.
-const TARGETS: [(&str, u32); 7] = [
+const TARGETS: [(&str, u32); 8] = [
     ("field", 10_000),
     ("verdicts", 1_000),
     ("peers", 5_000),
+    ("chacha", 3_000),
     ("groups", 1_500),
     ("keys", 20_000),
     ("records", 2_000),

@@ -75,7 +75,13 @@ impl Poly1305 {
 
     /// The tag of a whole message.
     pub fn compute(key: &[u8; 32], message: &[u8]) -> Tag {
-        plan::cleared(message.len(), |_| tag_of(key, message))
+        plan::cleared(message.len(), |_| {
+            let halves = key.as_chunks().0;
+            let mut state = Accumulator::new(&halves[0]);
+            let (blocks, tail) = message.as_chunks();
+            plan::absorb(&mut state, blocks);
+            Tag(state.finish(tail, &halves[1]))
+        })
     }
 
     /// Reads the next part of the message.
@@ -130,18 +136,4 @@ impl fmt::Debug for Poly1305 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Poly1305").finish_non_exhaustive()
     }
-}
-
-/// The tag of a whole message, for a caller that clears the stack.
-pub fn tag_of(key: &[u8; 32], message: &[u8]) -> Tag {
-    let halves = key.as_chunks().0;
-    finish(&mut Accumulator::new(&halves[0]), message, &halves[1])
-}
-
-/// Reads the rest of a message, and gives its tag. `pad` is the key's second half.
-#[inline]
-pub fn finish(state: &mut Accumulator, rest: &[u8], pad: &[u8; 16]) -> Tag {
-    let (blocks, tail) = rest.as_chunks();
-    plan::absorb(state, blocks);
-    Tag(state.finish(tail, pad))
 }

@@ -21,10 +21,18 @@ pub enum Error {
     Decryption,
     /// The peer's public key has low order, so anyone could compute the shared key.
     LowOrder,
-    /// The call would pass byte 2^64 of the key stream.
+    /// The call would pass the end of the key stream: byte 2^64 of Salsa20's, or 2^38 of ChaCha20's.
     EndOfStream,
     /// No random nonce or key could be drawn.
     Random(RandomError),
+    /// A secretstream ended before its final chunk.
+    Truncated,
+    /// A secretstream went on after its final chunk.
+    AfterFinal,
+    /// An authentic chunk of a secretstream has none of the four tags.
+    UnknownTag,
+    /// A buffer for a secretstream's chunk is shorter than the 17 bytes that every chunk adds.
+    NoRoom,
 }
 
 impl fmt::Display for Error {
@@ -32,7 +40,11 @@ impl fmt::Display for Error {
         f.write_str(match self {
             Self::Decryption => "decryption failed",
             Self::LowOrder => "the peer's public key has low order",
-            Self::EndOfStream => "the key stream ends at byte 2^64",
+            Self::EndOfStream => "the key stream ends at byte 2^64, or 2^38 for ChaCha20",
+            Self::Truncated => "the stream was cut off before its final chunk",
+            Self::AfterFinal => "the stream goes on after its final chunk",
+            Self::UnknownTag => "the chunk's tag is not message, push, rekey or final",
+            Self::NoRoom => "the buffer has no room for the 17 bytes that a chunk adds",
             Self::Random(error) => return error.fmt(f),
         })
     }

@@ -1,28 +1,37 @@
-//! NaCl's authenticated encryption, byte for byte as libsodium, PyNaCl and TweetNaCl have it.
+//! Authenticated encryption, byte for byte as libsodium has it.
 //!
 //! Start with the call that draws its own nonce, and so cannot reuse one:
 //!
 //! ```
 //! # mod saltflat { pub use saltflat_salsa_poly as nacl; }
-//! use saltflat::nacl::SecretBox;
+//! use saltflat::nacl::XChaCha20Poly1305;
 //!
 //! # #[cfg(all(feature = "alloc", feature = "getrandom"))] {
-//! let secretbox = SecretBox::random()?;
-//! let boxed = secretbox.encrypt_nonce_prefixed(b"attack at dawn")?;
-//! assert_eq!(secretbox.decrypt_nonce_prefixed(&boxed)?, b"attack at dawn");
+//! let cipher = XChaCha20Poly1305::random()?;
+//! let boxed = cipher.encrypt_nonce_prefixed(b"to: Bob", b"attack at dawn")?;
+//! assert_eq!(cipher.decrypt_nonce_prefixed(b"to: Bob", &boxed)?, b"attack at dawn");
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`SecretBox`] takes a shared key, `SalsaBox` your secret key and their public key, and `sealed`
-//! only their public key. Each method's page gives its layout of nonce, tag and ciphertext.
+//! | For | Use |
+//! | --- | --- |
+//! | Messages under a shared key | [`XChaCha20Poly1305`] |
+//! | A file, or messages in a fixed order | [`secretstream`] |
+//! | Agreeing on keys for those | `kx` |
+//! | A protocol that counts its nonces, such as TLS or Noise | [`ChaCha20Poly1305`] |
+//! | A recipient of whom you have only the public key | `sealed` |
+//! | A peer that uses NaCl, TweetNaCl or PyNaCl's boxes | [`SecretBox`], `SalsaBox` |
 //!
-//! A box that fails to open leaves the caller's buffer as it was. Everything here runs in constant
-//! time, except that lengths are public.
+//! Each method's page gives its layout of nonce, tag and ciphertext. A box that fails to open leaves
+//! the caller's buffer as it was. Everything here runs in constant time, except that lengths are
+//! public.
 #![no_std]
 
 #[cfg(any(test, feature = "alloc"))]
 extern crate alloc;
+#[cfg(any(test, feature = "std"))]
+extern crate std;
 
 // From the bottom up: each module uses only those before it.
 mod error;
@@ -33,16 +42,24 @@ mod poly1305;
 mod plan;
 
 mod authenticator;
+mod chacha20;
 mod salsa20;
 
 mod boxes;
+mod ciphers;
+#[cfg(feature = "box")]
+pub mod kx;
+
+pub mod secretstream;
 
 #[cfg(test)]
 mod tests;
 
 pub use authenticator::{Poly1305, Tag};
-pub use boxes::SecretBox;
+pub use boxes::{ChaCha20Poly1305, SecretBox, XChaCha20Poly1305};
 #[cfg(feature = "box")]
 pub use boxes::{SalsaBox, key_pair_from_seed, sealed};
+pub use chacha20::hchacha20;
+pub use ciphers::{ChaCha20, Salsa8, Salsa12, Salsa20, XChaCha20, XSalsa20};
 pub use error::Error;
-pub use salsa20::{Salsa8, Salsa12, Salsa20, XSalsa20, curve25519_kdf, hsalsa20};
+pub use salsa20::{curve25519_kdf, hsalsa20};

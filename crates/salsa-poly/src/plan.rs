@@ -10,7 +10,7 @@ use saltflat_base::internal::{
 
 #[allow(unused_imports, reason = "each target has only some of the kernels")]
 use crate::{
-    keystream::{self, Kernel, Keystream, Pending, Portable, Rounds},
+    keystream::{self, Keystream, Pending, Portable, Rounds},
     poly1305::{self, Accumulator, lanes, radix26::Radix26, radix44::Radix44},
 };
 
@@ -19,10 +19,7 @@ use crate::{
 /// Each arm goes from its widest kernel to its narrowest. The number in `take` is the most blocks
 /// that a kernel leaves to the next one. In `take_groups` it is the most groups that it does.
 #[inline(never)]
-pub fn xor<R: Rounds>(stream: &Keystream<R>, first: u64, data: &mut [u8])
-where
-    Armv7: Kernel<R, ARMV7_BLOCKS>,
-{
+pub fn xor<R: Rounds>(stream: &Keystream<R>, first: u64, data: &mut [u8]) {
     let mut pending = Pending { stream, first, data };
     match Cpu::get() {
         #[cfg(kernel = "avx512")]
@@ -50,20 +47,13 @@ where
             pending.take_groups(w, usize::MAX);
         }
         #[cfg(kernel = "neon_v7")]
-        Cpu { neon_v7: Some(w), .. } => pending.take(w, 1),
+        Cpu { neon_v7: Some(w), .. } => R::take_on_armv7(w, &mut pending),
         #[cfg(kernel = "simd128")]
         Cpu { simd128: Some(w), .. } => pending.take(w, 1),
         _ => {}
     }
     pending.take(Portable, 0);
 }
-
-/// ARMv7's kernel is in C, so each cipher has to bring its own.
-#[cfg(kernel = "neon_v7")]
-type Armv7 = base::NeonV7;
-#[cfg(not(kernel = "neon_v7"))]
-type Armv7 = Portable;
-const ARMV7_BLOCKS: usize = if cfg!(kernel = "neon_v7") { 3 } else { 1 };
 
 /// Whether so many bytes are more than sixteen blocks, and end one block past a multiple of eight.
 #[cfg(kernel = "avx512")]
@@ -130,6 +120,12 @@ pub fn route(length: usize) -> Route {
 /// follows that kernel too.
 #[inline(always)]
 pub fn cleared<T>(length: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
+    cleared_with_room(0, length, work)
+}
+
+/// [`cleared`], with room for at least `least` of the bytes, which is a constant of at most 128.
+#[inline(always)]
+pub fn cleared_with_room<T>(least: usize, length: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
     let blocks = length.div_ceil(64);
     match Cpu::get() {
         #[cfg(kernel = "avx2")]
@@ -146,6 +142,7 @@ pub fn cleared<T>(length: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
         }
         #[cfg(kernel = "avx2")]
         Cpu { avx2: Some(w), .. } => lend::<8, { stack(8) }, T>(w, 8, work),
+        _ if least > 64 * FEW_BLOCKS => lend::<2, 2560, T>(Portable, 2, work),
         // The other kernels have a few blocks or take whole groups only, so they need less than eight.
         _ => {
             let blocks = if blocks > 1 { FEW_BLOCKS } else { 1 };
@@ -154,7 +151,11 @@ pub fn cleared<T>(length: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
     }
 }
 
-const FEW_BLOCKS: usize = if cfg!(kernel = "simd128") { 4 } else { ARMV7_BLOCKS };
+const FEW_BLOCKS: usize = match () {
+    () if cfg!(kernel = "simd128") => 4,
+    () if cfg!(kernel = "neon_v7") => 3,
+    () => 1,
+};
 
 /// The stack that work on groups of so many blocks can take, which the dead-stack test checks: plain
 /// frames, the room, a last part-filled group, and what a kernel or Poly1305's lanes spill.

@@ -1,7 +1,7 @@
-//! The Salsa20, Poly1305 and NaCl vector files.
+//! The Salsa20, ChaCha20, Poly1305 and NaCl vector files.
 #![cfg(all(feature = "alloc", feature = "box"))]
 
-use saltflat_salsa_poly::{Poly1305, Salsa20, SalsaBox, SecretBox, XSalsa20, hsalsa20};
+use saltflat_salsa_poly::{ChaCha20, ChaCha20Poly1305, XChaCha20, XChaCha20Poly1305, hchacha20, Poly1305, Salsa20, SalsaBox, SecretBox, XSalsa20, hsalsa20};
 use saltflat_x25519::StaticSecret;
 use sha2::{Digest, Sha256};
 use testkit::vectors::{Case, cases};
@@ -93,4 +93,52 @@ fn nacl_s_box() {
             case.array("tag")
         );
     }
+}
+
+/// Checks that the cipher, from the case's block on, turns `input` into the field `output`.
+macro_rules! check_chacha {
+    ($Cipher:ident, $case:ident, $input:expr, $output:literal) => {
+        for piece in [1, 37, 1000] {
+            let (mut cipher, mut bytes) = ($Cipher::new(&$case.array("key"), &$case.array("nonce")), $input);
+            cipher.seek(64 * $case.0["counter"].as_u64().unwrap_or(0));
+            bytes.chunks_mut(piece).for_each(|piece| cipher.apply_keystream(piece).unwrap());
+            assert_eq!(bytes[..], $case.bytes($output), "{:?}", $case);
+        }
+    };
+}
+
+#[test]
+fn chacha20_and_xchacha20() {
+    for case in cases("public/chacha20_block_rfc8439.jsonl") {
+        check_chacha!(ChaCha20, case, [0; 64], "keystream");
+    }
+    for case in cases("public/poly1305_keygen_rfc8439.jsonl") {
+        check_chacha!(ChaCha20, case, [0; 32], "poly1305_key");
+    }
+    for case in cases("public/chacha20_rfc8439.jsonl") {
+        check_chacha!(ChaCha20, case, case.bytes("plaintext"), "ciphertext");
+    }
+    for case in cases("public/hchacha20_draft03.jsonl") {
+        assert_eq!(*hchacha20(&case.array("key"), &case.array("input")), case.array("output"));
+    }
+    for case in cases("public/xchacha20_draft03.jsonl") {
+        check_chacha!(XChaCha20, case, case.bytes("plaintext"), "ciphertext");
+    }
+}
+
+#[test]
+fn with_associated_data() {
+    macro_rules! check {
+        ($Aead:ident, $file:literal) => {
+            for case in cases($file) {
+                let (cipher, nonce) = ($Aead::new(&case.array("key")), case.array("nonce"));
+                let (data, message) = (case.bytes("aad"), case.bytes("plaintext"));
+                let boxed = [case.bytes("ciphertext"), case.bytes("tag")].concat();
+                assert_eq!(cipher.encrypt(&nonce, &data, &message), boxed);
+                assert_eq!(cipher.decrypt(&nonce, &data, &boxed), Ok(message));
+            }
+        };
+    }
+    check!(ChaCha20Poly1305, "public/chacha20poly1305_rfc8439.jsonl");
+    check!(XChaCha20Poly1305, "public/xchacha20poly1305_draft03.jsonl");
 }

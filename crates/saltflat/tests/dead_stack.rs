@@ -7,7 +7,7 @@
 
 extern crate alloc;
 
-#[path = "../../../ct/src/operations.rs"]
+#[path = "../../../ct/src/operations/mod.rs"]
 #[allow(dead_code, reason = "the marks for the constant-time checks")]
 mod operations;
 
@@ -20,10 +20,10 @@ use std::{
     panic::Location,
 };
 
-use operations::{CONTEXT, NONCE, OPERATIONS, PEER, Secret, message, prehash, start};
+use operations::{CONTEXT, NONCE, PEER, Secret, message, prehash, start};
 use saltflat::{
     edwards::Scalar,
-    nacl::{XSalsa20, hsalsa20},
+    nacl::{ChaCha20, XChaCha20, XSalsa20, hchacha20, hsalsa20, kx},
     x25519::x25519,
 };
 use sha2::{Digest, Sha512};
@@ -49,7 +49,7 @@ thread_local! {
 fn watch(text: &str, call: impl FnOnce()) {
     let mut call = Some(call);
     let stack = dead_stack(&mut || call.take().unwrap()());
-    let name = format!("line {}, {text}", Location::caller().line());
+    let name = format!("{}, {text}", Location::caller());
     WATCHED.with_borrow_mut(|watched| watched.push((name, stack)));
 }
 
@@ -119,6 +119,16 @@ fn named_secrets(secret: &Secret) -> HashMap<[u8; 8], &'static str> {
         let subkey = hsalsa20(&key, NONCE.first_chunk().unwrap()).to_vec();
         named.extend([("key", key.into()), ("subkey", subkey), ("Poly1305 key", stream)]);
     }
+    let mut streams = [[0; 32]; 2];
+    ChaCha20::new(key, &[0; 12]).apply_keystream(&mut streams[0]).unwrap();
+    XChaCha20::new(key, NONCE).apply_keystream(&mut streams[1]).unwrap();
+    let session = kx::client_session_keys(&PEER, &(*key).into()).unwrap();
+    named.extend([
+        ("Poly1305 key", streams.concat()),
+        ("subkey", hchacha20(key, NONCE.first_chunk().unwrap()).to_vec()),
+        ("session key", [*session.receive(), *session.transmit()].concat()),
+        ("key", kx::key_pair_from_seed(key).0.to_bytes().into()),
+    ]);
     named.push(("key in hex", hex::encode(key).into()));
 
     let mut pieces = HashMap::new();
@@ -159,9 +169,9 @@ fn faults(run: fn(&Secret)) -> Vec<String> {
 
 #[test]
 fn no_call_leaves_a_secret() {
-    let cleared = OPERATIONS.iter().filter(|operation| operation.uncleared.is_none());
+    let cleared = operations::all().filter(|operation| operation.uncleared.is_none());
     let faults: Vec<_> = cleared.flat_map(|operation| faults(operation.run)).collect();
-    assert!(faults.is_empty(), "in ct/src/operations.rs:\n{}", faults.join("\n"));
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 /// What `random` draws cannot be named beforehand, so its result says what to look for.

@@ -5,7 +5,7 @@
 
 extern crate alloc;
 
-#[path = "../../../ct/src/operations.rs"]
+#[path = "../../../ct/src/operations/mod.rs"]
 #[allow(dead_code, reason = "the marks for the other checks")]
 mod operations;
 
@@ -62,7 +62,7 @@ fn watch(_text: &str, call: impl FnOnce()) {
 
 #[test]
 fn calls_on_secrets() {
-    for operation in operations::OPERATIONS {
+    for operation in operations::all() {
         (operation.run)(&testkit::Seeded(1).array());
         assert_fits(operation.name, 64, DEEPEST.take());
     }

@@ -7,7 +7,8 @@ use std::{fs::File, mem::MaybeUninit, os::unix::fs::FileExt};
 use saltflat::{
     ed25519::{FirstPass, SigningKey},
     edwards::Scalar,
-    nacl::{Poly1305, Salsa20, SalsaBox, SecretBox, hsalsa20},
+    nacl::{
+ ChaCha20, ChaCha20Poly1305, Poly1305, Salsa20, SalsaBox, SecretBox, hchacha20, hsalsa20, kx, secretstream::Decryptor},
     x25519::{EphemeralSecret, StaticSecret},
 };
 use sha2::{Digest, Sha512};
@@ -66,6 +67,8 @@ fn keys() {
         &[&*hsalsa20(&raw, &[0; 16])],
     );
     assert_wiped(shared, &[&raw]);
+    let session = kx::client_session_keys(&secret.public_key(), &secret).unwrap();
+    assert_wiped(session.clone(), &[session.receive(), session.transmit()]);
     assert_wiped(secret, &[&seed]);
     let fill = |bytes: &mut [u8]| {
         bytes.copy_from_slice(&seed);
@@ -81,6 +84,9 @@ fn ciphers() {
     let (mut cipher, mut stream) = (Salsa20::new(&key, &[0; 8]), [0; 20]);
     cipher.apply_keystream(&mut stream).unwrap();
     assert_wiped(cipher, &[&key[..16], &key[16..], &stream]);
+    assert_wiped(ChaCha20::new(&key, &[0; 12]), &[&key]);
+    assert_wiped(ChaCha20Poly1305::new(&key), &[&key]);
+    assert_wiped(Decryptor::new(&key, &[0; 24]), &[&*hchacha20(&key, &[0; 16])]);
 
     let mut mac = Poly1305::new(&key);
     mac.update(b"waiting bytes");

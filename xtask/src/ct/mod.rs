@@ -111,7 +111,7 @@ fn x86(profile: Profile) -> Result {
         // Key files and other crates' traits have no kernel, so one backend is enough for them.
         // Nor has the stand-in, which gets one for each size of word.
         let features = match backend {
-            "avx2" => "tables,stand-in,keys,aead_0_6,group_0_14,rand_core_0_10,signature_3",
+            "avx2" => "std,tables,stand-in,keys,aead_0_6,group_0_14,rand_core_0_10,signature_3",
             "u32" => "tables,stand-in",
             _ => "tables",
         };
@@ -145,7 +145,7 @@ fn avx512(profile: Profile) -> Result {
     }
     install::program("objdump", "binutils")?;
     // Only the boxes and their parts have two tunings.
-    for (tuning, only) in [("", &[][..]), (OTHER_TUNING, &["Salsa20", "Poly1305", "secretbox"])] {
+    for (tuning, only) in [("", &[][..]), (OTHER_TUNING, &["Salsa20", "ChaCha20", "Poly1305", "secretbox"])] {
         let folder =
             build(profile, "avx512", "--bin stepped --features tables,stepped", |cargo| {
                 cargo.env("RUSTFLAGS", format!("-Ctarget-feature=+crt-static {tuning}"))

@@ -1,76 +1,89 @@
-//! The traits of `aead` 0.6, in libsodium's layout. NaCl has no associated data, so any is refused.
+//! The traits of `aead` 0.6, in libsodium's layouts. NaCl's boxes have no associated data, and refuse any.
 
 use aead::{
     AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, TagPosition,
     common::InvalidLength,
-    consts::{U16, U24, U32},
+    consts::{U12, U16, U24, U32},
     inout::InOutBuf,
 };
 use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
 
 use super::{
-    secretbox::SecretBox,
-    xsalsa20_poly1305::{Buffer, decrypt, encrypt},
+    ChaCha20Poly1305, SecretBox, XChaCha20Poly1305,
+    construction::{Buffer, Construction, decrypt, encrypt},
 };
 use crate::authenticator::Tag;
 
-impl KeySizeUser for SecretBox {
-    type KeySize = U32;
+macro_rules! key_init {
+    ($($Box:ty),+) => {$(
+        impl KeySizeUser for $Box {
+            type KeySize = U32;
+        }
+
+        impl KeyInit for $Box {
+            fn new(key: &Key<Self>) -> Self {
+                Self::new(key.as_ref())
+            }
+
+            // The provided method leaves a copy of the key on the stack.
+            fn new_from_slice(key: &[u8]) -> Result<Self, InvalidLength> {
+                scrubbed::<WRAPPER_STACK, _>(|| Self::try_from(key).or(Err(InvalidLength)))
+            }
+        }
+    )+};
 }
 
-impl KeyInit for SecretBox {
-    fn new(key: &Key<Self>) -> Self {
-        Self::new(key.as_ref())
-    }
+key_init!(SecretBox, ChaCha20Poly1305, XChaCha20Poly1305);
 
-    // The provided method leaves a copy of the key on the stack.
-    fn new_from_slice(key: &[u8]) -> Result<Self, InvalidLength> {
-        scrubbed::<WRAPPER_STACK, _>(|| Self::try_from(key).or(Err(InvalidLength)))
-    }
-}
-
+/// `$construction` gives a message's [`Construction`], or `None` to refuse the associated data.
 macro_rules! aead {
-    ($Box:ty) => {
+    ($Box:ty, $NonceSize:ty, $position:ident, |$this:ident, $nonce:ident, $associated:ident| $construction:expr) => {
         impl AeadCore for $Box {
-            type NonceSize = U24;
+            type NonceSize = $NonceSize;
             type TagSize = U16;
-            const TAG_POSITION: TagPosition = TagPosition::Prefix;
+            const TAG_POSITION: TagPosition = TagPosition::$position;
         }
 
         impl AeadInOut for $Box {
             fn encrypt_inout_detached(
                 &self,
                 nonce: &Nonce<Self>,
-                associated_data: &[u8],
+                $associated: &[u8],
                 buffer: InOutBuf<'_, '_, u8>,
             ) -> aead::Result<aead::Tag<Self>> {
-                if !associated_data.is_empty() {
-                    return Err(aead::Error);
-                }
-                let buffer = buffer.into_out_with_copied_in();
-                Ok(encrypt(&self.key, nonce.as_ref(), buffer).to_bytes().into())
+                let ($this, $nonce) = (self, nonce.as_ref());
+                encrypt_if_it_fits(&$construction.ok_or(aead::Error)?, buffer).map(Into::into)
             }
 
             fn decrypt_inout_detached(
                 &self,
                 nonce: &Nonce<Self>,
-                associated_data: &[u8],
+                $associated: &[u8],
                 buffer: InOutBuf<'_, '_, u8>,
                 tag: &aead::Tag<Self>,
             ) -> aead::Result<()> {
-                if !associated_data.is_empty() {
-                    return Err(aead::Error);
-                }
-                let tag = Tag::from_bytes(tag.as_ref());
-                decrypt(&self.key, nonce.as_ref(), buffer, &tag).map_err(|_| aead::Error)
+                let ($this, $nonce, tag) = (self, nonce.as_ref(), Tag::from_bytes(tag.as_ref()));
+                decrypt(&$construction.ok_or(aead::Error)?, buffer, &tag).or(Err(aead::Error))
             }
         }
     };
 }
 
-aead!(SecretBox);
+aead!(SecretBox, U24, Prefix, |this, nonce, data| data.is_empty().then(|| this.with(nonce)));
 #[cfg(feature = "box")]
-aead!(super::salsa_box::SalsaBox);
+aead!(super::SalsaBox, U24, Prefix, |this, nonce, data| data.is_empty().then(|| this.with(nonce)));
+aead!(ChaCha20Poly1305, U12, Postfix, |this, nonce, data| Some(this.with(nonce, data)));
+aead!(XChaCha20Poly1305, U24, Postfix, |this, nonce, data| Some(this.with(nonce, data)));
+
+fn encrypt_if_it_fits<C: Construction>(
+    construction: &C,
+    buffer: InOutBuf<'_, '_, u8>,
+) -> aead::Result<[u8; 16]> {
+    if !C::fits(buffer.len()) {
+        return Err(aead::Error);
+    }
+    Ok(encrypt(construction, buffer.into_out_with_copied_in()).to_bytes())
+}
 
 impl Buffer for InOutBuf<'_, '_, u8> {
     fn input(&self) -> &[u8] {

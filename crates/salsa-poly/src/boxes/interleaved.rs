@@ -1,79 +1,86 @@
 //! A box in one pass, on AVX2 with ADX. While the cipher's rounds keep the vector units busy with one group,
 //! Poly1305 reads the ciphertext of the group before on the integer multiplier.
 
-use core::slice;
+use core::{arch::x86_64::__m256i, slice};
 
 use saltflat_base::internal::{Adx, Avx2, outline, unroll, wipe};
 
+use super::construction::{Construction, finish};
 use crate::{
-    authenticator::{Tag, finish},
+    authenticator::Tag,
     keystream::{
         Block, Kernel, Keystream, Rounds,
         words::{Words, feed_forward, input, step},
         xor,
     },
+    plan,
     poly1305::{Accumulator, mulx::Mulx},
 };
 
 /// The bytes of key stream in a group.
 const GROUP: usize = 512;
-/// What Poly1305 reads during one group's twenty rounds: three blocks in each two rounds. It is also
-/// what the Poly1305 key leaves of the first group.
-const LAG: usize = GROUP - 32;
-
 /// XORs a cipher of twenty rounds into `buffer`, and gives the ciphertext's tag. To decrypt, give a
-/// copy of the buffer as `original`. `room` must be one zeroed group.
+/// copy of the buffer as `original`. `room` must be one zeroed group, and the stream longer than that.
 #[inline(never)]
-pub fn xor_and_tag<R: Rounds>(
+pub fn xor_and_tag<C: Construction>(
     adx: Adx,
-    stream: &Keystream<R>,
+    construction: &C,
     room: &mut [u8],
     original: Option<&[u8]>,
     buffer: &mut [u8],
 ) -> Tag {
-    // The original from the place that has so many bytes left.
-    let original = |left: usize| original.map(|bytes| &bytes[bytes.len() - left..]);
-    let (w, spare) = (adx.avx2(), &mut room.as_chunks_mut().0.as_chunks_mut().0[0]);
-    w.xor_groups(stream, 0, slice::from_mut(spare));
+    let (w, stream) = (adx.avx2(), construction.stream());
+    let spare = &mut room.as_chunks_mut().0.as_chunks_mut().0[0];
+    w.xor_groups(&stream, 0, slice::from_mut(spare));
     let halves = spare[0].as_chunks().0;
     let (mut state, mut pad) = (Accumulator::new(&halves[0]), halves[1]);
-    let unread = outline!(w, {
-        xor(buffer, &spare.as_flattened()[32..]);
-        let (mut rest, mut first, mut mac) = (buffer, 8, Mulx::new(adx, &state));
-        // `rest` starts with `LAG` bytes that the cipher has done and Poly1305 has not.
-        while let Some((behind, ahead)) = rest.split_first_chunk_mut::<LAG>() {
-            let behind =
-                original(LAG + ahead.len()).map_or(&*behind, |bytes| &bytes.as_chunks().0[0]);
-            let more_follows = ahead.len() > GROUP;
+    construction.begin(&mut state, spare.as_flattened());
+    let read = outline!(w, {
+        xor(buffer, &spare.as_flattened()[C::RESERVED..]);
+        let mut mac = Mulx::new(adx, &state);
+        // Poly1305 has read so many bytes, and the cipher has done so many.
+        let (mut read, mut done) = (0, GROUP - C::RESERVED);
+        // It reads three blocks in each two rounds, or fewer in the first two if the first group
+        // gave fewer than thirty.
+        let during = 16 * (done / 16).clamp(27, 30);
+        // With fewer than 27, the cipher goes another group ahead.
+        if done < during {
+            let end = buffer.len().min(done + GROUP);
+            plan::xor(&stream, 8, &mut buffer[done..end]);
+            done += GROUP;
+        }
+        while let Some((behind, ahead @ [_, ..])) = buffer.split_at_mut_checked(done) {
+            let (unread, whole) = (&original.unwrap_or(behind)[read..], ahead.len() >= GROUP);
             let blocks = match ahead.as_chunks_mut().0.first_chunk_mut() {
-                Some(blocks) if more_follows => blocks,
-                // The last group may be short, so it goes through the spare one.
-                _ => {
+                Some(blocks) => blocks,
+                // A last, short group goes through the spare one.
+                None => {
                     *spare = [[0; 64]; 8];
                     &mut *spare
                 }
             };
-            group(w, stream, first, blocks, &mut mac, behind);
-            rest = &mut rest[LAG..];
-            if !more_follows {
-                xor(rest, spare.as_flattened());
+            let first = (C::RESERVED + done) as u64 / 64;
+            group(w, &stream, first, blocks, &mut mac, unread[..during].as_chunks().0);
+            read += during;
+            if !whole {
+                xor(ahead, spare.as_flattened());
                 break;
             }
-            // A group is 32 bytes longer than what Poly1305 read meanwhile.
-            for block in original(rest.len()).unwrap_or(rest)[..GROUP - LAG].as_chunks().0 {
+            for block in original.unwrap_or(buffer)[read..][..GROUP - during].as_chunks().0 {
                 mac.absorb(block);
             }
-            (rest, first) = (&mut rest[GROUP - LAG..], first + 8);
+            (read, done) = (read + GROUP - during, done + GROUP);
         }
         mac.finish(&mut state);
-        rest
+        read
     });
-    let tag = finish(&mut state, original(unread.len()).unwrap_or(unread), &pad);
+    let unread = &original.unwrap_or(buffer)[read..];
+    let tag = finish(construction, &mut state, unread, buffer.len(), &pad);
     wipe(&mut pad);
     tag
 }
 
-/// XORs the group from block `first` on into `blocks`, while `mac` reads `behind`.
+/// XORs the group from block `first` on into `blocks`, while `mac` reads `during`.
 #[inline(always)]
 fn group<R: Rounds>(
     w: Avx2,
@@ -81,23 +88,27 @@ fn group<R: Rounds>(
     first: u64,
     blocks: &mut [Block; 8],
     mac: &mut Mulx,
-    behind: &[u8; LAG],
+    during: &[[u8; 16]],
 ) {
+    debug_assert!(stream.rounds.count() == 20 && (27..=30).contains(&during.len()));
     let input = input(w, stream, first);
-    let mut x = input;
-    let threes = behind.as_chunks().0.as_chunks::<3>().0;
-    debug_assert_eq!(2 * threes.len() as u32, stream.rounds.count());
+    let (mut x, (few, threes)) = (input, during.split_at(during.len() - 27));
     // Only the block number differs between groups. With the first two rounds apart
     // from the others, the compiler computes most of them once for all groups.
-    unroll!(part in [0, 1] {
-        for three in [&threes[..1], &threes[1..]][part] {
-            unroll!(number in [0, 1, 2, 3, 4, 5, 6, 7] {
-                step::<R, _>(w, &mut x, number);
-                if number.is_multiple_of(3) {
-                    mac.absorb(&three[number / 3]);
-                }
-            });
+    two_rounds::<R>(w, &mut x, mac, few);
+    for three in threes.as_chunks::<3>().0 {
+        two_rounds::<R>(w, &mut x, mac, three);
+    }
+    w.xor_into(&feed_forward(w, x, &input), blocks);
+}
+
+/// Two rounds, while `mac` reads up to three blocks.
+#[inline(always)]
+fn two_rounds<R: Rounds>(w: Avx2, x: &mut [__m256i; 16], mac: &mut Mulx, blocks: &[[u8; 16]]) {
+    unroll!(number in [0, 1, 2, 3, 4, 5, 6, 7] {
+        step::<R, _>(w, x, number);
+        if number.is_multiple_of(3) && let Some(block) = blocks.get(number / 3) {
+            mac.absorb(block);
         }
     });
-    w.xor_into(&feed_forward(w, x, &input), blocks);
 }

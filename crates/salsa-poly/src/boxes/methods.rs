@@ -1,19 +1,5 @@
 //! The methods that `SecretBox` and `SalsaBox` share, and the layouts of their boxes.
 
-/// A new vector: the header that `encrypt` returns, then the copy of `message` that it encrypts.
-#[cfg(feature = "alloc")]
-pub fn with_header<const N: usize>(
-    message: &[u8],
-    encrypt: impl FnOnce(&mut [u8]) -> [u8; N],
-) -> alloc::vec::Vec<u8> {
-    let mut boxed = alloc::vec::Vec::with_capacity(N + message.len());
-    boxed.extend_from_slice(&[0; N]);
-    boxed.extend_from_slice(message);
-    let header = encrypt(&mut boxed[N..]);
-    boxed[..N].copy_from_slice(&header);
-    boxed
-}
-
 /// The public methods of a type with a field `key`.
 macro_rules! box_methods {
     () => {
@@ -45,11 +31,11 @@ macro_rules! box_methods {
         ) -> Result<alloc::vec::Vec<u8>, E> {
             let mut nonce = [0; 24];
             fill(&mut nonce)?;
-            Ok($crate::boxes::methods::with_header(message, |buffer| {
+            Ok($crate::boxes::construction::encrypt_to_vec(message, |buffer| {
                 let mut header = [0; 40];
                 header[..24].copy_from_slice(&nonce);
                 header[24..].copy_from_slice(self.encrypt_in_place_detached(&nonce, buffer).as_ref());
-                header
+                (header, [])
             }))
         }
 
@@ -70,7 +56,7 @@ macro_rules! box_methods {
         /// A nonce that repeats under one key exposes both messages and allows forgeries.
         #[cfg(feature = "alloc")]
         pub fn encrypt(&self, nonce: &[u8; 24], message: &[u8]) -> alloc::vec::Vec<u8> {
-            $crate::boxes::methods::with_header(message, |buffer| self.encrypt_in_place_detached(nonce, buffer).to_bytes())
+            $crate::boxes::construction::encrypt_to_vec(message, |buffer| (self.encrypt_in_place_detached(nonce, buffer).to_bytes(), []))
         }
 
         /// Opens libsodium's layout: tag, ciphertext. Needs the `alloc` feature.
@@ -81,13 +67,13 @@ macro_rules! box_methods {
         #[cfg(feature = "alloc")]
         pub fn decrypt(&self, nonce: &[u8; 24], boxed: &[u8]) -> Result<alloc::vec::Vec<u8>, $crate::Error> {
             let (tag, ciphertext) = boxed.split_first_chunk().ok_or($crate::Error::Decryption)?;
-            $crate::boxes::xsalsa20_poly1305::decrypt_to_vec(&self.key, nonce, ciphertext, &$crate::Tag::from_bytes(tag))
+            $crate::boxes::construction::decrypt_to_vec(&self.with(nonce), ciphertext, &$crate::Tag::from_bytes(tag))
         }
 
         /// Encrypts `buffer` where it is, and returns the tag. The nonce must never repeat.
         #[must_use = "the box cannot be opened without its tag"]
         pub fn encrypt_in_place_detached(&self, nonce: &[u8; 24], buffer: &mut [u8]) -> $crate::Tag {
-            $crate::boxes::xsalsa20_poly1305::encrypt(&self.key, nonce, buffer)
+            $crate::boxes::construction::encrypt(&self.with(nonce), buffer)
         }
 
         /// Checks the tag, and only then decrypts `buffer` where it is.
@@ -96,7 +82,12 @@ macro_rules! box_methods {
         ///
         /// [`Error::Decryption`](crate::Error::Decryption), with `buffer` unchanged.
         pub fn decrypt_in_place_detached(&self, nonce: &[u8; 24], buffer: &mut [u8], tag: &$crate::Tag) -> Result<(), $crate::Error> {
-            $crate::boxes::xsalsa20_poly1305::decrypt(&self.key, nonce, buffer, tag)
+            $crate::boxes::construction::decrypt(&self.with(nonce), buffer, tag)
+        }
+
+        #[inline(always)]
+        pub(crate) fn with<'a>(&'a self, nonce: &'a [u8; 24]) -> $crate::boxes::xsalsa20_poly1305::XSalsa20Poly1305<'a> {
+            $crate::boxes::xsalsa20_poly1305::XSalsa20Poly1305(&self.key, nonce)
         }
     };
 }

@@ -54,7 +54,10 @@ pub fn seal_with(
     recipient: &PublicKey,
     message: &[u8],
 ) -> Result<Vec<u8>, Error> {
-    scrubbed::<STACK, _>(|| Ok(super::methods::with_header(message, sealer(&secret, recipient)?)))
+    scrubbed::<STACK, _>(|| {
+        let seal = sealer(&secret, recipient)?;
+        Ok(super::construction::encrypt_to_vec(message, |buffer| (seal(buffer), [])))
+    })
 }
 
 /// Encrypts `buffer` where it is, and returns the header that goes before it.

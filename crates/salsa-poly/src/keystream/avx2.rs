@@ -1,12 +1,12 @@
 //! Eight blocks at a time.
 
-use core::arch::x86_64::*;
+use core::{arch::x86_64::*, mem::transmute, ptr::read_volatile};
 
 use saltflat_base::internal::{Avx2, lane_operations, opaque_in_place};
 
 use super::{
     rounds::{Arx, Block},
-    words::Words,
+    words::{Words, byte_rotation},
 };
 
 type V = __m256i;
@@ -17,19 +17,34 @@ impl Arx for Avx2 {
     lane_operations! {
         unsafe:
         fn add(a: V, b: V) -> V = _mm256_add_epi32(a, b);
-        fn xor_rotated<BITS>(a: V, b: V) -> V = {
-            let right = _mm256_srlv_epi32(b, _mm256_set1_epi32(32 - BITS));
-            let rotated = _mm256_or_si256(_mm256_slli_epi32::<BITS>(b), right);
-            opaque_in_place(_mm256_xor_si256(a, rotated))
-        };
+        fn xor_rotated<BITS>(a: V, b: V) -> V =
+            opaque_in_place(_mm256_xor_si256(a, rotate::<BITS>(b)));
+        fn rotated_xor<BITS>(a: V, b: V) -> V =
+            opaque_in_place(rotate::<BITS>(_mm256_xor_si256(a, b)));
     }
+}
+
+/// Rotates each word left. By whole bytes that is one shuffle.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn rotate<const BITS: i32>(a: V) -> V {
+    if BITS % 8 == 0 {
+        // If the compiler saw the order, it would trade this shuffle for two or four others.
+        // SAFETY: a reference is valid for reading, and any 32 bytes are a valid vector.
+        let order = unsafe {
+            read_volatile(const { &transmute::<[u8; 32], V>(byte_rotation(BITS)) })
+        };
+        return _mm256_shuffle_epi8(a, order);
+    }
+    let right = _mm256_srlv_epi32(a, _mm256_set1_epi32(32 - BITS));
+    _mm256_or_si256(_mm256_slli_epi32::<BITS>(a), right)
 }
 
 impl Words<8> for Avx2 {
     lane_operations! {
         unsafe:
         fn splat(word: u32) -> V = _mm256_set1_epi32(word as i32);
-        fn lanes(word: impl Fn(u32) -> u32) -> V = core::mem::transmute::<[u32; 8], V>(
+        fn lanes(word: impl Fn(u32) -> u32) -> V = transmute::<[u32; 8], V>(
             [word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7)]
         );
     }

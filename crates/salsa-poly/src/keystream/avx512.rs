@@ -18,6 +18,7 @@ impl Arx for Avx512 {
         unsafe:
         fn add(a: V, b: V) -> V = _mm512_add_epi32(a, b);
         fn xor_rotated<BITS>(a: V, b: V) -> V = _mm512_xor_si512(a, _mm512_rol_epi32::<BITS>(b));
+        fn rotated_xor<BITS>(a: V, b: V) -> V = _mm512_rol_epi32::<BITS>(_mm512_xor_si512(a, b));
     }
 }
 
@@ -55,6 +56,8 @@ impl Arx for Avx512Half {
         fn add(a: __m256i, b: __m256i) -> __m256i = _mm256_add_epi32(a, b);
         fn xor_rotated<BITS>(a: __m256i, b: __m256i) -> __m256i =
             _mm256_xor_si256(a, _mm256_rol_epi32::<BITS>(b));
+        fn rotated_xor<BITS>(a: __m256i, b: __m256i) -> __m256i =
+            _mm256_rol_epi32::<BITS>(_mm256_xor_si256(a, b));
     }
 }
 

@@ -35,7 +35,7 @@ impl Group {
     /// Gives the blocks the numbers from `first` on.
     #[inline(always)]
     fn number<R: Rounds>(&mut self, stream: &Keystream<R>, first: u64) {
-        let [low, high] = R::COUNTER;
+        let (low, high) = (R::COUNTER, R::COUNTER_HIGH.unwrap_or(R::COUNTER));
         unroll!(i in [0, 1] {
             let words = input(Neon, stream, first.wrapping_add(4 * i as u64));
             (self.sets[i][low], self.sets[i][high]) = (words[low], words[high]);
@@ -151,6 +151,15 @@ impl Arx for FourVectors {
                 r = out(vreg) _, q = out(vreg) _, left = const BITS, right = const 32 - BITS,
                 options(nomem, nostack, preserves_flags),
             );
+            x
+        };
+        fn rotated_xor<BITS>(a: [V; 4], b: [V; 4]) -> [V; 4] = {
+            let mut x = a;
+            unroll!(i in [0, 1, 2, 3] {
+                let mut sum = veorq_u32(a[i], b[i]);
+                asm!("/* {0:v} */", inout(vreg) sum, options(nomem, nostack, preserves_flags));
+                x[i] = super::neon::rotate::<BITS>(sum);
+            });
             x
         };
     }

@@ -34,7 +34,7 @@ impl Arx for TwoShifts {
     type Vector = V;
 
     lane_operations! {
-        unsafe:
+        unsafe this:
         fn add(a: V, b: V) -> V = _mm256_add_epi32(a, b);
         fn xor_rotated<BITS>(a: V, b: V) -> V = {
             // The shift that is needed first must come first, in case both get the same port.
@@ -42,6 +42,7 @@ impl Arx for TwoShifts {
             let right = _mm256_srlv_epi32(b, _mm256_set1_epi32(32 - BITS));
             _mm256_xor_si256(opaque_in_place(_mm256_xor_si256(a, left)), right)
         };
+        fn rotated_xor<BITS>(a: V, b: V) -> V = this.0.rotated_xor::<BITS>(a, b);
     }
 }
 
@@ -59,8 +60,8 @@ impl<R: Rounds, A: Arx<Vector = V>> Kernel<R, 2> for Diagonals<A> {
                     rows[row] = w.lanes(#[inline(always)] |lane| {
                         let number = first + u64::from(lane / 4);
                         match 4 * row + lane as usize % 4 {
-                            position if position == R::COUNTER[0] => number as u32,
-                            position if position == R::COUNTER[1] => (number >> 32) as u32,
+                            position if position == R::COUNTER => number as u32,
+                            position if Some(position) == R::COUNTER_HIGH => (number >> 32) as u32,
                             position => stream.state[position],
                         }
                     });

@@ -33,6 +33,8 @@ mod simd128;
 #[cfg(kernel = "avx512")]
 pub mod two_groups;
 
-pub use kernel::{Kernel, Pending, xor};
+pub use kernel::{Pending, xor};
 pub use portable::Portable;
-pub use rounds::{Arx, Block, Keystream, Quarters, Rounds, State};
+pub use rounds::{Arx, Block, Keystream, Quarters, Rounds, place};
+#[allow(unused_imports, reason = "only some targets have kernels elsewhere")]
+pub use {kernel::Kernel, rounds::State};

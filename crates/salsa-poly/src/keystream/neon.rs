@@ -6,7 +6,7 @@ use saltflat_base::internal::{Neon, lane_operations, unroll};
 
 use super::{
     rounds::{Arx, Block},
-    words::Words,
+    words::{Words, byte_rotation},
 };
 
 type V = uint32x4_t;
@@ -17,11 +17,22 @@ impl Arx for Neon {
     lane_operations! {
         unsafe:
         fn add(a: V, b: V) -> V = vaddq_u32(a, b);
-        fn xor_rotated<BITS>(a: V, b: V) -> V = {
-            // A negative count shifts to the right.
-            let low_bits = vshlq_u32(b, vdupq_n_s32(BITS - 32));
-            veorq_u32(a, vsliq_n_u32::<BITS>(low_bits, b))
-        };
+        fn xor_rotated<BITS>(a: V, b: V) -> V = veorq_u32(a, rotate::<BITS>(b));
+        fn rotated_xor<BITS>(a: V, b: V) -> V = rotate::<BITS>(veorq_u32(a, b));
+    }
+}
+
+/// Rotates each word left. By whole bytes that is one shuffle.
+#[inline(always)]
+pub fn rotate<const BITS: i32>(a: V) -> V {
+    // SAFETY: the target has NEON, and the order has the 16 bytes that are loaded.
+    unsafe {
+        if BITS % 8 == 0 {
+            let order = vld1q_u8(const { byte_rotation::<16>(BITS) }.as_ptr());
+            return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(a), order));
+        }
+        // A negative count shifts to the right.
+        vsliq_n_u32::<BITS>(vshlq_u32(a, vdupq_n_s32(BITS - 32)), a)
     }
 }
 

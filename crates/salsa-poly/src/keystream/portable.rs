@@ -19,6 +19,7 @@ impl Arx for Portable {
     lane_operations! {
         fn add(a: u32, b: u32) -> u32 = a.wrapping_add(b);
         fn xor_rotated<BITS>(a: u32, b: u32) -> u32 = a ^ b.rotate_left(BITS as u32);
+        fn rotated_xor<BITS>(a: u32, b: u32) -> u32 = (a ^ b).rotate_left(BITS as u32);
     }
 }
 

@@ -6,7 +6,7 @@ use saltflat_base::internal::{Simd128, lane_operations};
 
 use super::{
     rounds::{Arx, Block},
-    words::Words,
+    words::{Words, byte_rotation},
 };
 
 impl Arx for Simd128 {
@@ -14,9 +14,20 @@ impl Arx for Simd128 {
 
     lane_operations! {
         fn add(a: v128, b: v128) -> v128 = u32x4_add(a, b);
-        fn xor_rotated<BITS>(a: v128, b: v128) -> v128 =
-            v128_xor(a, v128_or(u32x4_shl(b, BITS as u32), u32x4_shr(b, 32 - BITS as u32)));
+        fn xor_rotated<BITS>(a: v128, b: v128) -> v128 = v128_xor(a, rotate::<BITS>(b));
+        fn rotated_xor<BITS>(a: v128, b: v128) -> v128 = rotate::<BITS>(v128_xor(a, b));
     }
+}
+
+/// Rotates each word left. By whole bytes that is one shuffle.
+#[inline(always)]
+fn rotate<const BITS: i32>(a: v128) -> v128 {
+    if BITS % 8 == 0 {
+        // SAFETY: both are 16 bytes, for which any bits are valid.
+        let order = unsafe { core::mem::transmute::<[u8; 16], v128>(const { byte_rotation(BITS) }) };
+        return u8x16_swizzle(a, order);
+    }
+    v128_or(u32x4_shl(a, BITS as u32), u32x4_shr(a, 32 - BITS as u32))
 }
 
 impl Words<4> for Simd128 {

@@ -52,10 +52,12 @@ pub fn input<R: Rounds, const BLOCKS: usize, W: Words<BLOCKS>>(
         *vector = w.splat(word);
     }
     let (low, high) = (first as u32, (first >> 32) as u32);
-    input[R::COUNTER[0]] = w.lanes(|lane| low.wrapping_add(lane));
-    // Adding a small number carries out of a word just when the word's top bit goes from 1 to 0.
-    let carry = |lane| (low & !low.wrapping_add(lane)) >> 31;
-    input[R::COUNTER[1]] = w.lanes(|lane| high.wrapping_add(carry(lane)));
+    input[R::COUNTER] = w.lanes(|lane| low.wrapping_add(lane));
+    if let Some(position) = R::COUNTER_HIGH {
+        // Adding a small number carries out of a word just when the word's top bit goes from 1 to 0.
+        let carry = |lane| (low & !low.wrapping_add(lane)) >> 31;
+        input[position] = w.lanes(|lane| high.wrapping_add(carry(lane)));
+    }
     input
 }
 
@@ -89,4 +91,15 @@ pub fn feed_forward<A: Arx, const N: usize>(
         x[i] = a.add(x[i], input[i]);
     }
     x
+}
+
+/// For each byte of a vector, the byte of its 16 that a rotation of all words by `bits` puts there.
+#[allow(dead_code, reason = "only some targets have lanes")]
+pub const fn byte_rotation<const N: usize>(bits: i32) -> [u8; N] {
+    let (mut order, mut i) = ([0; N], 0);
+    while i < N {
+        order[i] = (i % 16 / 4 * 4 + (i + 4 - bits as usize / 8) % 4) as u8;
+        i += 1;
+    }
+    order
 }

@@ -12,4 +12,4 @@ pub mod radix26;
 pub mod radix44;
 mod serial;
 
-pub use serial::Accumulator;
+pub use serial::{Accumulator, padded};

@@ -1,6 +1,6 @@
 //! Horner's rule modulo p = 2^130 − 5, a block at a time, in full machine words.
 
-use saltflat_base::internal::{Word, add_carry, mask, mul_add, wipe};
+use saltflat_base::internal::{Word, add_carry, mask, mul_add};
 use zeroize::Zeroize;
 
 /// The words in 128 bits.
@@ -121,16 +121,26 @@ impl Accumulator {
     pub fn finish(&mut self, tail: &[u8], pad: &[u8; 16]) -> [u8; 16] {
         if !tail.is_empty() {
             // Every block is followed by a 1, for which a short one has room in its own bytes.
-            let mut block = [0; 16];
-            block.iter_mut().zip(tail).for_each(|(slot, byte)| *slot = *byte);
-            block[tail.len() % 16] = 1;
-            self.absorb(&[block], 0);
-            wipe(&mut block);
+            self.absorb(&[(padded(tail) | 1 << (8 * (tail.len() % 16))).to_le_bytes()], 0);
         }
         // h is below 2p, and it is at least p just when adding 5 reaches bit 130.
         let too_large = mask((self.h.add(&Residue::new(5, 0)).top >> 2) as u32);
         let least = self.h.add(&Residue::new((too_large & 5).into(), 0));
         least.add(&Residue::new(u128::from_le_bytes(*pad), 0)).parts().0.to_le_bytes()
+    }
+}
+
+/// The little-endian number that fewer than 16 bytes spell.
+///
+/// Two loads that overlap cover any length. Copied into a block instead, the bytes could not be read
+/// back as words until their stores had all finished.
+#[inline(always)]
+pub fn padded(tail: &[u8]) -> u128 {
+    let shift = |size: usize| 8 * ((tail.len() - size) % 8);
+    if let (Some(&first), Some(&last)) = (tail.first_chunk(), tail.last_chunk()) {
+        u128::from(u64::from_le_bytes(first)) | u128::from(u64::from_le_bytes(last)) << shift(8)
+    } else {
+        tail.iter().rfold(0, |number, &byte| number << 8 | u64::from(byte)).into()
     }
 }
 

@@ -3,9 +3,9 @@
 use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
 use zeroize::Zeroizing;
 
-use super::rounds::{DIAGONAL, KEY, Salsa, place};
+use super::rounds::{DIAGONAL, KEY, Salsa};
 use crate::keystream::{
-    Portable,
+    Portable, place,
     words::{feed_forward, permute},
 };
 
@@ -15,12 +15,7 @@ pub fn hsalsa20(key: &[u8; 32], input: &[u8; 16]) -> Zeroizing<[u8; 32]> {
     scrubbed::<WRAPPER_STACK, _>(|| {
         let mut nonce = [0; 24];
         nonce[..16].copy_from_slice(input);
-        let stream = Salsa::extended_stream(key, &nonce);
-        let mut subkey = Zeroizing::new([0; 32]);
-        for (bytes, position) in subkey.as_chunks_mut().0.iter_mut().zip(KEY) {
-            *bytes = stream.state[position % 16].to_le_bytes();
-        }
-        subkey
+        Salsa::extended_stream(key, &nonce).key(KEY)
     })
 }
 

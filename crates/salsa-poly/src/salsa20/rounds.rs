@@ -2,14 +2,15 @@
 //!
 //! Positions are taken modulo 16 so that firmware links no panic.
 
-use crate::keystream::{Arx, Keystream, Portable, Quarters, Rounds, State, words::permute};
+use crate::keystream::{Arx, Keystream, Portable, Quarters, Rounds, place, words::permute};
 
 /// Salsa20, with this many rounds.
 #[derive(Clone, Copy)]
 pub struct Salsa(pub u32);
 
 impl Rounds for Salsa {
-    const COUNTER: [usize; 2] = [8, 9];
+    const COUNTER: usize = 8;
+    const COUNTER_HIGH: Option<usize> = Some(9);
     /// The columns and then the rows of a 4×4 matrix, each starting on the diagonal.
     const QUARTERS: [Quarters; 2] = [
         [[0, 4, 8, 12], [5, 9, 13, 1], [10, 14, 2, 6], [15, 3, 7, 11]],
@@ -30,18 +31,18 @@ impl Rounds for Salsa {
             _ => x[a] = w.xor_rotated::<18>(x[a], w.add(x[d], x[c])),
         }
     }
+
+    #[cfg(kernel = "neon_v7")]
+    fn take_on_armv7(
+        w: saltflat_base::internal::NeonV7,
+        pending: &mut crate::keystream::Pending<'_, Self>,
+    ) {
+        pending.take(w, 1);
+    }
 }
 
 pub const DIAGONAL: [usize; 4] = [0, 5, 10, 15];
 pub const KEY: [usize; 8] = [1, 2, 3, 4, 11, 12, 13, 14];
-
-/// Puts the little-endian words of `bytes` at the given positions.
-#[inline(always)]
-pub fn place<const N: usize>(state: &mut State, positions: [usize; N], bytes: &[u8]) {
-    for (position, word) in positions.into_iter().zip(bytes.as_chunks().0) {
-        state[position % 16] = u32::from_le_bytes(*word);
-    }
-}
 
 impl Salsa {
     /// The stream for a key and an 8-byte nonce.

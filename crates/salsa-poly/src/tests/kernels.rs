@@ -11,7 +11,8 @@ use crate::keystream::{self, Arx, Kernel, Keystream, Pending, Quarters, Rounds};
 struct MadeUp;
 
 impl Rounds for MadeUp {
-    const COUNTER: [usize; 2] = [12, 13];
+    const COUNTER: usize = 12;
+    const COUNTER_HIGH: Option<usize> = Some(13);
     const QUARTERS: [Quarters; 2] = [
         [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]],
         [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]],
@@ -26,6 +27,8 @@ impl Rounds for MadeUp {
         let [a, b, c] = if step.is_multiple_of(2) { [a, b, d] } else { [c, d, b] };
         x[a] = w.add(x[a], x[b]);
         x[c] = w.xor_rotated::<11>(x[c], x[a]);
+        x[b] = w.rotated_xor::<24>(x[b], x[c]);
+        x[a] = w.rotated_xor::<5>(x[a], x[b]);
     }
 }
 
@@ -36,6 +39,8 @@ fn model(mut input: [u32; 16], number: u64) -> impl Iterator<Item = u8> {
         for [a, b, c] in [[a, b, d], [c, d, b], [a, b, d], [c, d, b]] {
             x[a] = x[a].wrapping_add(x[b]);
             x[c] ^= x[a].rotate_left(11);
+            x[b] = (x[b] ^ x[c]).rotate_left(24);
+            x[a] = (x[a] ^ x[b]).rotate_left(5);
         }
     }
     x.into_iter().zip(input).flat_map(|(x, input)| x.wrapping_add(input).to_le_bytes())

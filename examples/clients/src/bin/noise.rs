@@ -1,7 +1,8 @@
-//! A snow resolver whose X25519 is saltflat's, against the stock resolver in both roles.
+//! A snow resolver whose X25519 and cipher are saltflat's, against the stock resolver in both roles.
 
 use std::net::TcpStream;
 
+use saltflat::nacl::ChaCha20Poly1305;
 use saltflat::x25519::{PublicKey, StaticSecret};
 use saltflat_clients::{Result, connect, receive, send};
 use snow::params::{CipherChoice, DHChoice, HashChoice};
@@ -59,7 +60,48 @@ impl Dh for X25519 {
     }
 }
 
-/// Everything but the curve stays the stock resolver's.
+struct ChaChaPoly(ChaCha20Poly1305);
+
+/// Noise's nonce: four zeros, and then the message's number.
+fn nonce(number: u64) -> [u8; 12] {
+    let mut nonce = [0; 12];
+    nonce[4..].copy_from_slice(&number.to_le_bytes());
+    nonce
+}
+
+impl Cipher for ChaChaPoly {
+    fn name(&self) -> &'static str {
+        "ChaChaPoly"
+    }
+
+    fn set(&mut self, key: &[u8; 32]) {
+        self.0 = ChaCha20Poly1305::new(key);
+    }
+
+    fn encrypt(&self, number: u64, associated: &[u8], message: &[u8], out: &mut [u8]) -> usize {
+        let (buffer, rest) = out.split_at_mut(message.len());
+        buffer.copy_from_slice(message);
+        let tag = self.0.encrypt_in_place_detached(&nonce(number), associated, buffer);
+        rest[..16].copy_from_slice(tag.as_bytes());
+        message.len() + 16
+    }
+
+    fn decrypt(
+        &self,
+        number: u64,
+        associated: &[u8],
+        boxed: &[u8],
+        out: &mut [u8],
+    ) -> std::result::Result<usize, Error> {
+        let (ciphertext, &tag) = boxed.split_last_chunk().ok_or(Error::Decrypt)?;
+        let buffer = out.get_mut(..ciphertext.len()).ok_or(Error::Decrypt)?;
+        buffer.copy_from_slice(ciphertext);
+        let opened = self.0.decrypt_in_place_detached(&nonce(number), associated, buffer, &tag.into());
+        opened.map(|()| ciphertext.len()).or(Err(Error::Decrypt))
+    }
+}
+
+/// The hash and the generator stay the stock resolver's.
 struct Saltflat;
 
 impl CryptoResolver for Saltflat {
@@ -77,7 +119,9 @@ impl CryptoResolver for Saltflat {
     }
 
     fn resolve_cipher(&self, choice: &CipherChoice) -> Option<Box<dyn Cipher>> {
-        DefaultResolver.resolve_cipher(choice)
+        // Likewise the key.
+        let cipher = || Box::new(ChaChaPoly(ChaCha20Poly1305::new(&[0; 32]))) as _;
+        (*choice == CipherChoice::ChaChaPoly).then(cipher)
     }
 }
 

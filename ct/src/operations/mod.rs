@@ -1,5 +1,5 @@
 //! Every public call that takes or makes a secret. The constant-time probes of this crate and
-//! `crates/saltflat/tests/dead_stack.rs` both compile this file, each with its own `watch` and sizes.
+//! `crates/saltflat/tests/dead_stack.rs` both compile this folder, each with its own `watch` and sizes.
 //!
 //! To add a call, put it in a `watch!` of its own: a second call in there would clear the stack
 //! after the first. The constant-time checks see all of an operation, so it must take the same way
@@ -15,11 +15,11 @@ use saltflat::keys::{self, Format, Key};
 use saltflat::{
     ed25519::SigningKey,
     edwards::{BasepointTable, EdwardsPoint, MontgomeryPoint, RistrettoPoint, Scalar},
-    nacl::{self, Poly1305, Salsa8, Salsa20, SalsaBox, SecretBox, Tag, XSalsa20, sealed},
+    nacl::{self, ChaCha20Poly1305, SecretBox, XChaCha20Poly1305},
     x25519::{EphemeralSecret, PublicKey, StaticSecret, x25519, x25519_many},
 };
 
-use crate::{LENGTH, MANY, MESSAGE_LENGTHS, watch};
+use crate::{LENGTH, MANY, watch};
 
 /// Keys come from its start, and messages are secret too.
 pub type Secret = [u8; LENGTH];
@@ -128,7 +128,15 @@ macro_rules! for_types {
 
 const COPIED: &str = "the types are `Copy`";
 
-pub const OPERATIONS: &[Operation] = &[
+// After the macros, which it uses.
+mod ciphers;
+
+/// The whole list.
+pub fn all() -> impl Iterator<Item = &'static Operation> {
+    OPERATIONS.iter().chain(ciphers::OPERATIONS)
+}
+
+const OPERATIONS: &[Operation] = &[
     operation("key generation and signing", |secret| {
         let key = SigningKey::from_bytes(start(secret));
         watch!(key.sign(message(secret)));
@@ -213,10 +221,10 @@ pub const OPERATIONS: &[Operation] = &[
         watch!(StaticSecret::from(*start(secret)));
         watch!(SecretBox::new(start(secret)));
         watch!(nacl::key_pair_from_seed(start(secret)));
-        for_types!(T in [SigningKey, StaticSecret, SecretBox] {
+        for_types!(T in [SigningKey, StaticSecret, SecretBox, XChaCha20Poly1305] {
             watch_ok!(T::try_from(&secret[..32]));
         });
-        for_types!(T in [SigningKey, StaticSecret, EphemeralSecret, SecretBox] {
+        for_types!(T in [SigningKey, StaticSecret, EphemeralSecret, SecretBox, ChaCha20Poly1305] {
             watch_ok!(T::generate_with(fill(secret)));
             #[cfg(feature = "rand_core_0_10")]
             watch!(T::generate(&mut Replay(secret)));
@@ -228,7 +236,7 @@ pub const OPERATIONS: &[Operation] = &[
         for_types!(T in [SigningKey, StaticSecret, EphemeralSecret, SecretBox] {
             watch_ok!(T::random());
         });
-        watch_ok!(sealed::seal(&PEER, message(secret)));
+        watch_ok!(nacl::sealed::seal(&PEER, message(secret)));
         let secretbox = SecretBox::new(start(secret));
         watch_ok!(secretbox.encrypt_nonce_prefixed(message(secret)));
     })
@@ -309,84 +317,6 @@ pub const OPERATIONS: &[Operation] = &[
     })
     .uncleared(COPIED)
     .thin(),
-    operation("Salsa20", |secret| {
-        let (key, mut buffer) = (start(secret), *secret);
-        for &length in MESSAGE_LENGTHS {
-            watch_ok!(Salsa20::new(key, &[0; 8]).apply_keystream(&mut buffer[..length]));
-            watch_ok!(Salsa8::new(key, &[0; 8]).apply_keystream(&mut buffer[..length]));
-            watch_ok!(XSalsa20::new(key, NONCE).apply_keystream(&mut buffer[..length]));
-        }
-        watch!(nacl::hsalsa20(key, &[0; 16]));
-        watch!(nacl::curve25519_kdf(key, &mut buffer[..100]));
-        keep(&buffer);
-    }),
-    operation("Poly1305 and tag comparison", |secret| {
-        let (key, tag) = (start(secret), Tag::from_bytes(start(secret)));
-        for &length in MESSAGE_LENGTHS {
-            watch!(Poly1305::compute(key, &secret[..length]) == tag);
-        }
-    }),
-    operation("ciphers and Poly1305 in parts", |secret| {
-        let (key, mut buffer) = (start(secret), *secret);
-        watch!(XSalsa20::new(key, NONCE));
-        watch!(Poly1305::new(key));
-        let (mut cipher, mut mac) = (XSalsa20::new(key, NONCE), Box::new(Poly1305::new(key)));
-        for length in [5, 96, LENGTH] {
-            watch_ok!(cipher.apply_keystream(&mut buffer[..length]));
-            watch!(mac.update(&secret[..length]));
-        }
-        watch!(cipher.clone());
-        watch!(black_box(mac).finalize());
-    })
-    .thin(),
-    operation("secretbox", |secret| {
-        let (secretbox, mut buffer) = (SecretBox::new(start(secret)), *secret);
-        for &length in MESSAGE_LENGTHS {
-            let (buffer, mut tag) = (&mut buffer[..length], Tag::from_bytes(&[0; 16]));
-            watch!(tag = secretbox.encrypt_in_place_detached(NONCE, buffer));
-            watch!(secretbox.decrypt_in_place_detached(&[1; 24], buffer, &tag).unwrap_err());
-            watch_ok!(secretbox.decrypt_in_place_detached(NONCE, buffer, &tag));
-        }
-    }),
-    operation("opening into a Vec", |secret| {
-        let secretbox = SecretBox::new(start(secret));
-        for &length in MESSAGE_LENGTHS {
-            let boxed = secretbox.encrypt(NONCE, &secret[..length]);
-            watch!(secretbox.decrypt(&[1; 24], &boxed).unwrap_err());
-            watch_ok!(secretbox.decrypt(NONCE, &boxed));
-        }
-    })
-    .thin(),
-    operation("box and sealed box", |secret| {
-        let (ours, public) = nacl::key_pair_from_seed(start(secret));
-        let (once, mut buffer, mut header) = (ephemeral(secret), *start::<100>(secret), [0; 48]);
-        let salsa_box = SalsaBox::new(&PEER, &ours).unwrap();
-        watch!(salsa_box.encrypt_in_place_detached(NONCE, &mut buffer));
-        watch!(salsa_box.clone());
-        watch!(header = sealed::seal_in_place_detached(*once, &public, &mut buffer).unwrap());
-        watch_ok!(sealed::open_in_place_detached(&ours, &header, &mut buffer));
-    }),
-    // `SalsaBox` has `SecretBox`'s methods, from one macro.
-    operation("the calls that return a Vec", |secret| {
-        let (key, message) = (SigningKey::from_bytes(start(secret)), message(secret));
-        watch!(key.sign_combined(message));
-
-        let secretbox = SecretBox::new(start(secret));
-        let boxed = secretbox.encrypt(NONCE, message);
-        watch!(secretbox.clone());
-        watch!(secretbox.encrypt(NONCE, message));
-        watch_ok!(secretbox.decrypt(NONCE, &boxed));
-        let prefixed = [NONCE, &boxed[..]].concat();
-        watch_ok!(secretbox.encrypt_nonce_prefixed_with(|_| Ok::<_, ()>(()), message));
-        watch_ok!(secretbox.decrypt_nonce_prefixed(&prefixed));
-
-        let (ours, once) = (StaticSecret::from_bytes(start(secret)), ephemeral(secret));
-        watch_ok!(SalsaBox::new(&PEER, &ours));
-        watch_ok!(sealed::seal_with(*once, &PEER, message));
-        let sealed = sealed::seal_with(*ephemeral(secret), &ours.public_key(), message).unwrap();
-        watch_ok!(sealed::open(&ours, &sealed));
-    })
-    .thin(),
     #[cfg(feature = "keys")]
     operation("writing a secret key out", |secret| {
         let [ed25519, x25519] = secret_keys(secret);
@@ -458,19 +388,6 @@ pub const OPERATIONS: &[Operation] = &[
         let (head, tail) = message(secret).split_at(70);
         watch!(Signer::<Signature>::sign(&key, message(secret)));
         watch!(MultipartSigner::<Signature>::multipart_sign(&key, &[head, tail]));
-    })
-    .thin(),
-    #[cfg(feature = "aead_0_6")]
-    operation("the aead traits", |secret| {
-        use aead::{AeadInOut, KeyInit};
-
-        watch!(<SecretBox as KeyInit>::new(start::<32>(secret).into()));
-        watch_ok!(SecretBox::new_from_slice(&secret[..32]));
-        let (cipher, nonce) = (SecretBox::new(start(secret)), NONCE.into());
-        let (mut buffer, mut tag) = (*start::<300>(secret), Default::default());
-        let buffer = &mut buffer[..];
-        watch!(tag = cipher.encrypt_inout_detached(nonce, b"", buffer.into()).unwrap());
-        watch_ok!(cipher.decrypt_inout_detached(nonce, b"", buffer.into(), &tag));
     })
     .thin(),
     #[cfg(feature = "group_0_14")]

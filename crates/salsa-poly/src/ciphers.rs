@@ -5,17 +5,18 @@ use core::fmt;
 use saltflat_base::internal::{WRAPPER_STACK, scrubbed, secret_clone, wipe};
 use zeroize::ZeroizeOnDrop;
 
-use super::rounds::Salsa;
 use crate::{
+    chacha20::ChaCha,
     error::Error,
-    keystream::{Block, Keystream, xor},
+    keystream::{Block, Keystream, Rounds, xor},
     plan,
+    salsa20::Salsa,
 };
 
 /// A key stream, and a place in it.
 #[derive(Clone)]
-struct Cursor {
-    keystream: Keystream<Salsa>,
+struct Cursor<R> {
+    keystream: Keystream<R>,
     /// From 0 to 2^64.
     position: u128,
     /// The block that `position` is inside of, if `cached`.
@@ -23,13 +24,13 @@ struct Cursor {
     cached: bool,
 }
 
-impl Cursor {
-    fn new(keystream: Keystream<Salsa>) -> Self {
+impl<R: Rounds> Cursor<R> {
+    fn new(keystream: Keystream<R>) -> Self {
         Self { keystream, position: 0, block: [0; 64], cached: false }
     }
 
     fn apply(&mut self, data: &mut [u8]) -> Result<(), Error> {
-        if self.position + data.len() as u128 > 1 << 64 {
+        if self.position + data.len() as u128 > R::BYTES {
             return Err(Error::EndOfStream);
         }
         let to_boundary = (self.position.wrapping_neg() % 64) as usize;
@@ -57,20 +58,20 @@ impl Cursor {
 }
 
 /// XORs the stream into `blocks`, from the start of the block that `position` is in.
-fn xor_blocks(stream: &Keystream<Salsa>, position: u128, blocks: &mut [u8]) {
+fn xor_blocks<R: Rounds>(stream: &Keystream<R>, position: u128, blocks: &mut [u8]) {
     if !blocks.is_empty() {
         plan::cleared(blocks.len(), |_| plan::xor(stream, (position / 64) as u64, blocks));
     }
 }
 
-impl Drop for Cursor {
+impl<R> Drop for Cursor<R> {
     fn drop(&mut self) {
         wipe(&mut self.block);
     }
 }
 
 macro_rules! cipher {
-    ($(#[$doc:meta])+ $Cipher:ident, $nonce:literal, |$key:ident, $n:ident| $keystream:expr) => {
+    ($(#[$doc:meta])+ $Cipher:ident($Rounds:ty), $end:literal, $nonce:literal, |$key:ident, $n:ident| $keystream:expr) => {
         $(#[$doc])+
         ///
         /// ```
@@ -87,9 +88,9 @@ macro_rules! cipher {
         /// # Ok::<(), saltflat_salsa_poly::Error>(())
         /// ```
         ///
-        /// It detects no tampering, and a nonce must never repeat under one key: prefer a
-        /// [`SecretBox`](crate::SecretBox). It wipes itself when dropped.
-        pub struct $Cipher(Cursor);
+        /// It detects no tampering, and a nonce must never repeat under one key: prefer
+        /// [`XChaCha20Poly1305`](crate::XChaCha20Poly1305). It wipes itself when dropped.
+        pub struct $Cipher(Cursor<$Rounds>);
 
         secret_clone!($Cipher { 0 });
 
@@ -108,7 +109,7 @@ macro_rules! cipher {
             ///
             /// # Errors
             ///
-            /// [`Error::EndOfStream`] if that would pass byte 2^64. Nothing is changed.
+            #[doc = concat!("[`Error::EndOfStream`] if that would pass byte ", $end, ". Nothing is changed.")]
             pub fn apply_keystream(&mut self, buffer: &mut [u8]) -> Result<(), Error> {
                 self.0.apply(buffer)
             }
@@ -127,20 +128,31 @@ macro_rules! cipher {
 cipher! {
     /// The Salsa20 stream cipher. Its nonce is too short to choose at random.
     #[doc(alias = "crypto_stream_salsa20")]
-    Salsa20, 8, |key, nonce| Salsa(20).stream(key, nonce)
+    Salsa20(Salsa), "2^64", 8, |key, nonce| Salsa(20).stream(key, nonce)
 }
 cipher! {
     /// Salsa20 reduced to 12 rounds.
     #[doc(alias = "crypto_stream_salsa2012")]
-    Salsa12, 8, |key, nonce| Salsa(12).stream(key, nonce)
+    Salsa12(Salsa), "2^64", 8, |key, nonce| Salsa(12).stream(key, nonce)
 }
 cipher! {
     /// Salsa20 reduced to 8 rounds, which leaves almost no margin of safety.
     #[doc(alias = "crypto_stream_salsa208")]
-    Salsa8, 8, |key, nonce| Salsa(8).stream(key, nonce)
+    Salsa8(Salsa), "2^64", 8, |key, nonce| Salsa(8).stream(key, nonce)
 }
 cipher! {
     /// Salsa20 with a nonce long enough to choose at random.
     #[doc(alias = "crypto_stream", alias = "crypto_stream_xsalsa20")]
-    XSalsa20, 24, |key, nonce| Salsa::extended_stream(key, nonce)
+    XSalsa20(Salsa), "2^64", 24, |key, nonce| Salsa::extended_stream(key, nonce)
+}
+cipher! {
+    /// The ChaCha20 stream cipher of RFC 8439. Its nonce is too short to choose at random. To start
+    /// at block n, seek to byte 64·n.
+    #[doc(alias = "crypto_stream_chacha20_ietf")]
+    ChaCha20(ChaCha), "2^38", 12, |key, nonce| ChaCha::stream(key, nonce)
+}
+cipher! {
+    /// ChaCha20 with a nonce long enough to choose at random.
+    #[doc(alias = "crypto_stream_xchacha20")]
+    XChaCha20(ChaCha), "2^38", 24, |key, nonce| ChaCha::extended_stream(key, nonce)
 }

@@ -1,4 +1,7 @@
-//! A rustls provider whose X25519 and Ed25519 are saltflat's, against stock rustls in both roles.
+//! A rustls provider whose X25519, Ed25519 and cipher are saltflat's, against stock rustls in both
+//! roles.
+
+mod records;
 
 use std::io::{Read, Write};
 use std::sync::Arc;
@@ -23,9 +26,10 @@ fn stock() -> CryptoProvider {
     ring::default_provider()
 }
 
-/// Ciphers and hashes stay the stock provider's.
+/// Hashes stay the stock provider's.
 fn provider() -> CryptoProvider {
     CryptoProvider {
+        cipher_suites: vec![records::suite()],
         kx_groups: vec![&Saltflat],
         signature_verification_algorithms: WebPkiSupportedAlgorithms {
             all: &[&Saltflat],
@@ -158,6 +162,7 @@ fn handshake(server: CryptoProvider, client: CryptoProvider, impostor: bool) -> 
             assert_eq!(&reply, b"PING");
             let group = tls.conn.negotiated_key_exchange_group().map(|group| group.name());
             assert_eq!(group, Some(NamedGroup::X25519));
+            assert_eq!(tls.conn.negotiated_cipher_suite(), Some(records::suite()));
             Ok(())
         },
     )

@@ -1,0 +1,181 @@
+//! Streams that are whole, and every way for one not to be.
+#![cfg(feature = "std")]
+
+use std::io::{self, ErrorKind, Read, Write};
+
+use saltflat_salsa_poly::{
+    Error,
+    secretstream::{Decryptor, Encryptor, OVERHEAD, Reader, Tag, Writer},
+};
+use testkit::Seeded;
+
+const KEY: &[u8; 32] = &[7; 32];
+
+fn fill(header: &mut [u8]) -> io::Result<()> {
+    header.fill(9);
+    Ok(())
+}
+
+fn ends() -> (Encryptor, Decryptor) {
+    let (encryptor, header) = Encryptor::new_with(fill, KEY).unwrap();
+    (encryptor, Decryptor::new(KEY, &header))
+}
+
+fn written(size: usize, message: &[u8]) -> Vec<u8> {
+    let mut writer = Writer::new_with(fill, KEY, size, Vec::new()).unwrap();
+    writer.write_all(message).unwrap();
+    writer.finish().unwrap()
+}
+
+/// What comes out, and the error that ends it, which must then stay.
+fn read(size: usize, file: &[u8]) -> (Vec<u8>, Option<Error>) {
+    let (mut reader, mut out) = (Reader::new(KEY, size, file).unwrap(), Vec::new());
+    let cause = |error: io::Error| {
+        assert_eq!(error.kind(), ErrorKind::InvalidData);
+        error.downcast::<Error>().unwrap()
+    };
+    let error = reader.read_to_end(&mut out).err().map(cause);
+    assert_eq!(reader.read(&mut [0]).map_err(cause), error.map_or(Ok(0), Err));
+    (out, error)
+}
+
+#[test]
+fn a_refused_chunk_changes_nothing() {
+    let (mut sender, mut receiver) = ends();
+    let tags = [Tag::Message, Tag::Push, Tag::Rekey, Tag::Final];
+    let chunks = tags.map(|tag| sender.push(b"data", &[tag as u8; 600], tag).unwrap());
+    for (next, tag) in tags.into_iter().enumerate() {
+        assert_eq!(receiver.finish(), Err(Error::Truncated));
+        let right = &chunks[next];
+        let flipped = [0, 1, 600, 616].map(|at| [&right[..at], &[!right[at]], &right[at + 1..]].concat());
+        let short = [0, 1, 16, 17, 616].map(|length| right[..length].to_vec());
+        for wrong in chunks.iter().filter(|&chunk| chunk != right).chain(&flipped).chain(&short) {
+            let mut buffer = wrong.clone();
+            assert_eq!(receiver.pull(b"data", wrong), Err(Error::Decryption));
+            assert_eq!(receiver.pull_in_place(b"data", &mut buffer), Err(Error::Decryption));
+            assert_eq!(buffer, *wrong);
+        }
+        assert_eq!(receiver.pull(b"date", right), Err(Error::Decryption));
+        assert_eq!(receiver.pull(b"data", right), Ok((vec![tag as u8; 600], tag)));
+    }
+    assert_eq!(receiver.finish(), Ok(()));
+    assert_eq!(receiver.pull(b"data", &chunks[3]), Err(Error::AfterFinal));
+    assert_eq!(sender.push(b"", b"", Tag::Message), Err(Error::AfterFinal));
+}
+
+#[test]
+fn rekeying_takes_both_sides() {
+    let (mut sender, mut receiver) = ends();
+    sender.rekey();
+    assert_eq!(sender.push_in_place(b"", &mut [0; 16], Tag::Message), Err(Error::NoRoom));
+    let mut chunk = [5; 1 + OVERHEAD];
+    sender.push_in_place(b"", &mut chunk, Tag::Message).unwrap();
+    assert_eq!(receiver.pull(b"", &chunk), Err(Error::Decryption));
+    receiver.rekey();
+    assert_eq!(receiver.pull(b"", &chunk), Ok((vec![5], Tag::Message)));
+}
+
+#[test]
+fn files_of_any_length_come_back_and_end_in_a_short_chunk() {
+    for (size, length) in [1, 5, 700].into_iter().flat_map(|n| [0, 1, n, 3 * n, 3 * n + 2].map(|m| (n, m))) {
+        let message = Seeded(1).bytes(length);
+        let file = written(size, &message);
+        assert_eq!(file.len(), 24 + length + OVERHEAD * (length / size + 1));
+        assert_eq!(read(size, &file), (message, None));
+    }
+}
+
+#[test]
+fn a_damaged_file_gives_only_its_authentic_start_and_an_error() {
+    let message = Seeded(1).bytes(25);
+    let (file, full) = (written(10, &message), 10 + OVERHEAD);
+    for at in 0..file.len() {
+        let start = message[..at.saturating_sub(24) / full * 10].to_vec();
+        let between_chunks = at < 24 || (at - 24) % full == 0;
+        let cause = if between_chunks { Error::Truncated } else { Error::Decryption };
+        assert_eq!(read(10, &file[..at]), (start.clone(), Some(cause)));
+        let flipped = [&file[..at], &[!file[at]], &file[at + 1..]].concat();
+        assert_eq!(read(10, &flipped), (start, Some(Error::Decryption)));
+    }
+    let (header, first, second) = (&file[..24], &file[24..][..full], &file[24 + full..][..full]);
+    assert_eq!(read(10, &[header, second, first].concat()), (vec![], Some(Error::Decryption)));
+    assert_eq!(read(10, &[header, first, first].concat()).1, Some(Error::Decryption));
+    assert_eq!(read(10, &[&file[..], b"\n"].concat()).1, Some(Error::Decryption));
+    assert_eq!(read(11, &file), (vec![], Some(Error::Decryption)));
+}
+
+#[test]
+fn other_writers_may_end_on_a_full_chunk() {
+    let file = |tag| [&[9; 24][..], &ends().0.push(b"", b"abc", tag).unwrap()].concat();
+    assert_eq!(read(3, &file(Tag::Final)), (b"abc".into(), None));
+    assert_eq!(read(3, &[file(Tag::Final), vec![0]].concat()).1, Some(Error::AfterFinal));
+    assert_eq!(read(4, &file(Tag::Message)).1, Some(Error::Truncated));
+}
+
+#[test]
+fn a_dropped_writer_leaves_no_whole_stream() {
+    let mut file = Vec::new();
+    let mut writer = Writer::new_with(fill, KEY, 4, &mut file).unwrap();
+    writer.write_all(b"abcdef").and_then(|()| writer.flush()).unwrap();
+    drop(writer);
+    assert_eq!(read(4, &file), (b"abcd".into(), Some(Error::Truncated)));
+}
+
+#[test]
+fn chunk_sizes_have_limits() {
+    for size in [0, (1 << 28) + 1, usize::MAX] {
+        let errors =
+            [Reader::new(KEY, size, io::empty()).err(), Writer::new_with(fill, KEY, size, io::sink()).err()];
+        assert_eq!(errors.map(|error| error.unwrap().kind()), [ErrorKind::InvalidInput; 2]);
+    }
+}
+
+/// Takes a few bytes at a time, and often none, as a socket may.
+struct Reluctant<T>(T, Seeded);
+
+impl<T> Reluctant<T> {
+    fn allowance(&mut self, most: usize) -> io::Result<usize> {
+        match self.1.below(8) {
+            0 => Err(ErrorKind::WouldBlock.into()),
+            1 => Err(ErrorKind::Interrupted.into()),
+            count => Ok(count.min(most)),
+        }
+    }
+}
+
+impl Write for Reluctant<Vec<u8>> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // `finish` cannot be tried again, and only it writes this much.
+        let count = if self.0.len() >= 24 + 20 * 27 { bytes.len() } else { self.allowance(bytes.len())? };
+        self.0.write(&bytes[..count])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Read for Reluctant<&[u8]> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let count = self.allowance(out.len())?;
+        self.0.read(&mut out[..count])
+    }
+}
+
+#[test]
+fn nothing_is_lost_when_the_other_end_stalls() {
+    let message = Seeded(1).bytes(205);
+    let mut writer = Writer::new_with(fill, KEY, 10, Reluctant(Vec::new(), Seeded(2))).unwrap();
+    let mut rest = &message[..];
+    while !rest.is_empty() {
+        rest = &rest[writer.write(rest).unwrap_or(0)..];
+    }
+    let file = writer.finish().unwrap().0;
+    assert_eq!(file, written(10, &message));
+
+    let (mut reader, mut out) = (Reader::new(KEY, 10, Reluctant(&file[..], Seeded(3))).unwrap(), vec![]);
+    while let Err(error) = reader.read_to_end(&mut out) {
+        assert_eq!(error.kind(), ErrorKind::WouldBlock);
+    }
+    assert_eq!(out, message);
+}
