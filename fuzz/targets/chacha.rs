@@ -47,7 +47,18 @@ fn seal(key: &Key, nonce: &[u8; 24], message: &Message<'_>) {
     let (mut theirs, mut size) = (vec![0u8; bytes.len() + 16], 0u64);
     let (to, from, length) = (theirs.as_mut_ptr(), bytes.as_ptr(), bytes.len() as u64);
     let name = "crypto_aead_xchacha20poly1305_ietf_encrypt";
-    sodium!(name, to, &mut size, from, length, data.as_ptr(), data.len() as u64, null::<u8>(), nonce, key);
+    sodium!(
+        name,
+        to,
+        &mut size,
+        from,
+        length,
+        data.as_ptr(),
+        data.len() as u64,
+        null::<u8>(),
+        nonce,
+        key
+    );
     assert_eq!(cipher.encrypt(nonce, data, &bytes), theirs);
     assert_eq!(cipher.decrypt(nonce, data, &theirs).unwrap(), bytes);
     assert!(cipher.decrypt(nonce, data, &message.forged(&theirs)).is_err());
@@ -77,8 +88,10 @@ fn stream(key: &Key, chunks: &[(u8, bool, Message<'_>)]) {
 }
 
 fn exchange(seed: &Key, peer: &Key) {
-    let ((secret, public), mut receive, mut transmit) = (kx::key_pair_from_seed(seed), [0; 32], [0; 32]);
-    let (name, ours) = ("crypto_kx_client_session_keys", kx::client_session_keys(&(*peer).into(), &secret));
+    let ((secret, public), mut receive, mut transmit) =
+        (kx::key_pair_from_seed(seed), [0; 32], [0; 32]);
+    let (name, ours) =
+        ("crypto_kx_client_session_keys", kx::client_session_keys(&(*peer).into(), &secret));
     let status: i32 = sodium!(@call name, &mut receive, &mut transmit, public.as_bytes(), secret.as_bytes(), peer);
     let ours = ours.ok().map(|keys| (*keys.receive(), *keys.transmit()));
     assert_eq!(ours, (status == 0).then_some((receive, transmit)));

@@ -11,7 +11,8 @@ const BACKENDS: [&str; 3] = ["u32", "u64", "avx2"];
 pub const OTHER_TUNING: &str = "--cfg saltflat_test_other_tuning";
 
 /// Adds the tests that are ignored for want of libsodium, and not those that are for their length.
-const WITH_LIBSODIUM: &str = "--tests -- --include-ignored --skip a_gibibyte --skip a_million_times";
+const WITH_LIBSODIUM: &str =
+    "--tests -- --include-ignored --skip a_gibibyte --skip a_million_times";
 
 pub const JOB: Job = Job {
     name: "backends",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::shell::{Cmd, WITH_LANES, cargo, cargo_in, command, command_in, root, target_dir};
-use crate::{Job, Result, Run, install, published};
+use crate::{Job, Result, Run, install, published, release};
 
 pub const JOB: Job = Job {
     name: "wasm",
@@ -16,6 +16,8 @@ const BROWSER: &str = "wasm32-unknown-unknown";
 /// Has a test harness and files, which the browser's target lacks.
 const WASI: &str = "wasm32-wasip1";
 const SIMD: &str = "-Ctarget-feature=+simd128";
+/// JavaScript wipes the stack, and resets it after a call that was cut short.
+const EXPORT_STACK: &str = "-Clink-args=--export=__stack_pointer --export=__heap_base";
 const KERNELS: &str = "--package saltflat-field25519 --package saltflat-salsa-poly";
 
 fn run(args: &[String]) -> Result {
@@ -34,7 +36,12 @@ fn run(args: &[String]) -> Result {
         ["bench"] => {
             install_browser()?;
             build()?;
-            Ok(tool("node scripts/bench.js").run()?)
+            let release = release::checkout()?;
+            // Only its last step, the tarball, minds that a checkout has no version.
+            let build = cargo_in(&release, "xtask wasm build").env_remove("CARGO_TARGET_DIR");
+            build.ignore_status().run()?;
+            let package = release.join("crates/wasm/target/package");
+            Ok(tool("node scripts/bench.js").arg(package).run()?)
         }
         _ => Err("expected no argument, or one of build, demo and bench".into()),
     }
@@ -62,12 +69,8 @@ fn package_cargo(args: &str, build: &str, flags: &[&str]) -> Cmd {
     flagged(cargo_in(folder(), args), build, flags)
 }
 
-/// Writes a module and its glue to `crates/wasm/target/NAME`.
-fn bindgen(build: &str, module: &str, name: &str) -> Result {
-    let module = target_dir().join("wasm").join(build).join(BROWSER).join(module);
-    let bindgen = package_cargo("run --quiet --package bindgen --", "debug", &[]);
-    bindgen.arg(module).arg(folder().join("target").join(name)).run()?;
-    Ok(())
+fn built(build: &str, module: &str) -> PathBuf {
+    target_dir().join("wasm").join(build).join(BROWSER).join(module)
 }
 
 fn install_browser() -> Result {
@@ -102,12 +105,15 @@ fn build() -> Result<PathBuf> {
         .map(|path| format!("--remap-path-prefix={}=", path.display()))
         .collect();
 
+    fs::create_dir_all(folder().join("target"))?;
     // Vectors made from scalar limbs cost more in moves between registers than they save.
     let simd = [SIMD, "-Cno-vectorize-slp"];
     for (name, flags) in [("saltflat", &simd[..]), ("saltflat-nosimd", &[])] {
-        let flags: Vec<_> = hidden.iter().map(String::as_str).chain(flags.to_vec()).collect();
+        let flags = [flags, &[EXPORT_STACK]].concat();
+        let flags: Vec<_> = hidden.iter().map(String::as_str).chain(flags).collect();
         package_cargo(&format!("build --release --target {BROWSER}"), name, &flags).run()?;
-        bindgen(name, "release/saltflat_wasm.wasm", name)?;
+        let module = built(name, "release/saltflat_wasm.wasm");
+        fs::copy(module, folder().join(format!("target/{name}.wasm")))?;
     }
     tool("node scripts/pack.js").run()?;
 
@@ -160,7 +166,11 @@ fn test_kernels() -> Result {
 fn test_package(tarball: &Path) -> Result {
     install_browser()?;
     package_cargo(&format!("build --package dependent --target {BROWSER}"), "debug", &[]).run()?;
-    bindgen("debug", "debug/dependent.wasm", "dependent")?;
+    let bindgen = package_cargo("run --quiet --package bindgen --", "debug", &[]);
+    bindgen
+        .arg(built("debug", "debug/dependent.wasm"))
+        .arg(folder().join("target/dependent"))
+        .run()?;
     let files =
         ["misuse", "memory", "browser", "package"].map(|name| format!("tests/{name}.test.js"));
     tool("node --test --test-reporter=spec").args(files).env("SALTFLAT_TARBALL", tarball).run()?;

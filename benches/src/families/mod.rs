@@ -7,6 +7,8 @@
 mod batch;
 #[cfg(feature = "edwards-peers")]
 mod beside_dalek;
+#[cfg(all(feature = "chacha-peers", not(feature = "on-release")))]
+mod chacha;
 #[cfg(feature = "ecdsa-peers")]
 mod ecdsa;
 #[cfg(feature = "curve25519-peers")]
@@ -48,6 +50,8 @@ pub const FAMILIES: &[Family] = &[
     ristretto::FAMILY,
     #[cfg(feature = "nacl-peers")]
     nacl::FAMILY,
+    #[cfg(all(feature = "chacha-peers", not(feature = "on-release")))]
+    chacha::FAMILY,
     #[cfg(feature = "ecdsa-peers")]
     ecdsa::FAMILY,
     #[cfg(target_feature = "avx512ifma")]

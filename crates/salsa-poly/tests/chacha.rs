@@ -132,3 +132,23 @@ fn session_keys_agree_and_refuse_low_order() {
         assert_eq!(keys(&[0; 32].into(), &client).unwrap_err(), Error::LowOrder);
     }
 }
+
+#[test]
+#[cfg(all(feature = "aead_0_6", feature = "alloc"))]
+fn the_aead_traits_use_libsodium_s_layout() {
+    use aead::{Aead, KeyInit, Payload};
+
+    macro_rules! check {
+        ($Aead:ty, $nonce:expr) => {
+            let (cipher, nonce) = (<$Aead as KeyInit>::new(&[1; 32].into()), $nonce.into());
+            let boxed =
+                Aead::encrypt(&cipher, &nonce, Payload { msg: b"hello", aad: b"x" }).unwrap();
+            assert_eq!(boxed, cipher.encrypt(&$nonce, b"x", b"hello"));
+            let open = |aad| Aead::decrypt(&cipher, &nonce, Payload { msg: &boxed, aad });
+            assert_eq!(open(b"x").unwrap(), b"hello");
+            assert!(open(b"y").is_err());
+        };
+    }
+    check!(ChaCha20Poly1305, [2; 12]);
+    check!(XChaCha20Poly1305, [2; 24]);
+}

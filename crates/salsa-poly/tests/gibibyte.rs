@@ -32,8 +32,8 @@ fn through_libsodium(mut input: impl Read, mut output: impl Write) -> io::Result
     output.write_all(&header)?;
     loop {
         let mut chunk = Vec::with_capacity(CHUNK + OVERHEAD);
-        let at_end =
-            input.by_ref().take((CHUNK + OVERHEAD) as u64).read_to_end(&mut chunk)? < CHUNK + OVERHEAD;
+        let at_end = input.by_ref().take((CHUNK + OVERHEAD) as u64).read_to_end(&mut chunk)?
+            < CHUNK + OVERHEAD;
         let (message, tag) = pull.pull(b"", &chunk);
         assert_eq!(tag, if at_end { 3 } else { 0 });
         output.write_all(&push.push(b"", &message, tag))?;

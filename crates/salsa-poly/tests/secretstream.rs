@@ -47,7 +47,8 @@ fn a_refused_chunk_changes_nothing() {
     for (next, tag) in tags.into_iter().enumerate() {
         assert_eq!(receiver.finish(), Err(Error::Truncated));
         let right = &chunks[next];
-        let flipped = [0, 1, 600, 616].map(|at| [&right[..at], &[!right[at]], &right[at + 1..]].concat());
+        let flipped =
+            [0, 1, 600, 616].map(|at| [&right[..at], &[!right[at]], &right[at + 1..]].concat());
         let short = [0, 1, 16, 17, 616].map(|length| right[..length].to_vec());
         for wrong in chunks.iter().filter(|&chunk| chunk != right).chain(&flipped).chain(&short) {
             let mut buffer = wrong.clone();
@@ -77,7 +78,9 @@ fn rekeying_takes_both_sides() {
 
 #[test]
 fn files_of_any_length_come_back_and_end_in_a_short_chunk() {
-    for (size, length) in [1, 5, 700].into_iter().flat_map(|n| [0, 1, n, 3 * n, 3 * n + 2].map(|m| (n, m))) {
+    for (size, length) in
+        [1, 5, 700].into_iter().flat_map(|n| [0, 1, n, 3 * n, 3 * n + 2].map(|m| (n, m)))
+    {
         let message = Seeded(1).bytes(length);
         let file = written(size, &message);
         assert_eq!(file.len(), 24 + length + OVERHEAD * (length / size + 1));
@@ -124,8 +127,10 @@ fn a_dropped_writer_leaves_no_whole_stream() {
 #[test]
 fn chunk_sizes_have_limits() {
     for size in [0, (1 << 28) + 1, usize::MAX] {
-        let errors =
-            [Reader::new(KEY, size, io::empty()).err(), Writer::new_with(fill, KEY, size, io::sink()).err()];
+        let errors = [
+            Reader::new(KEY, size, io::empty()).err(),
+            Writer::new_with(fill, KEY, size, io::sink()).err(),
+        ];
         assert_eq!(errors.map(|error| error.unwrap().kind()), [ErrorKind::InvalidInput; 2]);
     }
 }
@@ -146,7 +151,8 @@ impl<T> Reluctant<T> {
 impl Write for Reluctant<Vec<u8>> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // `finish` cannot be tried again, and only it writes this much.
-        let count = if self.0.len() >= 24 + 20 * 27 { bytes.len() } else { self.allowance(bytes.len())? };
+        let count =
+            if self.0.len() >= 24 + 20 * 27 { bytes.len() } else { self.allowance(bytes.len())? };
         self.0.write(&bytes[..count])
     }
 
@@ -173,7 +179,8 @@ fn nothing_is_lost_when_the_other_end_stalls() {
     let file = writer.finish().unwrap().0;
     assert_eq!(file, written(10, &message));
 
-    let (mut reader, mut out) = (Reader::new(KEY, 10, Reluctant(&file[..], Seeded(3))).unwrap(), vec![]);
+    let (mut reader, mut out) =
+        (Reader::new(KEY, 10, Reluctant(&file[..], Seeded(3))).unwrap(), vec![]);
     while let Err(error) = reader.read_to_end(&mut out) {
         assert_eq!(error.kind(), ErrorKind::WouldBlock);
     }

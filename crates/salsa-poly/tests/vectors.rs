@@ -1,7 +1,10 @@
 //! The Salsa20, ChaCha20, Poly1305 and NaCl vector files.
 #![cfg(all(feature = "alloc", feature = "box"))]
 
-use saltflat_salsa_poly::{ChaCha20, ChaCha20Poly1305, XChaCha20, XChaCha20Poly1305, hchacha20, Poly1305, Salsa20, SalsaBox, SecretBox, XSalsa20, hsalsa20};
+use saltflat_salsa_poly::{
+    ChaCha20, ChaCha20Poly1305, Poly1305, Salsa20, SalsaBox, SecretBox, XChaCha20,
+    XChaCha20Poly1305, XSalsa20, hchacha20, hsalsa20,
+};
 use saltflat_x25519::StaticSecret;
 use sha2::{Digest, Sha256};
 use testkit::vectors::{Case, cases};
@@ -99,7 +102,8 @@ fn nacl_s_box() {
 macro_rules! check_chacha {
     ($Cipher:ident, $case:ident, $input:expr, $output:literal) => {
         for piece in [1, 37, 1000] {
-            let (mut cipher, mut bytes) = ($Cipher::new(&$case.array("key"), &$case.array("nonce")), $input);
+            let (mut cipher, mut bytes) =
+                ($Cipher::new(&$case.array("key"), &$case.array("nonce")), $input);
             cipher.seek(64 * $case.0["counter"].as_u64().unwrap_or(0));
             bytes.chunks_mut(piece).for_each(|piece| cipher.apply_keystream(piece).unwrap());
             assert_eq!(bytes[..], $case.bytes($output), "{:?}", $case);

@@ -8,7 +8,9 @@ use saltflat::{
     ed25519::{FirstPass, SigningKey},
     edwards::Scalar,
     nacl::{
- ChaCha20, ChaCha20Poly1305, Poly1305, Salsa20, SalsaBox, SecretBox, hchacha20, hsalsa20, kx, secretstream::Decryptor},
+        ChaCha20, ChaCha20Poly1305, Poly1305, Salsa20, SalsaBox, SecretBox, hchacha20, hsalsa20,
+        kx, secretstream::Decryptor,
+    },
     x25519::{EphemeralSecret, StaticSecret},
 };
 use sha2::{Digest, Sha512};

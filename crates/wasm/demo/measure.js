@@ -115,7 +115,7 @@ export async function measure({ calls, expected, ourItems = 1 }, rounds, slice) 
   });
   for (let round = 0; round < rounds; round++) {
     for (const { name, call, times } of timed) {
-      const items = name === "saltflat" ? ourItems : 1;
+      const items = ["saltflat", "release"].includes(name) ? ourItems : 1;
       const turn = Array.from({ length: Math.ceil(slice / items) }, (_, i) => round * slice + i);
       const outputs = [];
       const start = performance.now();

@@ -1,23 +1,32 @@
-// The glue would coerce anything to bytes, and an error halfway through it would strand the
-// arguments already copied. So everything is checked here first.
+// The module trusts its arguments, so everything is checked here first.
 
 import type { Rules, VerifyOptions } from "./types.js";
 
-/** The most bytes in a message or a batch. The module has 4 GiB, and may hold two copies. */
+/** The most bytes in a message or a batch. The module's addresses stay below 2 GiB. */
 export const MAX_BYTES = 2 ** 29;
 
 /** In the order of `RULES` in `src/ed25519.rs`. */
 const RULES: readonly Rules[] = ["standard", "rfc8032", "zip215", "simd0376", "libsodium", "ref10"];
 
-const TypedArray = Object.getPrototypeOf(Uint8Array);
+export const EMPTY = new Uint8Array();
 
-/** Unlike `instanceof`, the built-in getter knows arrays of any realm, and no imitations. */
+/** A built-in getter of the typed arrays, which no subclass or imitation can answer for. */
+function getter<Value>(name: string | symbol): (array: unknown) => Value {
+  const typedArray = Object.getPrototypeOf(Uint8Array.prototype);
+  const { get } = Object.getOwnPropertyDescriptor(typedArray, name) as { get(): Value };
+  return Function.prototype.call.bind(get);
+}
+
+export const lengthOf = getter<number>("length");
+const typeOf = getter<string | undefined>(Symbol.toStringTag);
+
+/** Unlike `instanceof`, this knows arrays of any realm. */
 function isBytes(value: unknown): value is Uint8Array {
-  return Reflect.get(TypedArray.prototype, Symbol.toStringTag, value) === "Uint8Array";
+  return typeOf(value) === "Uint8Array";
 }
 
 export function hasLength(value: unknown, length: number): value is Uint8Array {
-  return isBytes(value) && value.length === length;
+  return isBytes(value) && lengthOf(value) === length;
 }
 
 /** The error for an argument of the wrong type. It never shows the value, which may be secret. */
@@ -26,33 +35,64 @@ export function wrongType(name: string, wanted: string, value: unknown): TypeErr
   return new TypeError(`${name} must be ${wanted}, not ${type}`);
 }
 
-/** Bytes of any length up to the limit, plus `overhead` for a tag or a signature. */
-export function bytes(name: string, value: unknown, overhead = 0): Uint8Array {
+/** Checks bytes of any length up to the limit, plus `overhead` for a tag, and gives the length. */
+export function measure(name: string, value: unknown, overhead = 0): number {
   if (!isBytes(value)) throw wrongType(name, "a Uint8Array", value);
-  if (value.length > MAX_BYTES + overhead) {
-    throw new RangeError(`${name} has ${value.length} bytes, and the limit is 512 MiB`);
+  const length = lengthOf(value);
+  if (length > MAX_BYTES + overhead) {
+    throw new RangeError(`${name} has ${length} bytes, and the limit is 512 MiB`);
   }
-  if (value.length === 0) {
+  if (length === 0 && value !== EMPTY) {
     try {
-      new Uint8Array().set(value);
+      EMPTY.set(value);
     } catch {
       throw new TypeError(`${name} is detached: its buffer was transferred or shrunk`);
     }
   }
-  return value;
+  return length;
 }
 
-/** Bytes of one of the given lengths. */
-export function sized(name: string, value: unknown, ...lengths: number[]): Uint8Array {
+/** Checks bytes of this length, or of the other. */
+export function sized(name: string, value: unknown, length: number, other = length): void {
   if (!isBytes(value)) throw wrongType(name, "a Uint8Array", value);
-  if (!lengths.includes(value.length)) {
-    throw new RangeError(`${name} must have ${lengths.join(" or ")} bytes, not ${value.length}`);
+  const actual = lengthOf(value);
+  if (actual !== length && actual !== other) {
+    const wanted = other === length ? length : `${length} or ${other}`;
+    throw new RangeError(`${name} must have ${wanted} bytes, not ${actual}`);
   }
-  return value;
+}
+
+/** Checks that `out` can take a result of this length. */
+export function checkRoom(out: unknown, length: number): void {
+  if (!isBytes(out)) throw wrongType("out", "a Uint8Array", out);
+  if (lengthOf(out) < length) {
+    throw new RangeError(`out must have at least ${length} bytes, not ${lengthOf(out)}`);
+  }
+  if (lengthOf(out) === 0) measure("out", out);
+}
+
+/**
+ * A copy of a list, each item through `read`. Reading may run the caller's getters, so it must come
+ * before any length is checked.
+ */
+export function list<Item, Copy>(
+  name: string,
+  items: readonly Item[],
+  read: (item: Item, index: number) => Copy,
+): Copy[] {
+  if (!Array.isArray(items)) throw wrongType(name, "an array", items);
+  return Array.from(items, read);
+}
+
+/** Checks that `items[index]` is an object. */
+export function record<Item>(item: Item, index: number): Item {
+  if (typeof item === "object" && item !== null) return item;
+  throw wrongType(`items[${index}]`, "an object", item);
 }
 
 /** The module's number for the rules. An unknown option is refused: it may expect other verdicts. */
-export function rulesOf(options: VerifyOptions = {}): number {
+export function rulesOf(options: VerifyOptions | undefined): number {
+  if (options === undefined) return 0;
   if (typeof options !== "object" || options === null) {
     throw wrongType("options", "an object", options);
   }

@@ -1,8 +1,8 @@
 // NaCl's crypto_box: a secretbox between two X25519 key pairs. `publicKey` is the other side's and
 // `secretKey` is yours.
 
-import { sized } from "./arguments.js";
-import { fail, LOW_ORDER, lend, wasm } from "./instance.js";
+import { exchange } from "./exchange.js";
+import { lend } from "./instance.js";
 import * as secretbox from "./secretbox.js";
 import type { Bytes } from "./types.js";
 
@@ -15,8 +15,7 @@ export { keygen } from "./x25519.js";
  * @throws If `publicKey` has low order, as does every function here.
  */
 export function getSharedKey(publicKey: Uint8Array, secretKey: Uint8Array): Bytes {
-  const key = wasm().box_key(sized("publicKey", publicKey, 32), sized("secretKey", secretKey, 32));
-  return (key as Bytes) ?? fail(LOW_ORDER);
+  return exchange("box_key", secretKey, publicKey);
 }
 
 /** Encrypts under a random nonce, in PyNaCl's layout: nonce, tag, ciphertext. */
@@ -63,4 +62,30 @@ export function decrypt(
   secretKey: Uint8Array,
 ): Bytes {
   return lend(getSharedKey(publicKey, secretKey), (key) => secretbox.decrypt(boxed, nonce, key));
+}
+
+/** `encrypt` to the start of `out`, which may overlap the message. Gives the bytes written. */
+export function encryptInto(
+  out: Uint8Array,
+  message: Uint8Array,
+  nonce: Uint8Array,
+  publicKey: Uint8Array,
+  secretKey: Uint8Array,
+): number {
+  return lend(getSharedKey(publicKey, secretKey), (key) =>
+    secretbox.encryptInto(out, message, nonce, key),
+  );
+}
+
+/** `decrypt` to the start of `out`, which a failure leaves as it was. Gives the bytes written. */
+export function decryptInto(
+  out: Uint8Array,
+  boxed: Uint8Array,
+  nonce: Uint8Array,
+  publicKey: Uint8Array,
+  secretKey: Uint8Array,
+): number {
+  return lend(getSharedKey(publicKey, secretKey), (key) =>
+    secretbox.decryptInto(out, boxed, nonce, key),
+  );
 }

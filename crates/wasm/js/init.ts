@@ -1,4 +1,5 @@
-import { instantiate, isLoaded, wasm } from "./instance.js";
+import { instantiate, isLoaded, loaded } from "./instance.js";
+import { ownModule } from "./own-module.js";
 
 /** The bytes of a `.wasm` file, or a `WebAssembly.Module`, a type that only the DOM declares. */
 type Code = ArrayBuffer | ArrayBufferView | object;
@@ -9,11 +10,29 @@ const SIMD_PROBE = [
   0, 253, 222, 1, 11,
 ];
 
-/** Bundlers look for exactly this form, and copy the files that it names. */
-function ownFile(): URL {
-  return WebAssembly.validate(new Uint8Array(SIMD_PROBE))
-    ? new URL("./saltflat.wasm", import.meta.url)
-    : new URL("./saltflat-nosimd.wasm", import.meta.url);
+const ADVICE = "Serve the file saltflat/saltflat.wasm, and give init its URL or its bytes";
+
+function own(): URL | Uint8Array {
+  const simd = WebAssembly.validate(new Uint8Array(SIMD_PROBE));
+  try {
+    return ownModule(simd);
+  } catch (cause) {
+    throw new Error(`saltflat cannot tell where this bundle is. ${ADVICE}`, { cause });
+  }
+}
+
+function needWebAssembly(): void {
+  if (typeof WebAssembly !== "object") {
+    throw new Error(
+      "saltflat needs WebAssembly: turn off --jitless or the browser's lockdown mode",
+    );
+  }
+}
+
+/** Hosts refuse to compile with errors of several kinds. */
+function explain(cause: unknown): string {
+  const policy = /unsafe-eval|CSP|disallowed/.test(`${cause}`);
+  return `${cause}. ${policy ? "Allow 'wasm-unsafe-eval', or give init a compiled module" : ADVICE}`;
 }
 
 /** Reads a `file:` URL where the host can. An `import` of `node:fs` would stop browser bundlers. */
@@ -31,7 +50,7 @@ async function download(location: string | URL): Promise<WebAssembly.Module> {
     // Streaming would save little at this size, and fails on servers with the wrong MIME type.
     return await WebAssembly.compile(await response.arrayBuffer());
   } catch (cause) {
-    throw new Error(`saltflat cannot load ${location}: ${cause}`, { cause });
+    throw new Error(`saltflat cannot load ${location}: ${explain(cause)}`, { cause });
   }
 }
 
@@ -41,7 +60,9 @@ function compile(source: Code): WebAssembly.Module {
       ? source
       : new WebAssembly.Module(source as BufferSource);
   } catch (cause) {
-    throw new Error(`source is not a WebAssembly module or the bytes of one: ${cause}`, { cause });
+    throw new Error(`source is not a WebAssembly module or the bytes of one: ${explain(cause)}`, {
+      cause,
+    });
   }
 }
 
@@ -55,7 +76,8 @@ let pending: Promise<void> | undefined;
  */
 export async function init(source?: string | URL | Code): Promise<void> {
   if (isLoaded()) return;
-  const from = source ?? ownFile();
+  needWebAssembly();
+  const from = source ?? own();
   if (typeof from !== "string" && !(from instanceof URL)) return initSync(from);
   pending ??= download(from)
     .then(instantiate)
@@ -73,7 +95,9 @@ export async function init(source?: string | URL | Code): Promise<void> {
  */
 export function initSync(source?: Code): void {
   if (isLoaded()) return;
-  const code = source ?? readLocal(ownFile());
+  needWebAssembly();
+  const from = source ?? own();
+  const code = from instanceof URL ? readLocal(from) : from;
   if (code === undefined) {
     throw new Error("source is missing: give initSync the bytes of saltflat.wasm, or use init");
   }
@@ -82,5 +106,5 @@ export function initSync(source?: Code): void {
 
 /** Names the arithmetic in use: `simd128`, or `u32` on an engine without SIMD. */
 export function backend(): string {
-  return wasm().uses_simd() ? "simd128" : "u32";
+  return loaded().functions.uses_simd() ? "simd128" : "u32";
 }

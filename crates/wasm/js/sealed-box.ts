@@ -1,10 +1,14 @@
 // libsodium's crypto_box_seal: anyone can seal to an X25519 public key, and only its owner can open.
 
-import { bytes, sized } from "./arguments.js";
-import { fail, LOW_ORDER, lend, random, wasm } from "./instance.js";
+import { measure, sized } from "./arguments.js";
+import { CURVE_STACK, call, put, reserve, span, take, write } from "./call.js";
+import { fail, LOW_ORDER, lend, random } from "./instance.js";
 import type { Bytes } from "./types.js";
 
 export { keygen } from "./x25519.js";
+
+/** The one-time public key and the tag. */
+const HEADER = 48;
 
 /**
  * A box 48 bytes longer than the message, which says nothing about its sender.
@@ -12,15 +16,28 @@ export { keygen } from "./x25519.js";
  * @throws If `publicKey` has low order.
  */
 export function seal(message: Uint8Array, publicKey: Uint8Array): Bytes {
-  bytes("message", message);
-  sized("publicKey", publicKey, 32);
-  const sealed = lend(random(32), (secret) => wasm().seal(message, publicKey, secret));
-  return (sealed as Bytes) ?? fail(LOW_ORDER);
+  const sealed = lend(random(32), (secret) => {
+    const length = measure("message", message);
+    sized("publicKey", publicKey, 32);
+    return call(CURVE_STACK, (wasm) => {
+      const out = reserve(HEADER + length);
+      write(out + HEADER, message);
+      const done = wasm.seal(out, span(out + HEADER, length), put(publicKey), put(secret));
+      return done ? take(out, HEADER + length) : undefined;
+    });
+  });
+  return sealed ?? fail(LOW_ORDER);
 }
 
 /** @throws If the box is forged, damaged or for another key. */
 export function open(sealed: Uint8Array, secretKey: Uint8Array): Bytes {
-  bytes("sealed", sealed, 48);
-  const message = wasm().open_sealed(sealed, sized("secretKey", secretKey, 32));
-  return (message as Bytes) ?? fail("sealed: decryption failed");
+  const length = measure("sealed", sealed, HEADER) - HEADER;
+  sized("secretKey", secretKey, 32);
+  const message = call(CURVE_STACK, (wasm) => {
+    if (length < 0) return undefined;
+    const header = put(sealed);
+    const opened = wasm.open_sealed(header, span(header + HEADER, length), put(secretKey));
+    return opened ? take(header + HEADER, length) : undefined;
+  });
+  return message ?? fail("sealed: decryption failed");
 }

@@ -1,20 +1,11 @@
 // NaCl's crypto_secretbox: XSalsa20-Poly1305 under a 32-byte key.
 
-import { bytes, sized } from "./arguments.js";
-import { fail, random, wasm } from "./instance.js";
+import { EMPTY } from "./arguments.js";
+import * as cipher from "./cipher.js";
+import { random } from "./instance.js";
 import type { Bytes } from "./types.js";
 
-const FORGED = "boxed: decryption failed";
-
-function seal(message: Uint8Array, nonce: Uint8Array, key: Uint8Array, prefixed: boolean): Bytes {
-  bytes("message", message);
-  return wasm().encrypt(
-    message,
-    sized("nonce", nonce, 24),
-    sized("key", key, 32),
-    prefixed,
-  ) as Bytes;
-}
+const CIPHER: cipher.Cipher = { nonceLength: 24, nacl: true };
 
 /** A new random key. */
 export function keygen(): Bytes {
@@ -23,13 +14,12 @@ export function keygen(): Bytes {
 
 /** Encrypts under a random nonce, in PyNaCl's layout: nonce, tag, ciphertext. */
 export function encryptNoncePrefixed(message: Uint8Array, key: Uint8Array): Bytes {
-  return seal(message, random(24), key, true);
+  return cipher.encrypt(CIPHER, cipher.NEW, message, random(24), key, EMPTY, true);
 }
 
 /** @throws If the box is forged, damaged or for another key. */
 export function decryptNoncePrefixed(boxed: Uint8Array, key: Uint8Array): Bytes {
-  if (bytes("boxed", boxed, 40).length < 24) fail(FORGED);
-  return decrypt(boxed.subarray(24), boxed.subarray(0, 24), key);
+  return cipher.decrypt(CIPHER, cipher.NEW, boxed, EMPTY, key, EMPTY, true);
 }
 
 /**
@@ -38,12 +28,30 @@ export function decryptNoncePrefixed(boxed: Uint8Array, key: Uint8Array): Bytes 
  * @param nonce 24 bytes, never used twice with one key.
  */
 export function encrypt(message: Uint8Array, nonce: Uint8Array, key: Uint8Array): Bytes {
-  return seal(message, nonce, key, false);
+  return cipher.encrypt(CIPHER, cipher.NEW, message, nonce, key);
 }
 
 /** @throws If the box is forged, damaged, or for another key or nonce. */
 export function decrypt(boxed: Uint8Array, nonce: Uint8Array, key: Uint8Array): Bytes {
-  bytes("boxed", boxed, 16);
-  const message = wasm().decrypt(boxed, sized("nonce", nonce, 24), sized("key", key, 32));
-  return (message as Bytes) ?? fail(FORGED);
+  return cipher.decrypt(CIPHER, cipher.NEW, boxed, nonce, key);
+}
+
+/** `encrypt` to the start of `out`, which may overlap the message. Gives the bytes written. */
+export function encryptInto(
+  out: Uint8Array,
+  message: Uint8Array,
+  nonce: Uint8Array,
+  key: Uint8Array,
+): number {
+  return cipher.encrypt(CIPHER, out, message, nonce, key);
+}
+
+/** `decrypt` to the start of `out`, which a failure leaves as it was. Gives the bytes written. */
+export function decryptInto(
+  out: Uint8Array,
+  boxed: Uint8Array,
+  nonce: Uint8Array,
+  key: Uint8Array,
+): number {
+  return cipher.decrypt(CIPHER, out, boxed, nonce, key);
 }

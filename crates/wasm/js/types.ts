@@ -21,3 +21,21 @@ export interface BatchItem {
   message: Uint8Array;
   signature: Uint8Array;
 }
+
+/** One of many exchanges: your secret key and their public key. */
+export interface ExchangeItem {
+  secretKey: Uint8Array;
+  publicKey: Uint8Array;
+}
+
+/** One side's keys for a session, 32 bytes each. */
+export interface SessionKeys {
+  receive: Bytes;
+  transmit: Bytes;
+}
+
+/**
+ * What a chunk of a secretstream says about its place. `"push"` ends a group of messages, `"rekey"`
+ * makes both sides forget the key so far, and `"final"` ends the stream.
+ */
+export type ChunkTag = "message" | "push" | "rekey" | "final";

@@ -1,14 +1,13 @@
 //! Signatures, alone and in batches.
 
-use alloc::{boxed::Box, vec, vec::Vec};
+use alloc::vec::Vec;
 
 use saltflat::{
-    batch::{self, Item, Verifier},
-    ed25519::{self, Rules, Signature, VerifyingKey},
+    batch::{Item, Verifier},
+    ed25519::{PreparedKey, Rules, Signature, SigningKey, VerifyingKey},
 };
-use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::{array, wipe};
+use crate::memory::{Room, Span, Top};
 
 /// In the order of `RULES` in `js/arguments.ts`.
 const RULES: [Rules; 6] = [
@@ -20,85 +19,79 @@ const RULES: [Rules; 6] = [
     Rules::Ref10,
 ];
 
-/// Boxed, so that the glue's own stack frame never holds the secret.
-#[wasm_bindgen]
-pub struct SigningKey(Box<ed25519::SigningKey>);
+/// As in `js/ed25519.ts`.
+const PREPARED_BYTES: usize = 49 << 10;
 
-#[wasm_bindgen]
-impl SigningKey {
+/// One item of a batch.
+#[repr(C)]
+struct Record<'a> {
+    public_key: &'a [u8; 32],
+    signature: &'a [u8; 64],
+    message: &'a Span,
+    /// 1, until the batch finds otherwise.
+    valid: u32,
+}
+
+exports!(
     /// From a seed, or from a seed and a public key, which has to be its own.
-    pub fn from_bytes(secret_key: &[u8]) -> Option<Self> {
-        wipe::stack_after(|| {
-            let key = match secret_key.try_into() {
-                Ok(pair) => ed25519::SigningKey::from_keypair_bytes(pair).ok()?,
-                Err(_) => ed25519::SigningKey::from_bytes(array(secret_key)),
-            };
-            Some(Self(Box::new(key)))
+    fn signing_key(room: &mut Room<SigningKey>, secret_key: &Span) -> bool {
+        let Some((seed, public_key)) = secret_key.split_first_chunk() else { return false };
+        let key = SigningKey::from_bytes(seed);
+        let matches = public_key.is_empty() || public_key == key.verifying_key().as_bytes();
+        room.put(key);
+        matches
+    }
+
+    fn public_key(out: &mut [u8; 32], key: &SigningKey) {
+        *out = *key.verifying_key().as_bytes();
+    }
+
+    fn secret_key_to_x25519(out: &mut [u8; 32], key: &SigningKey) {
+        out.copy_from_slice(&key.to_x25519()[..]);
+    }
+
+    fn sign(out: &mut [u8; 64], key: &SigningKey, message: &Span) {
+        *out = *key.sign(message).as_bytes();
+    }
+
+    fn sign_many(
+        out: &mut Span<[u8; 64]>,
+        key: &SigningKey,
+        messages: &Span<&Span>,
+        top: Top,
+    ) -> usize {
+        top.lend(|| {
+            for (out, signature) in out.iter_mut().zip(key.sign_many(messages)) {
+                *out = *signature.as_bytes();
+            }
         })
     }
 
-    pub fn public_key(&self) -> Vec<u8> {
-        wipe::stack_after(|| self.0.verifying_key().as_bytes().to_vec())
+    fn prepared_key(room: &mut Room<PreparedKey, PREPARED_BYTES>, public_key: &[u8; 32]) -> bool {
+        VerifyingKey::from_bytes(public_key).map(|key| room.put(PreparedKey::new(&key))).is_ok()
     }
 
-    pub fn sign(&self, message: &[u8]) -> Vec<u8> {
-        wipe::stack_after(|| self.0.sign(message).as_bytes().to_vec())
+    fn verify_prepared(
+        key: &PreparedKey,
+        signature: &[u8; 64],
+        message: &Span,
+        rules: usize,
+    ) -> bool {
+        key.verify_with(RULES[rules], message, &Signature::from_bytes(signature)).is_ok()
     }
 
-    pub fn to_x25519(&self) -> Vec<u8> {
-        wipe::stack_after(|| self.0.to_x25519().to_vec())
-    }
-}
-
-#[wasm_bindgen]
-pub struct PreparedKey(Box<ed25519::PreparedKey>);
-
-#[wasm_bindgen]
-impl PreparedKey {
-    pub fn from_bytes(public_key: &[u8]) -> Option<Self> {
-        let key = VerifyingKey::from_bytes(array(public_key)).ok()?;
-        Some(Self(ed25519::PreparedKey::boxed(&key)))
+    /// Also serves one signature: a batch of one takes its two square roots side by side.
+    fn verify_batch(records: &mut Span<Record<'_>>, rules: usize, top: Top) -> usize {
+        top.lend(|| {
+            let items = records.iter().map(|it| Item::new(it.public_key, it.message, it.signature));
+            if let Err(error) = Verifier::new().rules(RULES[rules]).verify(&Vec::from_iter(items)) {
+                error.invalid().iter().for_each(|&index| records[index].valid = 0);
+            }
+        })
     }
 
-    pub fn verify(&self, message: &[u8], signature: &[u8], rules: usize) -> bool {
-        self.0.verify_with(RULES[rules], message, &Signature::from_bytes(array(signature))).is_ok()
+    fn public_key_to_x25519(out: &mut [u8; 32], public_key: &[u8; 32]) -> bool {
+        let converted = VerifyingKey::from_bytes(public_key).and_then(|key| key.to_x25519());
+        converted.map(|converted| *out = converted).is_ok()
     }
-}
-
-/// As a batch of one, which takes its two square roots side by side and needs no more code.
-#[wasm_bindgen]
-pub fn verify(message: &[u8], signature: &[u8], public_key: &[u8], rules: usize) -> bool {
-    check(&[Item::new(array(public_key), message, array(signature))], rules).is_ok()
-}
-
-#[inline(never)]
-fn check(items: &[Item<'_>], rules: usize) -> Result<(), batch::Error> {
-    Verifier::new().rules(RULES[rules]).verify(items)
-}
-
-/// One byte for each item, 1 if it is valid. In `records`, each is a public key, a signature and a
-/// message of the given length.
-#[wasm_bindgen]
-pub fn verify_batch(records: &[u8], message_lengths: &[usize], rules: usize) -> Vec<u8> {
-    let mut rest = records;
-    let mut take = |length| {
-        let taken;
-        (taken, rest) = rest.split_at(length);
-        taken
-    };
-    let item = |&length| {
-        let (public_key, signature) = (array(take(32)), array(take(64)));
-        Item::new(public_key, take(length), signature)
-    };
-    let items: Vec<_> = message_lengths.iter().map(item).collect();
-    let mut verdicts = vec![1; items.len()];
-    if let Err(error) = check(&items, rules) {
-        error.invalid().iter().for_each(|&index| verdicts[index] = 0);
-    }
-    verdicts
-}
-
-#[wasm_bindgen]
-pub fn public_key_to_x25519(public_key: &[u8]) -> Option<Vec<u8>> {
-    Some(VerifyingKey::from_bytes(array(public_key)).ok()?.to_x25519().ok()?.to_vec())
-}
+);

@@ -1,25 +1,72 @@
-//! Key exchange.
+//! Key exchange, and the keys and boxes that come from it. `false` is for a public key of low order.
 
-use alloc::vec::Vec;
+use saltflat::{
+    nacl::{hsalsa20, kx, sealed},
+    x25519::{self, EphemeralSecret, PublicKey, SharedSecret, StaticSecret},
+};
 
-use saltflat::x25519::{PublicKey, SharedSecret, StaticSecret};
-use wasm_bindgen::prelude::wasm_bindgen;
+use crate::memory::{Span, drawn};
 
-use crate::{array, wipe};
-
-/// `None` for a public key of low order.
 #[inline(never)]
-pub fn exchange(public_key: &[u8], secret_key: &[u8]) -> Option<SharedSecret> {
-    let secret = StaticSecret::from_bytes(array(secret_key));
-    secret.diffie_hellman(&PublicKey::from_bytes(array(public_key))).ok()
+fn exchange(secret_key: &[u8; 32], public_key: &[u8; 32]) -> Option<SharedSecret> {
+    StaticSecret::from_bytes(secret_key).diffie_hellman(&PublicKey::from_bytes(public_key)).ok()
 }
 
-#[wasm_bindgen]
-pub fn x25519_public_key(secret_key: &[u8]) -> Vec<u8> {
-    wipe::stack_after(|| StaticSecret::from_bytes(array(secret_key)).public_key().as_ref().to_vec())
-}
+exports!(
+    fn x25519_public_key(out: &mut [u8; 32], secret_key: &[u8; 32]) {
+        *out = *StaticSecret::from_bytes(secret_key).public_key().as_bytes();
+    }
 
-#[wasm_bindgen]
-pub fn x25519_shared_secret(public_key: &[u8], secret_key: &[u8]) -> Option<Vec<u8>> {
-    wipe::stack_after(|| Some(exchange(public_key, secret_key)?.as_bytes().to_vec()))
-}
+    fn shared_secret(out: &mut [u8; 32], secret_key: &[u8; 32], public_key: &[u8; 32]) -> bool {
+        exchange(secret_key, public_key).map(|shared| *out = *shared.as_bytes()).is_some()
+    }
+
+    /// Gives zeros for a public key of low order.
+    fn shared_secrets(
+        out: &mut Span<[u8; 32]>,
+        secret_keys: &Span<[u8; 32]>,
+        public_keys: &Span<[u8; 32]>,
+    ) -> bool {
+        x25519::x25519_many(secret_keys, public_keys, out).is_ok()
+    }
+
+    fn box_key(out: &mut [u8; 32], secret_key: &[u8; 32], public_key: &[u8; 32]) -> bool {
+        let shared = exchange(secret_key, public_key);
+        shared.map(|shared| *out = *hsalsa20(shared.as_bytes(), &[0; 16])).is_some()
+    }
+
+    fn seal(
+        header: &mut [u8; 48],
+        text: &mut Span,
+        public_key: &[u8; 32],
+        random: &[u8; 32],
+    ) -> bool {
+        let Ok(secret) = EphemeralSecret::generate_with(drawn(random));
+        let sealed =
+            sealed::seal_in_place_detached(secret, &PublicKey::from_bytes(public_key), text);
+        sealed.map(|sealed| *header = sealed).is_ok()
+    }
+
+    fn open_sealed(header: &[u8; 48], text: &mut Span, secret_key: &[u8; 32]) -> bool {
+        sealed::open_in_place_detached(&StaticSecret::from_bytes(secret_key), header, text).is_ok()
+    }
+
+    /// The secret key, then the public key.
+    fn kx_key_pair(out: &mut [[u8; 32]; 2], seed: &[u8; 32]) {
+        let (secret, public) = kx::key_pair_from_seed(seed);
+        *out = [*secret.as_bytes(), *public.as_bytes()];
+    }
+
+    /// The key for receiving, then the one for transmitting.
+    fn session_keys(
+        out: &mut [[u8; 32]; 2],
+        secret_key: &[u8; 32],
+        public_key: &[u8; 32],
+        as_server: bool,
+    ) -> bool {
+        let derive = if as_server { kx::server_session_keys } else { kx::client_session_keys };
+        let keys =
+            derive(&PublicKey::from_bytes(public_key), &StaticSecret::from_bytes(secret_key));
+        keys.map(|keys| *out = [*keys.receive(), *keys.transmit()]).is_ok()
+    }
+);

@@ -41,7 +41,7 @@ for (const backend of ["simd128", "u32"]) {
       assert.ok(size <= 64 * 1024, `${size} bytes`);
     });
 
-    for (const file of ["peers", "vectors"]) {
+    for (const file of ["peers", "chacha", "faults", "vectors"]) {
       const skip = file === "vectors" && !vectors && "SALTFLAT_VECTORS is unset";
       /** @type {string[]} */
       const checks = await page.evaluate(`import('./${file}.js').then(Object.keys)`);

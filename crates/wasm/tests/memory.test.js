@@ -1,24 +1,10 @@
 // What calls leave behind in the module's memory.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { mock, test } from "node:test";
-import { here } from "../scripts/server.js";
-import { apply, filled, fresh, validCalls } from "./support.js";
-
-/**
- * The package on one of its modules, and a view of that module's memory.
- * @param {string} file
- */
-async function load(file) {
-  const saltflat = await fresh();
-  const spy = mock.method(WebAssembly, "Instance");
-  saltflat.initSync(readFileSync(here(`target/package/${file}`)));
-  const instance = /** @type {WebAssembly.Instance} */ (spy.mock.calls[0].result);
-  spy.mock.restore();
-  const memory = /** @type {WebAssembly.Memory} */ (instance.exports.memory);
-  return { saltflat, view: () => Buffer.from(memory.buffer) };
-}
+import { test } from "node:test";
+import { runInNewContext } from "node:vm";
+import { underEveryDepth } from "./page/support.js";
+import { apply, filled, load, validCalls } from "./support.js";
 
 for (const file of ["saltflat.wasm", "saltflat-nosimd.wasm"]) {
   // Stronger than a search for the key's bytes: it also finds whatever was derived from them.
@@ -32,7 +18,7 @@ for (const file of ["saltflat.wasm", "saltflat-nosimd.wasm"]) {
           const [first, second] = variants.map((calls) => {
             const [, call, { ...args }] = calls[index];
             before.copy(view());
-            const input = args.boxed ?? args.sealed;
+            const input = args.boxed ?? args.sealed ?? args.chunk;
             if (damaged && input) {
               const forged = input.map((byte, i) => byte ^ Number(i === input.length - 1));
               assert.throws(() => apply(call, forged, ...Object.values(args).slice(1)), /failed/);
@@ -47,15 +33,61 @@ for (const file of ["saltflat.wasm", "saltflat-nosimd.wasm"]) {
     }
   });
 
-  test(`${file}: a key object's secret stays until free()`, async () => {
+  test(`${file}: a stack overflow inside a call leaves no secret, and the next call works`, async () => {
     const { saltflat, view } = await load(file);
-    const secretKey = Buffer.alloc(32, 0xa5);
+    const [secretKey, message] = [filled(32, 0xa5), filled(100, 3)];
     const key = new saltflat.ed25519.SigningKey(secretKey);
-    assert.ok(view().includes(secretKey));
+    const signature = key.sign(message);
+    const before = Buffer.from(view());
+    /** @type {Buffer[]} */
+    const left = [];
+    const live = view();
+    // Copying takes less stack than any call into the package.
+    const snapshots = Array.from({ length: 40 }, () => Buffer.alloc(live.length));
+    let failures = 0;
+    underEveryDepth(
+      () => key.sign(message),
+      () => {
+        const snapshot = snapshots[failures++ % snapshots.length];
+        snapshot.set(live);
+        left[left.length] = snapshot;
+      },
+    );
+    assert.ok(left.length > 0);
+    // A whole call may leave what depends on no secret. One that was cut short leaves nothing more.
+    for (const snapshot of new Set(left)) {
+      assert.ok(snapshot.every((byte, i) => byte === 0 || byte === before[i]));
+    }
+    assert.deepEqual(key.sign(message), signature);
     key.free();
-    assert.ok(!view().includes(secretKey));
   });
 }
+
+test("a call that a timeout stops is wiped by the next", async () => {
+  const { saltflat, view } = await load("saltflat.wasm");
+  const [secretKey, messages] = [filled(32, 0xa5), Array(4000).fill(filled(1000, 3))];
+  const signMany = () => saltflat.ed25519.signMany(messages, secretKey);
+  const expected = signMany()[0];
+  const stopped = () => runInNewContext("for (;;) signMany()", { signMany }, { timeout: 50 });
+  // The timeout can also fall between two calls.
+  for (let tries = 0; !view().includes(secretKey); tries++) {
+    assert.ok(tries < 20);
+    assert.throws(stopped, /timed out/);
+  }
+  assert.deepEqual(saltflat.ed25519.sign(messages[0], secretKey), expected);
+  assert.ok(!view().includes(secretKey));
+});
+
+test("a key object's secret is outside the module, until free() wipes it", async (t) => {
+  const { saltflat, view } = await load("saltflat.wasm");
+  const secretKey = Buffer.alloc(32, 0xa5);
+  const register = t.mock.method(FinalizationRegistry.prototype, "register");
+  const key = new saltflat.ed25519.SigningKey(secretKey);
+  const kept = Buffer.from(register.mock.calls[0].arguments[1].buffer);
+  assert.ok(kept.includes(secretKey) && !view().includes(secretKey));
+  key.free();
+  assert.ok(kept.every((byte) => byte === 0));
+});
 
 test("a million calls do not grow the memory", async () => {
   const { saltflat, view } = await load("saltflat.wasm");
@@ -84,5 +116,5 @@ test("ever longer messages take memory in proportion to the longest", async () =
   for (let length = 0; length <= longest.length; length += 1 << 16) {
     saltflat.secretbox.encrypt(longest.subarray(0, length), filled(24, 2), filled(32, 1));
   }
-  assert.ok(view().length < 10 * longest.length, `${view().length} bytes`);
+  assert.ok(view().length < 2 * longest.length, `${view().length} bytes`);
 });

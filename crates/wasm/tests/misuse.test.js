@@ -39,8 +39,11 @@ test("a bad argument is named, and the next call works", () => {
   const tooLong = new Uint8Array(2 ** 29 + 65);
   for (const [label, call, args] of calls) {
     for (const [name, good] of Object.entries(args)) {
-      const bad = [...notBytes(good.length), tooLong];
-      if (/key|nonce/i.test(name)) bad.push(good.subarray(1), filled(good.length + 1, 1));
+      const optional = (/** @type {unknown} */ value) =>
+        name === "associated" && value === undefined;
+      const bad = [...notBytes(good.length), tooLong].filter((value) => !optional(value));
+      if (/key|nonce|header|seed|input/i.test(name))
+        bad.push(good.subarray(1), filled(good.length + 1, 1));
       for (const value of bad) {
         const misuse = () => apply(call, ...Object.values({ ...args, [name]: value }));
         assert.throws(misuse, { message: new RegExp(`^${name} `) }, `${label}: ${name}`);
@@ -111,6 +114,24 @@ test("other misuse of verification throws", () => {
   assert.throws(() => apply(ed25519.verifyBatch, [{ ...good, message: "" }]), /items\[0\].message/);
   const large = { ...good, message: new Uint8Array(2 ** 28) };
   assert.throws(() => ed25519.verifyBatch([large, large]), /items has more than the limit/);
+});
+
+test("misuse of the calls on many, and of those that write into an array", () => {
+  const { signMany } = ed25519;
+  const { getSharedSecrets } = saltflat.x25519;
+  assert.throws(() => apply(signMany, message, secretKey), /messages must be an array/);
+  assert.throws(() => apply(signMany, [message, ""], secretKey), /messages\[1\] must be/);
+  const large = new Uint8Array(2 ** 28 + 1);
+  assert.throws(() => signMany([large, large], secretKey), /messages has more than the limit/);
+  assert.throws(() => apply(getSharedSecrets, [null]), /items\[0\] must be an object/);
+  assert.throws(() => apply(getSharedSecrets, [{ secretKey }]), /items\[0\].publicKey must be/);
+
+  const nonce = filled(24, 0);
+  const boxed = secretbox.encrypt(message, nonce, secretKey);
+  for (const out of [...notBytes(100), filled(message.length - 1, 0)]) {
+    assert.throws(() => apply(secretbox.encryptInto, out, message, nonce, secretKey), /: out /);
+    assert.throws(() => apply(secretbox.decryptInto, out, boxed, nonce, secretKey), /: out /);
+  }
 });
 
 test("keys and boxes that the module refuses", () => {

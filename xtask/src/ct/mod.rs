@@ -145,7 +145,9 @@ fn avx512(profile: Profile) -> Result {
     }
     install::program("objdump", "binutils")?;
     // Only the boxes and their parts have two tunings.
-    for (tuning, only) in [("", &[][..]), (OTHER_TUNING, &["Salsa20", "ChaCha20", "Poly1305", "secretbox"])] {
+    for (tuning, only) in
+        [("", &[][..]), (OTHER_TUNING, &["Salsa20", "ChaCha20", "Poly1305", "secretbox"])]
+    {
         let folder =
             build(profile, "avx512", "--bin stepped --features tables,stepped", |cargo| {
                 cargo.env("RUSTFLAGS", format!("-Ctarget-feature=+crt-static {tuning}"))

@@ -191,7 +191,11 @@ impl XChaCha20Poly1305 {
     /// # Errors
     ///
     /// [`Error::Decryption`].
-    pub fn decrypt_nonce_prefixed(&self, associated: &[u8], boxed: &[u8]) -> Result<Vec<u8>, Error> {
+    pub fn decrypt_nonce_prefixed(
+        &self,
+        associated: &[u8],
+        boxed: &[u8],
+    ) -> Result<Vec<u8>, Error> {
         let (nonce, boxed) = boxed.split_first_chunk().ok_or(Error::Decryption)?;
         self.decrypt(nonce, associated, boxed)
     }

@@ -31,9 +31,8 @@ fn rotate<const BITS: i32>(a: V) -> V {
     if BITS % 8 == 0 {
         // If the compiler saw the order, it would trade this shuffle for two or four others.
         // SAFETY: a reference is valid for reading, and any 32 bytes are a valid vector.
-        let order = unsafe {
-            read_volatile(const { &transmute::<[u8; 32], V>(byte_rotation(BITS)) })
-        };
+        let order =
+            unsafe { read_volatile(const { &transmute::<[u8; 32], V>(byte_rotation(BITS)) }) };
         return _mm256_shuffle_epi8(a, order);
     }
     let right = _mm256_srlv_epi32(a, _mm256_set1_epi32(32 - BITS));

@@ -24,7 +24,8 @@ impl Arx for Simd128 {
 fn rotate<const BITS: i32>(a: v128) -> v128 {
     if BITS % 8 == 0 {
         // SAFETY: both are 16 bytes, for which any bits are valid.
-        let order = unsafe { core::mem::transmute::<[u8; 16], v128>(const { byte_rotation(BITS) }) };
+        let order =
+            unsafe { core::mem::transmute::<[u8; 16], v128>(const { byte_rotation(BITS) }) };
         return u8x16_swizzle(a, order);
     }
     v128_or(u32x4_shl(a, BITS as u32), u32x4_shr(a, 32 - BITS as u32))

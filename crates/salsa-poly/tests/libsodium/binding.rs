@@ -63,14 +63,34 @@ impl Stream {
     pub fn push(&mut self, data: &[u8], message: &[u8], tag: u8) -> Vec<u8> {
         let (mut chunk, no_length) = (vec![0u8; message.len() + 17], ptr::null_mut::<u64>());
         let (to, from, length) = (chunk.as_mut_ptr(), message.as_ptr(), message.len() as u64);
-        sodium!(name!("push"), self, to, no_length, from, length, data.as_ptr(), data.len() as u64, tag);
+        sodium!(
+            name!("push"),
+            self,
+            to,
+            no_length,
+            from,
+            length,
+            data.as_ptr(),
+            data.len() as u64,
+            tag
+        );
         chunk
     }
 
     pub fn pull(&mut self, data: &[u8], chunk: &[u8]) -> (Vec<u8>, u8) {
         let (mut message, mut tag, mut size) = (vec![0u8; chunk.len() - 17], 0u8, 0u64);
         let (to, from, length) = (message.as_mut_ptr(), chunk.as_ptr(), chunk.len() as u64);
-        sodium!(name!("pull"), self, to, &mut size, &mut tag, from, length, data.as_ptr(), data.len() as u64);
+        sodium!(
+            name!("pull"),
+            self,
+            to,
+            &mut size,
+            &mut tag,
+            from,
+            length,
+            data.as_ptr(),
+            data.len() as u64
+        );
         (message, tag)
     }
 

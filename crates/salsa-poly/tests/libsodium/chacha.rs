@@ -32,12 +32,35 @@ macro_rules! aead_test {
 
                 let mut theirs = vec![0u8; message.len() + 16];
                 let (to, from) = (theirs.as_mut_ptr(), message.as_ptr());
-                sodium!(concat!($prefix, "_encrypt"), to, &mut size, from, length, data.as_ptr(), data_length, none, &nonce, &key);
+                sodium!(
+                    concat!($prefix, "_encrypt"),
+                    to,
+                    &mut size,
+                    from,
+                    length,
+                    data.as_ptr(),
+                    data_length,
+                    none,
+                    &nonce,
+                    &key
+                );
                 assert!(cipher.decrypt(&nonce, &data, &theirs).unwrap() == message);
 
-                let (ours, mut opened) = (cipher.encrypt(&nonce, &data, message), vec![0u8; message.len()]);
+                let (ours, mut opened) =
+                    (cipher.encrypt(&nonce, &data, message), vec![0u8; message.len()]);
                 let (to, from) = (opened.as_mut_ptr(), ours.as_ptr());
-                sodium!(concat!($prefix, "_decrypt"), to, &mut size, none, from, length + 16, data.as_ptr(), data_length, &nonce, &key);
+                sodium!(
+                    concat!($prefix, "_decrypt"),
+                    to,
+                    &mut size,
+                    none,
+                    from,
+                    length + 16,
+                    data.as_ptr(),
+                    data_length,
+                    &nonce,
+                    &key
+                );
                 assert!(opened == message);
 
                 let tag = cipher.encrypt_in_place_detached(&nonce, &data, message);
@@ -110,11 +133,24 @@ fn session_keys() {
         let other_seed = seeded.array();
         let (their_secret, their_public) = pair(&other_seed);
         for (ours, theirs) in [
-            (kx::client_session_keys(&their_public.into(), &secret), "crypto_kx_server_session_keys"),
-            (kx::server_session_keys(&their_public.into(), &secret), "crypto_kx_client_session_keys"),
+            (
+                kx::client_session_keys(&their_public.into(), &secret),
+                "crypto_kx_server_session_keys",
+            ),
+            (
+                kx::server_session_keys(&their_public.into(), &secret),
+                "crypto_kx_client_session_keys",
+            ),
         ] {
             let (ours, mut receive, mut transmit) = (ours.unwrap(), [0; 32], [0; 32]);
-            sodium!(theirs, &mut receive, &mut transmit, &their_public, &their_secret, public.as_bytes());
+            sodium!(
+                theirs,
+                &mut receive,
+                &mut transmit,
+                &their_public,
+                &their_secret,
+                public.as_bytes()
+            );
             assert_eq!((ours.transmit(), ours.receive()), (&receive, &transmit));
         }
     }

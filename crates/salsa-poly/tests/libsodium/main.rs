@@ -6,7 +6,8 @@ mod chacha;
 
 use binding::{SODIUM, sodium};
 use saltflat_salsa_poly::{
-    ChaCha20, XChaCha20, Poly1305, Salsa8, Salsa12, Salsa20, SalsaBox, SecretBox, XSalsa20, key_pair_from_seed, sealed,
+    ChaCha20, Poly1305, Salsa8, Salsa12, Salsa20, SalsaBox, SecretBox, XChaCha20, XSalsa20,
+    key_pair_from_seed, sealed,
 };
 use testkit::Seeded;
 
@@ -86,10 +87,7 @@ fn secretboxes() {
         assert!(secretbox.decrypt(&nonce, &theirs).unwrap() == message);
 
         let ours = secretbox.encrypt_nonce_prefixed(message).unwrap();
-        assert!(
-            call!("crypto_secretbox_open_easy", -16, &ours[24..], ours[..24], key)
-                == message
-        );
+        assert!(call!("crypto_secretbox_open_easy", -16, &ours[24..], ours[..24], key) == message);
 
         let original = message.to_vec();
         let tag = secretbox.encrypt_in_place_detached(&nonce, message);
@@ -105,7 +103,10 @@ fn boxes_and_sealed_boxes() {
     for_each_message(|seeded, message| {
         let (our_seed, nonce) = (seeded.array(), seeded.array());
         let (secret, public) = key_pair_from_seed(&our_seed);
-        assert_eq!((secret.to_bytes(), public.to_bytes()), seed_keypair("crypto_box_seed_keypair", &our_seed));
+        assert_eq!(
+            (secret.to_bytes(), public.to_bytes()),
+            seed_keypair("crypto_box_seed_keypair", &our_seed)
+        );
         let (their_secret, their_public) = seed_keypair("crypto_box_seed_keypair", &seeded.array());
         let (salsa_box, public) =
             (SalsaBox::new(&their_public.into(), &secret).unwrap(), public.to_bytes());
@@ -113,17 +114,11 @@ fn boxes_and_sealed_boxes() {
         let theirs = call!("crypto_box_easy", 16, message, nonce, public, their_secret);
         assert!(salsa_box.decrypt(&nonce, &theirs).unwrap() == message);
         let ours = salsa_box.encrypt(&nonce, message);
-        assert!(
-            call!("crypto_box_open_easy", -16, &ours, nonce, public, their_secret)
-                == message
-        );
+        assert!(call!("crypto_box_open_easy", -16, &ours, nonce, public, their_secret) == message);
 
         let theirs = call!("crypto_box_seal", 48, message, public);
         assert!(sealed::open(&secret, &theirs).unwrap() == message);
         let ours = sealed::seal(&their_public.into(), message).unwrap();
-        assert!(
-            call!("crypto_box_seal_open", -48, &ours, their_public, their_secret)
-                == message
-        );
+        assert!(call!("crypto_box_seal_open", -48, &ours, their_public, their_secret) == message);
     });
 }

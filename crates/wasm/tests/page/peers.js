@@ -3,14 +3,11 @@
 import sodium from "libsodium-wrappers";
 import { box, ed25519, sealedBox, secretbox, x25519 } from "saltflat";
 import { importPublic, importSecret } from "../../demo/measure.js";
-import { flipped, same, seeded, throws } from "./support.js";
+import { flipped, LENGTHS, same, seeded, throws } from "./support.js";
 
 await sodium.ready;
 /** @type {typeof import("tweetnacl")} */
 const nacl = Reflect.get(globalThis, "nacl");
-
-/** Every tail after none, one and two groups of vector lanes, and some long messages. */
-const LENGTHS = [...Array(800).keys(), 4096, 65535, 65536, 100001];
 
 export async function signaturesWithWebCrypto() {
   for (let length = 0; length < 300; length += 13) {
@@ -63,6 +60,38 @@ export function signingKeysOfLibsodiumAndTweetNacl() {
   );
 }
 
+export function manyAtOnce() {
+  const { privateKey } = sodium.crypto_sign_seed_keypair(seeded(32));
+  const key = new ed25519.SigningKey(privateKey);
+  for (const count of [0, 1, 2, 3, 33, 4097]) {
+    const messages = Array.from({ length: count }, (_, i) => seeded(i % 300));
+    const signatures = messages.map((message) => sodium.crypto_sign_detached(message, privateKey));
+    same(key.signMany(messages), signatures);
+    if (count < 100) same(ed25519.signMany(messages, privateKey), signatures);
+
+    const forged = (/** @type {number} */ i) => i % 2048 === 0;
+    const { publicKey } = key;
+    const batch = signatures.map((signature, i) => {
+      return { publicKey, message: forged(i) ? signature : messages[i], signature };
+    });
+    same(
+      ed25519.verifyBatch(batch),
+      batch.map((_, i) => !forged(i)),
+    );
+  }
+  for (const count of [0, 1, 2, 3, 9, 41]) {
+    const items = Array.from({ length: count }, (_, i) => {
+      return { secretKey: seeded(32), publicKey: i === 2 ? new Uint8Array(32) : seeded(32) };
+    });
+    same(
+      x25519.getSharedSecrets(items),
+      items.map((item, i) =>
+        i === 2 ? null : sodium.crypto_scalarmult(item.secretKey, item.publicKey),
+      ),
+    );
+  }
+}
+
 export function secretboxes() {
   for (const length of LENGTHS) {
     const [message, nonce, key] = [seeded(length), seeded(24), secretbox.keygen()];
@@ -72,6 +101,12 @@ export function secretboxes() {
     same(secretbox.decrypt(sodium.crypto_secretbox_easy(message, nonce, key), nonce, key), message);
     same(secretbox.decrypt(nacl.secretbox(message, nonce, key), nonce, key), message);
     throws(() => secretbox.decrypt(flipped(ours, ours.length - 1), nonce, key), /^boxed/);
+
+    const out = new Uint8Array(length + 17).fill(9);
+    same(secretbox.encryptInto(out, message, nonce, key), length + 16);
+    same(out.subarray(0, -1), ours);
+    same(out.subarray(0, secretbox.decryptInto(out, ours, nonce, key)), message);
+    same(out.at(-1), 9);
 
     const prefixed = secretbox.encryptNoncePrefixed(message, key);
     same(nacl.secretbox.open(prefixed.subarray(24), prefixed.subarray(0, 24), key), message);
@@ -98,6 +133,10 @@ export function boxesAndSealedBoxes() {
     );
     same(box.decrypt(nacl.box(message, nonce, ...theirSide), nonce, ...ourSide), message);
     same(box.getSharedKey(...ourSide), nacl.box.before(...theirSide));
+
+    const out = new Uint8Array(length + 16);
+    same(out.subarray(0, box.encryptInto(out, message, nonce, ...ourSide)), ours);
+    same(out.subarray(0, box.decryptInto(out, out, nonce, ...theirSide)), message);
 
     const prefixed = box.encryptNoncePrefixed(message, ...ourSide);
     same(nacl.box.open(prefixed.subarray(24), prefixed.subarray(0, 24), ...theirSide), message);

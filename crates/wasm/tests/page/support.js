@@ -1,5 +1,8 @@
 // Assertions and inputs for checks that run inside the browser.
 
+/** Every tail after none, one and two groups of vector lanes, and some long messages. */
+export const LENGTHS = [...Array(800).keys(), 4096, 65535, 65536, 100001];
+
 /** @param {string} hex */
 export const unhex = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 
@@ -53,3 +56,34 @@ export function seeded(length) {
  * @param {number} index
  */
 export const flipped = (bytes, index) => bytes.map((byte, i) => (i === index ? byte ^ 1 : byte));
+
+/**
+ * Recurses until the engine's stack is full, then makes the call at each depth on the way back
+ * until it has succeeded many times. So it overflows at every point where it can.
+ * @param {() => unknown} call
+ * @param {() => void} [afterOverflow] Runs at once, on the same full stack.
+ * @returns {number} How many calls overflowed.
+ */
+export function underEveryDepth(call, afterOverflow) {
+  let [overflows, successes] = [0, 0];
+  const descend = () => {
+    try {
+      descend();
+    } catch {
+      // The bottom.
+    }
+    if (successes >= 20) return;
+    try {
+      call();
+      successes++;
+    } catch {
+      overflows++;
+      afterOverflow?.();
+    }
+  };
+  // An engine compiles a function at its first call, which takes far more stack than the later ones.
+  call();
+  afterOverflow?.();
+  descend();
+  return overflows;
+}

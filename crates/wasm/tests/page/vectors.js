@@ -1,6 +1,14 @@
 // The known-answer files that the package's interface reaches. Each export is one check.
 
-import { box, ed25519, secretbox, x25519 } from "saltflat";
+import {
+  box,
+  chacha20,
+  chacha20poly1305,
+  ed25519,
+  secretbox,
+  x25519,
+  xchacha20poly1305,
+} from "saltflat";
 import { same, throws, unhex } from "./support.js";
 
 /** @type {import("saltflat").Rules[]} */
@@ -140,5 +148,33 @@ export async function naclBoxes() {
     stream.set(secretbox.encrypt(zeros, unhex(c.nonce), unhex(c.key)), 16);
     stream.set(unhex(c.keystream_prefix));
     same(await crypto.subtle.digest("SHA-256", stream), unhex(c.stream_sha256));
+  }
+}
+
+export async function chacha() {
+  for (const name of ["chacha20_rfc8439", "xchacha20_draft03"]) {
+    for (const c of await cases(`public/${name}`)) {
+      const [message, nonce, key, expected] = [c.plaintext, c.nonce, c.key, c.ciphertext].map(
+        unhex,
+      );
+      for (const skipped of [0, Math.min(37, message.length)]) {
+        const position = 64 * (c.counter ?? 0) + skipped;
+        const ours = chacha20.applyKeystream(message.subarray(skipped), nonce, key, position);
+        same(ours, expected.subarray(skipped));
+      }
+    }
+  }
+  for (const c of await cases("public/hchacha20_draft03")) {
+    same(chacha20.hchacha20(unhex(c.input), unhex(c.key)), unhex(c.output));
+  }
+  for (const [cipher, name] of /** @type {const} */ ([
+    [chacha20poly1305, "chacha20poly1305_rfc8439"],
+    [xchacha20poly1305, "xchacha20poly1305_draft03"],
+  ])) {
+    for (const c of await cases(`public/${name}`)) {
+      const [message, boxed] = [unhex(c.plaintext), unhex(c.ciphertext + c.tag)];
+      same(cipher.encrypt(message, unhex(c.nonce), unhex(c.key), unhex(c.aad)), boxed);
+      same(cipher.decrypt(boxed, unhex(c.nonce), unhex(c.key), unhex(c.aad)), message);
+    }
   }
 }

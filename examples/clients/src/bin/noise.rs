@@ -96,7 +96,8 @@ impl Cipher for ChaChaPoly {
         let (ciphertext, &tag) = boxed.split_last_chunk().ok_or(Error::Decrypt)?;
         let buffer = out.get_mut(..ciphertext.len()).ok_or(Error::Decrypt)?;
         buffer.copy_from_slice(ciphertext);
-        let opened = self.0.decrypt_in_place_detached(&nonce(number), associated, buffer, &tag.into());
+        let opened =
+            self.0.decrypt_in_place_detached(&nonce(number), associated, buffer, &tag.into());
         opened.map(|()| ciphertext.len()).or(Err(Error::Decrypt))
     }
 }

@@ -39,7 +39,11 @@ impl Tls13AeadAlgorithm for Algorithm {
         32
     }
 
-    fn extract_keys(&self, key: AeadKey, iv: Iv) -> Result<ConnectionTrafficSecrets, UnsupportedOperationError> {
+    fn extract_keys(
+        &self,
+        key: AeadKey,
+        iv: Iv,
+    ) -> Result<ConnectionTrafficSecrets, UnsupportedOperationError> {
         Ok(ConnectionTrafficSecrets::Chacha20Poly1305 { key, iv })
     }
 }
@@ -57,7 +61,11 @@ impl Records {
 }
 
 impl MessageEncrypter for Records {
-    fn encrypt(&mut self, message: OutboundPlainMessage<'_>, number: u64) -> Result<OutboundOpaqueMessage, Error> {
+    fn encrypt(
+        &mut self,
+        message: OutboundPlainMessage<'_>,
+        number: u64,
+    ) -> Result<OutboundOpaqueMessage, Error> {
         let length = self.encrypted_payload_len(message.payload.len());
         let mut payload = PrefixedPayload::with_capacity(length);
         payload.extend_from_chunks(&message.payload);
@@ -65,7 +73,11 @@ impl MessageEncrypter for Records {
         let (Nonce(nonce), header) = (Nonce::new(&self.iv, number), make_tls13_aad(length));
         let tag = self.cipher.encrypt_in_place_detached(&nonce, &header, payload.as_mut());
         payload.extend_from_slice(tag.as_bytes());
-        Ok(OutboundOpaqueMessage::new(ContentType::ApplicationData, ProtocolVersion::TLSv1_2, payload))
+        Ok(OutboundOpaqueMessage::new(
+            ContentType::ApplicationData,
+            ProtocolVersion::TLSv1_2,
+            payload,
+        ))
     }
 
     /// A byte for the real content type, and the tag.
@@ -75,10 +87,15 @@ impl MessageEncrypter for Records {
 }
 
 impl MessageDecrypter for Records {
-    fn decrypt<'a>(&mut self, mut message: InboundOpaqueMessage<'a>, number: u64) -> Result<InboundPlainMessage<'a>, Error> {
+    fn decrypt<'a>(
+        &mut self,
+        mut message: InboundOpaqueMessage<'a>,
+        number: u64,
+    ) -> Result<InboundPlainMessage<'a>, Error> {
         let length = message.payload.len();
         let (Nonce(nonce), header) = (Nonce::new(&self.iv, number), make_tls13_aad(length));
-        let (buffer, &mut tag) = message.payload.split_last_chunk_mut().ok_or(Error::DecryptError)?;
+        let (buffer, &mut tag) =
+            message.payload.split_last_chunk_mut().ok_or(Error::DecryptError)?;
         let opened = self.cipher.decrypt_in_place_detached(&nonce, &header, buffer, &tag.into());
         opened.or(Err(Error::DecryptError))?;
         message.payload.truncate(length - 16);

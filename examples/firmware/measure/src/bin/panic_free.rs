@@ -41,7 +41,8 @@ fn chacha(key: &[u8; 32], data: &[u8], buffer: &mut [u8]) {
             cipher.seek(black_box(0));
             let _ = black_box(cipher.apply_keystream(buffer));
             let tag = aead.encrypt_in_place_detached($nonce, data, buffer);
-            let _ = black_box(aead.decrypt_in_place_detached($nonce, data, buffer, black_box(&tag)));
+            let _ =
+                black_box(aead.decrypt_in_place_detached($nonce, data, buffer, black_box(&tag)));
         };
     }
     both_ways!(ChaCha20, ChaCha20Poly1305, &[0; 12]);
