@@ -49,6 +49,8 @@ fn main() {
         "" | "umaal" if has_umaal() => (true, &["umaal"]),
         "" if simd128 && unoptimised => (true, &[]),
         "" | "simd128" if simd128 => (true, &["simd128"]),
+        // Never the default: an engine need not fuse, and only the program's loader can test that.
+        "fused" if simd128 && has("relaxed-simd") => (true, &["simd128", "fused"]),
         "" => (narrow, &[]),
         "u64" => (false, &[]),
         "u32" => (true, &[]),

@@ -35,6 +35,9 @@ fn sizes() -> Sizes {
     let scarce = |comb| Sizes { comb, wide_comb: false, base_multiples: 8, point_multiples: 4 };
     if env::var_os("CARGO_FEATURE_TABLES").is_none() {
         Sizes { comb: (1, 4), wide_comb: false, base_multiples: 2, point_multiples: 2 }
+    } else if env::var_os("CARGO_CFG_SALTFLAT_TABLES_AT_LOAD").is_some() {
+        // The npm package computes them as it loads, so they cost time and no download.
+        Sizes { comb: (52, 16), wide_comb: true, base_multiples: 64, point_multiples: 8 }
     } else if var("TARGET").starts_with("wasm") {
         scarce((8, 8))
     } else if var("CARGO_CFG_TARGET_OS") == "none" {
@@ -86,10 +89,7 @@ fn main() {
     } else {
         "None".into()
     };
-    let odd = [Point::BASE, Point::BASE.double_times(128)].into_iter().flat_map(|point| {
-        let twice = point.double_times(1);
-        std::iter::successors(Some(point), move |last| Some(last.add(&twice))).take(base_multiples)
-    });
+    let odd = multiples::odd_multiples(&Point::BASE, base_multiples);
 
     let mut text = format!(
         "pub type BaseComb = Comb<{rows}, {entries}>;\n\

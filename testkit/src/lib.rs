@@ -3,6 +3,7 @@
 
 pub mod bounds;
 pub mod model;
+pub mod polynomial;
 pub mod vectors;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -16,6 +16,7 @@ const BROWSER: &str = "wasm32-unknown-unknown";
 /// Has a test harness and files, which the browser's target lacks.
 const WASI: &str = "wasm32-wasip1";
 const SIMD: &str = "-Ctarget-feature=+simd128";
+const FUSED: [&str; 2] = ["-Ctarget-feature=+relaxed-simd", "--cfg=saltflat_backend=\"fused\""];
 /// JavaScript wipes the stack, and resets it after a call that was cut short.
 const EXPORT_STACK: &str = "-Clink-args=--export=__stack_pointer --export=__heap_base";
 const KERNELS: &str = "--package saltflat-field25519 --package saltflat-salsa-poly";
@@ -73,6 +74,16 @@ fn built(build: &str, module: &str) -> PathBuf {
     target_dir().join("wasm").join(build).join(BROWSER).join(module)
 }
 
+/// Node 20 has relaxed SIMD behind a flag, which later versions refuse.
+fn relaxed_simd_flag() -> Result<Option<&'static str>> {
+    const FLAG: &str = "--experimental-wasm-relaxed-simd";
+    Ok(command("node").arg("--v8-options").read()?.contains(FLAG).then_some(FLAG))
+}
+
+fn node_with_relaxed_simd() -> Result<Cmd> {
+    Ok(tool("node").args(relaxed_simd_flag()?))
+}
+
 fn install_browser() -> Result {
     match env::var_os("CHROMIUM") {
         Some(_) => Ok(()),
@@ -108,14 +119,17 @@ fn build() -> Result<PathBuf> {
     fs::create_dir_all(folder().join("target"))?;
     // Vectors made from scalar limbs cost more in moves between registers than they save.
     let simd = [SIMD, "-Cno-vectorize-slp"];
-    for (name, flags) in [("saltflat", &simd[..]), ("saltflat-nosimd", &[])] {
-        let flags = [flags, &[EXPORT_STACK]].concat();
+    let fused = [&simd[..], &FUSED].concat();
+    for (name, flags) in
+        [("saltflat", &simd[..]), ("saltflat-fused", &fused), ("saltflat-nosimd", &[])]
+    {
+        let flags = [flags, &[EXPORT_STACK, "--cfg=saltflat_tables_at_load"]].concat();
         let flags: Vec<_> = hidden.iter().map(String::as_str).chain(flags).collect();
         package_cargo(&format!("build --release --target {BROWSER}"), name, &flags).run()?;
         let module = built(name, "release/saltflat_wasm.wasm");
         fs::copy(module, folder().join(format!("target/{name}.wasm")))?;
     }
-    tool("node scripts/pack.js").run()?;
+    node_with_relaxed_simd()?.arg("scripts/pack.js").run()?;
 
     let destination = target_dir().join("npm");
     fs::create_dir_all(&destination)?;
@@ -144,7 +158,7 @@ fn lint() -> Result {
     let kernels = format!("{KERNELS} --features saltflat-field25519/wasm_js --target {BROWSER}");
     // Conversions to and from a `Word` do nothing here, but do on 64-bit targets.
     let lints = "-D warnings -A clippy::unnecessary_cast -A clippy::useless_conversion";
-    flagged(cargo(&format!("clippy {kernels} -- {lints}")), "kernels", &[SIMD])
+    flagged(cargo(&format!("clippy {kernels} -- {lints}")), "kernels", &[SIMD, FUSED[0], FUSED[1]])
         .envs(WITH_LANES)
         .run()?;
     tool("npx --no -- biome ci --error-on-warnings").run()?;
@@ -156,14 +170,22 @@ fn lint() -> Result {
 fn test_kernels() -> Result {
     install::rust_target(WASI)?;
     let runner = folder().join("scripts/wasi.js");
-    let runner = format!("target.{WASI}.runner = ['node', '--no-warnings', {runner:?}]");
-    flagged(cargo(&format!("test --tests --target {WASI} {KERNELS}")), "kernels", &[SIMD])
-        .args(["--config", &runner])
-        .run()?;
+    let flag = relaxed_simd_flag()?.unwrap_or("--no-warnings");
+    let runner = format!("target.{WASI}.runner = ['node', '--no-warnings', '{flag}', {runner:?}]");
+    // The doubles are a layout of the field alone. Their build tests the integer lanes no longer.
+    let fused = [&[SIMD][..], &FUSED].concat();
+    for (build, flags, tests) in [
+        ("kernels", &[SIMD][..], format!("--tests {KERNELS}")),
+        ("fused-kernels", &fused, "--lib --package saltflat-field25519".into()),
+    ] {
+        let tests = cargo(&format!("test --target {WASI} {tests}")).args(["--config", &runner]);
+        flagged(tests, build, flags).run()?;
+    }
     Ok(())
 }
 
 fn test_package(tarball: &Path) -> Result {
+    install::program("firefox-esr", "firefox-esr")?;
     install_browser()?;
     package_cargo(&format!("build --package dependent --target {BROWSER}"), "debug", &[]).run()?;
     let bindgen = package_cargo("run --quiet --package bindgen --", "debug", &[]);
@@ -171,8 +193,9 @@ fn test_package(tarball: &Path) -> Result {
         .arg(built("debug", "debug/dependent.wasm"))
         .arg(folder().join("target/dependent"))
         .run()?;
-    let files =
-        ["misuse", "memory", "browser", "package"].map(|name| format!("tests/{name}.test.js"));
-    tool("node --test --test-reporter=spec").args(files).env("SALTFLAT_TARBALL", tarball).run()?;
+    let files = ["misuse", "memory", "browser", "firefox", "package"]
+        .map(|name| format!("tests/{name}.test.js"));
+    let node = node_with_relaxed_simd()?.args(["--test", "--test-reporter=spec"]);
+    node.args(files).env("SALTFLAT_TARBALL", tarball).run()?;
     Ok(())
 }

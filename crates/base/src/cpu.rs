@@ -98,6 +98,7 @@ impl Cpu {
 /// | `neon` | NEON throughout, when forced on AArch64 |
 /// | `neon+umaal` | Two NEON lanes on ARMv7, and `umaal` for serial work |
 /// | `simd128` | Two WebAssembly SIMD lanes, and `u32` for serial work |
+/// | `fused` | The same with doubles for the curve, on relaxed SIMD |
 /// | `adx`, `a64` | The serial kernel alone, in a build with no optimisation |
 ///
 /// Later releases may add names.
@@ -128,6 +129,7 @@ pub fn backend() -> BackendName {
         _ if cfg!(all(kernel = "a64", kernel = "neon")) => "a64+neon",
         _ if cfg!(kernel = "a64") => "a64",
         _ if cfg!(kernel = "neon") => "neon",
+        _ if cfg!(kernel = "fused") => "fused",
         _ if cfg!(kernel = "simd128") => "simd128",
         _ if cfg!(kernel = "umaal") => "umaal",
         _ if cfg!(word32) => "u32",

@@ -41,7 +41,9 @@ pub mod internal {
     pub use crate::secret::wipe::wipe;
     #[cfg(any(kernel = "neon", kernel = "neon_v7"))]
     pub use crate::simd::arm::*;
-    pub use crate::simd::lanes::{LaneBits, Lanes, Logic, Multiplier32, Multiplier52, Row, scan};
+    pub use crate::simd::lanes::{
+        Constant, FusedMultiplier, LaneBits, Lanes, Logic, Multiplier32, Multiplier52, Row, scan,
+    };
     pub use crate::simd::portable::OneLane;
     pub use crate::simd::token::Token;
     #[cfg(kernel = "simd128")]

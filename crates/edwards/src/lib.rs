@@ -68,6 +68,7 @@ pub use traits::serde::serde_dalek;
 /// What the sibling crates build on. It can change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::{group::point::NielsEntry, mul::tables::recompute as recompute_base_table};
     pub use saltflat_field25519::internal::MAX_LANES;
 
     pub use crate::equation::{Cofactor, Equation, check_each_vartime, equation_lanes};

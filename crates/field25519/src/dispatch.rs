@@ -58,6 +58,7 @@ macro_rules! dispatch {
             kernel = "avx2", { avx2: Some(t), .. } => Radix25(t);
             kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
             kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
+            kernel = "fused", { simd128: Some(t), .. } => Doubles(t);
             kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
         ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
     };
@@ -68,6 +69,7 @@ macro_rules! dispatch {
             kernel = "avx2", { avx2: Some(t), .. } => Radix25(t);
             kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
             kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
+            kernel = "fused", { simd128: Some(t), .. } => Doubles(t);
             kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
         ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
     };
@@ -85,6 +87,7 @@ macro_rules! dispatch {
             kernel = "avx2", { avx2: Some(t), .. } => Radix25(t);
             kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
             kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
+            kernel = "fused", { simd128: Some(t), .. } => Doubles(t);
             kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
         ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
     };
@@ -92,6 +95,7 @@ macro_rules! dispatch {
         $crate::dispatch!(@first [
             kernel = "avx512", { avx512: Some(t), .. } => Ifma51(Avx512Half(t));
             kernel = "avx2", { avx2: Some(t), .. } => t;
+            kernel = "fused", { simd128: Some(t), .. } => Doubles(t);
             kernel = "simd128", { simd128: Some(t), .. } => t;
         ] $lanes, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
     };
@@ -99,6 +103,7 @@ macro_rules! dispatch {
         $crate::dispatch!(@first [
             kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
             kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
+            kernel = "fused", { simd128: Some(t), .. } => Doubles(t);
             kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
         ] $backend, true, $body, $crate::dispatch!($($rest)+))
     };
@@ -123,7 +128,7 @@ macro_rules! dispatch {
     }};
     (@make $make:expr) => {{
         #[allow(unused_imports)]
-        use $crate::internal::{Beside, Ifma51, Portable, Radix25, base::*};
+        use $crate::internal::{Beside, Doubles, Ifma51, Portable, Radix25, base::*};
         $make
     }};
     // Takes the first row that is compiled, matches the CPU and passes the guard.

@@ -41,6 +41,7 @@ pub mod internal {
     pub use crate::layouts::{
         beside::Beside,
         compact::Compact,
+        doubles::{self, Doubles},
         ifma::Ifma51,
         radix25::{Radix25, karatsuba, p_limb},
         radix51::{Limb, Radix51},

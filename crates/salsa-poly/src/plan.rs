@@ -49,7 +49,7 @@ pub fn xor<R: Rounds>(stream: &Keystream<R>, first: u64, data: &mut [u8]) {
         #[cfg(kernel = "neon_v7")]
         Cpu { neon_v7: Some(w), .. } => R::take_on_armv7(w, &mut pending),
         #[cfg(kernel = "simd128")]
-        Cpu { simd128: Some(w), .. } => pending.take(w, 1),
+        Cpu { simd128: Some(w), .. } => pending.take(w, 2),
         _ => {}
     }
     pending.take(Portable, 0);
@@ -145,7 +145,8 @@ pub fn cleared_with_room<T>(least: usize, length: usize, work: impl FnOnce(&mut 
         _ if least > 64 * FEW_BLOCKS => lend::<2, 2560, T>(Portable, 2, work),
         // The other kernels have a few blocks or take whole groups only, so they need less than eight.
         _ => {
-            let blocks = if blocks > 1 { FEW_BLOCKS } else { 1 };
+            let alone = if cfg!(kernel = "simd128") { 2 } else { 1 };
+            let blocks = if blocks > alone { FEW_BLOCKS } else { blocks.max(1) };
             lend::<FEW_BLOCKS, 2560, T>(Portable, blocks, work)
         }
     }

@@ -1,5 +1,5 @@
-//! Ed25519 signatures, X25519 key exchange, batch verification and NaCl's boxes: fast, readable and
-//! constant-time, with or without `std`. The code has had no outside audit.
+//! Ed25519 signatures, X25519 key exchange, batch verification, ChaCha20-Poly1305 and NaCl's boxes:
+//! fast, readable and constant-time, with or without `std`. The code has had no outside audit.
 //!
 //! ```
 //! use saltflat::ed25519::SigningKey;
@@ -15,7 +15,7 @@
 //!
 //! | Feature | Default | Gives |
 //! | --- | --- | --- |
-//! | `std` | yes | `io::Write` for the streaming types; turns on `alloc` |
+//! | `std` | yes | `io::Write` for the streaming types, and secretstream's `Reader` and `Writer`; turns on `alloc` |
 //! | `alloc` | yes | Calls that return a `Vec`, and batches with no fixed workspace |
 //! | `tables` | yes | Larger tables for the base point: faster signing and key generation |
 //! | `batch` | yes | The `batch` module |
@@ -23,7 +23,7 @@
 //! | `keys` | yes | The `keys` module: PKCS#8, SPKI, OpenSSH and JWK files; turns on `alloc` |
 //! | `getrandom` | yes | `random()` on secret keys and scalars, where the target has a generator |
 //! | `rand_core_0_10` | yes | `generate(&mut rng)` on secret keys and scalars |
-//! | `aead_0_6` | | The `aead` traits for `SecretBox` and `SalsaBox` |
+//! | `aead_0_6` | | The `aead` traits for the ChaCha20 ciphers, `SecretBox` and `SalsaBox` |
 //! | `wasm_js` | | `random()` on `wasm32-unknown-unknown`, from JavaScript through wasm-bindgen |
 //! | `ecdsa_batch` | | The `ecdsa_batch` module, with all five curves |
 //! | `ecdsa_p256`, `ecdsa_p521`, `ecdsa_secp256k1`, `ecdsa_k283`, `ecdsa_k571` | | The same, curve by curve |

@@ -7,7 +7,7 @@ import { type Functions, type Instance, loaded } from "./instance.js";
 import type { Bytes } from "./types.js";
 
 /** More stack than a call uses, in bytes. The memory tests fail if one outgrows it. */
-export const CIPHER_STACK = 3 << 10;
+export const CIPHER_STACK = 2 << 10;
 export const CURVE_STACK = 32 << 10;
 
 const PAGE = 1 << 16;

@@ -1,21 +1,15 @@
+import { level } from "./engine.js";
 import { instantiate, isLoaded, loaded } from "./instance.js";
 import { ownModule } from "./own-module.js";
 
 /** The bytes of a `.wasm` file, or a `WebAssembly.Module`, a type that only the DOM declares. */
 type Code = ArrayBuffer | ArrayBufferView | object;
 
-/** A module whose one function is `i64x2.extmul_low_i32x4_u`. */
-const SIMD_PROBE = [
-  0, 97, 115, 109, 1, 0, 0, 0, 1, 6, 1, 96, 1, 123, 1, 123, 3, 2, 1, 0, 10, 11, 1, 9, 0, 32, 0, 32,
-  0, 253, 222, 1, 11,
-];
-
 const ADVICE = "Serve the file saltflat/saltflat.wasm, and give init its URL or its bytes";
 
 function own(): URL | Uint8Array {
-  const simd = WebAssembly.validate(new Uint8Array(SIMD_PROBE));
   try {
-    return ownModule(simd);
+    return ownModule(level());
   } catch (cause) {
     throw new Error(`saltflat cannot tell where this bundle is. ${ADVICE}`, { cause });
   }
@@ -104,7 +98,7 @@ export function initSync(source?: Code): void {
   instantiate(compile(code));
 }
 
-/** Names the arithmetic in use: `simd128`, or `u32` on an engine without SIMD. */
+/** Names the arithmetic in use: `fused`, `simd128`, or `u32` on an engine without SIMD. */
 export function backend(): string {
-  return loaded().functions.uses_simd() ? "simd128" : "u32";
+  return ["u32", "simd128", "fused"][loaded().functions.level()];
 }

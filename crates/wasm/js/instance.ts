@@ -1,3 +1,4 @@
+import { fuses } from "./engine.js";
 import type { Bytes } from "./types.js";
 
 /** The functions of `src/`. They take addresses and trust them, and a `bool` is 0 or 1. */
@@ -12,7 +13,9 @@ type Name =
   | "hchacha20"
   | "is_whole"
   | "kx_key_pair"
+  | "level"
   | "open_sealed"
+  | "table"
   | "pull"
   | "push"
   | "seal"
@@ -21,7 +24,6 @@ type Name =
   | "shared_secrets"
   | "sign"
   | "sign_many"
-  | "uses_simd"
   | "verify_batch"
   | "verify_prepared";
 
@@ -41,6 +43,19 @@ export function isLoaded(): boolean {
   return instance !== undefined;
 }
 
+/**
+ * The base point's tables would triple the download, so scripts/pack.js leaves zeros in their
+ * place. Computing them takes a few milliseconds.
+ */
+function restoreTables({ table }: Functions, memory: WebAssembly.Memory, scratch: number): void {
+  memory.grow(2);
+  const [bytes, place] = [new Uint8Array(memory.buffer), new Uint32Array(memory.buffer, scratch)];
+  for (let index = 0; table(index, scratch); index++) {
+    const [address, length] = place;
+    bytes.copyWithin(address, scratch + 32, scratch + 32 + length);
+  }
+}
+
 /** Starts the module, unless one is running: key objects hold bytes in its layout. */
 export function instantiate(module: WebAssembly.Module): void {
   if (instance) return;
@@ -48,14 +63,16 @@ export function instantiate(module: WebAssembly.Module): void {
     throw new Error("source is not saltflat's WebAssembly module, or is of another version");
   }
   const { exports } = new WebAssembly.Instance(module);
+  const [functions, memory] = [exports as Functions, exports.memory as WebAssembly.Memory];
+  if (functions.level() === 2 && !fuses()) {
+    throw new Error(
+      "source needs a fused multiply-add, which this engine lacks: use saltflat.wasm",
+    );
+  }
+  const heapBase = ((exports.__heap_base as WebAssembly.Global).value + 31) & -32;
+  restoreTables(functions, memory, heapBase);
   const stackPointer = exports.__stack_pointer as WebAssembly.Global;
-  instance = {
-    functions: exports as Functions,
-    memory: exports.memory as WebAssembly.Memory,
-    stackPointer,
-    stackTop: stackPointer.value,
-    heapBase: ((exports.__heap_base as WebAssembly.Global).value + 31) & -32,
-  };
+  instance = { functions, memory, stackPointer, stackTop: stackPointer.value, heapBase };
 }
 
 export function loaded(): Instance {

@@ -1,7 +1,8 @@
-/** The two modules in Base64, which scripts/pack.js fills in. */
-declare const SIMD_MODULE: string;
-declare const PLAIN_MODULE: string;
+import type { Level } from "./engine.js";
 
-export function ownModule(simd: boolean): URL | Uint8Array {
-  return Uint8Array.from(atob(simd ? SIMD_MODULE : PLAIN_MODULE), (byte) => byte.charCodeAt(0));
+/** Each level's module in Base64, which scripts/pack.js fills in. */
+declare const MODULES: string[];
+
+export function ownModule(level: Level): URL | Uint8Array {
+  return Uint8Array.from(atob(MODULES[level]), (byte) => byte.charCodeAt(0));
 }

@@ -11,7 +11,8 @@ function run(...command) {
   execFileSync("npx", ["--no", "--", ...command], { cwd: here("."), stdio: "inherit" });
 }
 
-const BUILDS = ["saltflat", "saltflat-nosimd"];
+/** In the order of `Level` in js/engine.ts. */
+const BUILDS = ["saltflat-nosimd", "saltflat", "saltflat-fused"];
 
 rmSync(here("target/package"), { recursive: true, force: true });
 cpSync(here("npm"), here("target/package"), { recursive: true });
@@ -19,14 +20,42 @@ for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) {
   cpSync(here(`../../${name}`), here(`target/package/${name}`));
 }
 
+/**
+ * Zeros the tables that js/instance.ts computes again. wasm-opt then leaves those bytes out.
+ * @param {Buffer<ArrayBuffer>} code
+ */
+function withoutTables(code) {
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(code));
+  const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
+  const table = /** @type {(index: number, scratch: number) => number} */ (exports.table);
+  const scratch = memory.grow(2) << 16;
+  for (let index = 0; table(index, scratch); index++) {
+    const [address, length] = new Uint32Array(memory.buffer, scratch, 2);
+    const start = code.indexOf(new Uint8Array(memory.buffer, address, length));
+    if (start < 0) throw new Error(`table ${index} is not in the module's data`);
+    code.fill(0, start, start + length);
+  }
+  return code;
+}
+
 for (const name of BUILDS) {
-  const [input, output] = [`target/${name}.wasm`, `target/package/${name}.wasm`];
-  run("wasm-opt", "-Oz", "--strip-producers", "--strip-target-features", input, "-o", output);
+  const [input, output] = [`target/${name}-bare.wasm`, `target/package/${name}.wasm`];
+  writeFileSync(here(input), withoutTables(readFileSync(here(`target/${name}.wasm`))));
+  run(
+    "wasm-opt",
+    "-Oz",
+    "--converge",
+    "--strip-producers",
+    "--strip-target-features",
+    input,
+    "-o",
+    output,
+  );
 }
 
 run("tsc", "--project", "js");
 // Declarations that only the package's own code imports.
-const PRIVATE = /^(arguments|call|cipher|exchange|instance|kept|own-module.*)\.d\.ts$/;
+const PRIVATE = /^(arguments|call|cipher|engine|exchange|instance|kept|own-module.*)\.d\.ts$/;
 for (const name of readdirSync(here("target/package")).filter((name) => PRIVATE.test(name))) {
   rmSync(here(`target/package/${name}`));
 }
@@ -34,13 +63,11 @@ for (const name of readdirSync(here("target/package")).filter((name) => PRIVATE.
 const input = here("js/index.ts");
 await build({ input, output: { file: here("target/package/index.js"), minify: true } });
 
-const [SIMD_MODULE, PLAIN_MODULE] = BUILDS.map((name) =>
-  JSON.stringify(readFileSync(here(`target/package/${name}.wasm`), "base64")),
-);
+const modules = BUILDS.map((name) => readFileSync(here(`target/package/${name}.wasm`), "base64"));
 await build({
   input,
   resolve: { alias: { "./own-module.js": here("js/own-module-embedded.ts") } },
-  transform: { define: { SIMD_MODULE, PLAIN_MODULE } },
+  transform: { define: { MODULES: JSON.stringify(modules) } },
   output: { file: here("target/package/embedded.cjs"), format: "cjs", minify: true },
 });
 

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 
 /** @type {Record<string, string>} */
@@ -27,6 +28,10 @@ export const here = (path) => fileURLToPath(new URL(`../${path}`, import.meta.ur
 export async function serve(folders, port = 0) {
   const server = createServer(async (request, response) => {
     try {
+      if (request.method === "POST") {
+        server.emit("posted", await text(request));
+        return void response.end();
+      }
       // Parsing resolves every `..`, and nothing is decoded afterwards.
       const { pathname } = new URL(request.url ?? "/", "http://127.0.0.1");
       const path = pathname.replace(/\/$/, "/index.html");
@@ -47,5 +52,7 @@ export async function serve(folders, port = 0) {
   await once(server.listen(port, "127.0.0.1"), "listening");
   const address = /** @type {import("node:net").AddressInfo} */ (server.address());
   const close = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${address.port}/`, close };
+  /** The body of the next POST request. */
+  const posted = async () => String(await once(server, "posted"));
+  return { url: `http://127.0.0.1:${address.port}/`, close, posted };
 }

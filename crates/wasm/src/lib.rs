@@ -16,6 +16,7 @@ mod memory;
 mod ciphers;
 mod ed25519;
 mod secretstream;
+mod tables;
 mod x25519;
 
 use core::{arch::wasm32::unreachable, panic::PanicInfo};
@@ -26,7 +27,8 @@ fn trap(_: &PanicInfo<'_>) -> ! {
 }
 
 exports!(
-    fn uses_simd() -> bool {
-        cfg!(target_feature = "simd128")
+    /// A `Level` of `js/engine.ts`.
+    fn level() -> u8 {
+        u8::from(cfg!(target_feature = "simd128")) + u8::from(cfg!(target_feature = "relaxed-simd"))
     }
 );

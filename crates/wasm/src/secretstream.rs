@@ -30,7 +30,7 @@ exports!(
         match stream.pull_in_place(data, chunk) {
             Ok((_, tag)) => TAGS.iter().take_while(|&&other| other != tag).count(),
             Err(Error::AfterFinal) => TAGS.len() + 1,
-            Err(Error::UnknownTag { .. }) => TAGS.len() + 2,
+            Err(Error::UnknownTag) => TAGS.len() + 2,
             Err(_) => TAGS.len(),
         }
     }

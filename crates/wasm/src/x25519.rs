@@ -27,6 +27,15 @@ exports!(
         secret_keys: &Span<[u8; 32]>,
         public_keys: &Span<[u8; 32]>,
     ) -> bool {
+        // On integer lanes, the ladders for many would add 3 KB to a download that has no room.
+        if cfg!(all(target_feature = "simd128", not(target_feature = "relaxed-simd"))) {
+            for (out, (secret, public)) in
+                out.iter_mut().zip(secret_keys.iter().zip(public_keys.iter()))
+            {
+                shared_secret(out, secret, public);
+            }
+            return true;
+        }
         x25519::x25519_many(secret_keys, public_keys, out).is_ok()
     }
 

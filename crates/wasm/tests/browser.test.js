@@ -1,4 +1,4 @@
-// Runs the checks of tests/page in Chromium, on both builds, and drives the demo.
+// Runs the checks of tests/page in Chromium, on each build, and drives the demo.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -6,6 +6,7 @@ import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { launch, TEST_FOLDERS } from "../scripts/chromium.js";
 import { here, serve } from "../scripts/server.js";
+import { BACKENDS, CHECKS } from "./page/engines.js";
 
 const vectors = process.env.SALTFLAT_VECTORS;
 const server = await serve({
@@ -22,15 +23,13 @@ async function open(path = "") {
   return page;
 }
 
-for (const backend of ["simd128", "u32"]) {
+for (const backend of BACKENDS) {
   test(`the ${backend} build`, async (t) => {
     const page = await open();
-    // Chromium cannot turn SIMD off, so the probe is made to fail.
-    if (backend === "u32") await page.evaluate("WebAssembly.validate = () => false");
     /** @type {string[]} */
     const fetched = [];
-    page.on("request", (request) => fetched.push(request.url().split("/").at(-1) ?? ""));
-    const load = "import('saltflat').then((s) => s.init().then(s.backend))";
+    page.on("request", (request) => fetched.push(...request.url().split("/saltflat/").slice(1)));
+    const load = `import('./engines.js').then((engines) => engines.loadAs('${backend}'))`;
     assert.equal(await page.evaluate(load), backend);
 
     await t.test("downloads at most 64 KiB gzipped", () => {
@@ -41,7 +40,7 @@ for (const backend of ["simd128", "u32"]) {
       assert.ok(size <= 64 * 1024, `${size} bytes`);
     });
 
-    for (const file of ["peers", "chacha", "faults", "vectors"]) {
+    for (const file of CHECKS) {
       const skip = file === "vectors" && !vectors && "SALTFLAT_VECTORS is unset";
       /** @type {string[]} */
       const checks = await page.evaluate(`import('./${file}.js').then(Object.keys)`);
@@ -67,17 +66,26 @@ test("init finds the module from a worker", async () => {
       worker.onerror = () => resolve("the worker did not load");
     });
   });
-  assert.equal(answer, "simd128");
+  assert.equal(answer, "fused");
 });
 
 test("a failed load says why, and initSync then works from bytes", async () => {
   const page = await open();
   await page.evaluate("import('saltflat').then((s) => { globalThis.s = s })");
-  await assert.rejects(page.evaluate("s.init('/absent.wasm')"), /absent.wasm.*HTTP status 404/);
+  await assert.rejects(page.evaluate("s.init('/absent.wasm')"), /absent.wasm.*404. Serve the file/);
   await assert.rejects(page.evaluate("s.init('/index.html')"), /cannot load \/index.html/);
   await assert.rejects(page.evaluate("s.initSync()"), /source is missing/);
   const load = "fetch('/saltflat/saltflat.wasm').then((r) => r.arrayBuffer()).then(s.initSync)";
   assert.equal(await page.evaluate(`${load}.then(s.backend)`), "simd128");
+});
+
+test("an engine that rounds its products is refused the module of doubles", async () => {
+  const page = await open();
+  const load = `import('./engines.js').then(async ({ unfuse }) => {
+    unfuse();
+    await (await import('saltflat')).init('/saltflat/saltflat-fused.wasm');
+  })`;
+  await assert.rejects(page.evaluate(load), /needs a fused multiply-add/);
 });
 
 test("a Rust crate gets the browser's randomness through wasm_js", async () => {

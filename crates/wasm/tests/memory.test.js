@@ -6,7 +6,7 @@ import { runInNewContext } from "node:vm";
 import { underEveryDepth } from "./page/support.js";
 import { apply, filled, load, validCalls } from "./support.js";
 
-for (const file of ["saltflat.wasm", "saltflat-nosimd.wasm"]) {
+for (const file of ["saltflat-fused.wasm", "saltflat.wasm", "saltflat-nosimd.wasm"]) {
   // Stronger than a search for the key's bytes: it also finds whatever was derived from them.
   test(`${file}: after a call, no byte of memory depends on its secrets`, async () => {
     const { saltflat, view } = await load(file);
@@ -65,7 +65,7 @@ for (const file of ["saltflat.wasm", "saltflat-nosimd.wasm"]) {
 
 test("a call that a timeout stops is wiped by the next", async () => {
   const { saltflat, view } = await load("saltflat.wasm");
-  const [secretKey, messages] = [filled(32, 0xa5), Array(4000).fill(filled(1000, 3))];
+  const [secretKey, messages] = [Buffer.alloc(32, 0xa5), Array(4000).fill(filled(1000, 3))];
   const signMany = () => saltflat.ed25519.signMany(messages, secretKey);
   const expected = signMany()[0];
   const stopped = () => runInNewContext("for (;;) signMany()", { signMany }, { timeout: 50 });

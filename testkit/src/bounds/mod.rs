@@ -2,11 +2,13 @@
 //! overflow for no input.
 
 mod coordinates;
+mod doubles;
 mod lanes;
 
 use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
 
+pub use doubles::Double;
 pub use lanes::Ranges;
 use saltflat_field25519::internal::{Ifma51, Limb, Packed, Radix25, Radix51};
 

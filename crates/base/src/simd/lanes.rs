@@ -1,4 +1,4 @@
-//! What an instruction set has to supply: 64-bit lanes, and one of two multipliers.
+//! What an instruction set has to supply: 64-bit lanes, and one of three multipliers.
 
 use super::token::Token;
 use crate::secret::barrier::{equal_bit, mask, select};
@@ -150,6 +150,39 @@ pub trait Multiplier52: Lanes {
         picked: Self::Vector,
         otherwise: Self::Vector,
     ) -> Self::Vector;
+}
+
+/// A double, twice over. Engines load a vector faster than they make one from a constant.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(16))]
+pub struct Constant(pub [f64; 2]);
+
+/// Lanes of IEEE 754 doubles that round to nearest and fuse multiplication with addition, as
+/// WebAssembly's relaxed SIMD may. They take constant time as long as no value is subnormal.
+pub trait FusedMultiplier: Lanes {
+    /// A double in each lane.
+    type Double: Copy;
+    /// A choice for each lane.
+    type Mask: Copy;
+
+    /// `value` in every lane.
+    fn constant(self, value: &'static Constant) -> Self::Double;
+    /// The same for a public integer.
+    fn integer(self, value: u32) -> Self::Double;
+    /// a + b, rounded.
+    fn plus(self, a: Self::Double, b: Self::Double) -> Self::Double;
+    /// a − b, rounded.
+    fn minus(self, a: Self::Double, b: Self::Double) -> Self::Double;
+    /// a·b + c, rounded once.
+    fn fused(self, a: Self::Double, b: Self::Double, c: Self::Double) -> Self::Double;
+    /// `power` with this significand, which is below 2^52: `power`·(1 + `bits`/2^52).
+    fn with_significand(self, power: Self::Double, bits: Self::Vector) -> Self::Double;
+    /// The inverse, for a value from `power` up to twice that.
+    fn significand(self, power: Self::Double, a: Self::Double) -> Self::Vector;
+    /// The mask that picks the lanes whose bit is set. The bits may be secret.
+    fn lane_mask(self, bits: LaneBits) -> Self::Mask;
+    /// `picked` in the mask's lanes and `otherwise` in the rest.
+    fn pick(self, mask: Self::Mask, picked: Self::Double, otherwise: Self::Double) -> Self::Double;
 }
 
 /// Entry `index` of the list `first`, `rest[0]`, `rest[1]`, …. It reads them all, so that the index

@@ -140,3 +140,31 @@ impl Multiplier32 for Simd128 {
         fn narrow(a: v128) -> v128 = u32x4_shuffle::<0, 2, 0, 2>(a, a);
     }
 }
+
+/// An engine may round the product first. Whoever turns relaxed SIMD on must test that it does not.
+#[cfg(kernel = "fused")]
+impl super::lanes::FusedMultiplier for Simd128 {
+    type Double = v128;
+    type Mask = v128;
+
+    #[inline(always)]
+    fn constant(self, value: &'static super::lanes::Constant) -> v128 {
+        // SAFETY: a `Constant` has a vector's size and alignment, and any bits are a valid vector.
+        reread(unsafe { &*core::ptr::from_ref(value).cast() })
+    }
+
+    lane_operations! {
+        fn integer(value: u32) -> v128 = f64x2_splat(value.into());
+        fn plus(a: v128, b: v128) -> v128 = f64x2_add(a, b);
+        fn minus(a: v128, b: v128) -> v128 = f64x2_sub(a, b);
+        fn fused(a: v128, b: v128, c: v128) -> v128 = f64x2_relaxed_madd(a, b, c);
+        fn with_significand(power: v128, bits: v128) -> v128 = v128_or(power, bits);
+        fn significand(power: v128, a: v128) -> v128 = v128_xor(power, a);
+        fn lane_mask(bits: LaneBits) -> v128 = {
+            let (first, second) = (mask(bits) as u32, mask(bits >> 1) as u32);
+            u32x4(first, first, second, second)
+        };
+        fn pick(mask: v128, picked: v128, otherwise: v128) -> v128 =
+            v128_bitselect(picked, otherwise, mask);
+    }
+}

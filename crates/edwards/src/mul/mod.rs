@@ -18,8 +18,26 @@ pub mod wide_comb;
 pub mod tables {
     use saltflat_field25519::internal::Packed;
 
-    use super::{comb::Comb, wide_comb::WideComb};
-    use crate::group::point::NielsEntry;
+    use super::{comb::Comb, multiples, wide_comb::WideComb};
+    use crate::group::point::{NielsEntry, Point};
 
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+
+    /// Computes table `index` again into `out`, and gives the built-in one. It reads no table, so
+    /// the npm package can leave them out of its download.
+    #[inline]
+    pub fn recompute(index: usize, out: &mut [NielsEntry]) -> Option<&'static [NielsEntry]> {
+        let (base, comb) = (&Point::BASE, &BASE_COMB.0);
+        let (table, points): (_, &mut dyn Iterator<Item = Point>) = match index {
+            0 => (comb.as_flattened(), &mut multiples::comb(base, comb.len(), comb[0].len())),
+            1 => (
+                BASE_MULTIPLES.as_flattened(),
+                &mut multiples::odd_multiples(base, BASE_MULTIPLES[0].len()),
+            ),
+            2 => (BASE_WIDE_COMB?.rows.as_flattened(), &mut multiples::wide_comb(base)),
+            _ => return None,
+        };
+        multiples::fill(out.get_mut(..table.len())?, points);
+        Some(table)
+    }
 }

@@ -59,6 +59,20 @@ pub fn wide_comb(point: &Point) -> impl Iterator<Item = Point> {
     })
 }
 
+/// The first `count` odd multiples of `point`, and then as many of 2^128 times it.
+pub fn odd_multiples(point: &Point, count: usize) -> impl Iterator<Item = Point> {
+    let (mut last, mut twice) = (*point, *point);
+    (0..2 * count).map(move |i| {
+        if i == 0 || i == count {
+            last = if i == 0 { last } else { point.double_times(128) };
+            twice = last.double_times(1);
+        } else {
+            last = last.add(&twice);
+        }
+        last
+    })
+}
+
 /// Writes points as table entries, until either runs out. The points may be secret.
 pub fn fill(entries: &mut [NielsEntry], mut points: impl Iterator<Item = Point>) {
     fill_from(entries, &mut || points.next(), false);
@@ -77,7 +91,7 @@ fn fill_from(
     public: bool,
 ) {
     /// The points that share an inversion.
-    const BLOCK: usize = if usize::BITS == 64 { 48 } else { 16 };
+    const BLOCK: usize = if usize::BITS == 64 || cfg!(target_family = "wasm") { 48 } else { 16 };
     for entries in entries.chunks_mut(BLOCK) {
         let mut block = [Point::IDENTITY; BLOCK];
         for (slot, point) in block[..entries.len()].iter_mut().zip(iter::from_fn(&mut *next_point))

@@ -6,6 +6,11 @@ macro_rules! ten {
     ($i:ident, $limb:expr, $($index:literal)+) => { [$({ let $i: usize = $index; $limb }),+] };
 }
 
+/// Builds an array of six, unrolled.
+macro_rules! six {
+    (|$i:ident| $limb:expr) => { ten!($i, $limb, 0 1 2 3 4 5) };
+}
+
 /// Builds an array of five, unrolled.
 macro_rules! five {
     (|$i:ident| $limb:expr) => { ten!($i, $limb, 0 1 2 3 4) };
@@ -17,6 +22,7 @@ pub mod a64;
 mod adx;
 pub mod beside;
 pub mod compact;
+pub mod doubles;
 pub mod ifma;
 pub mod radix25;
 pub mod radix51;

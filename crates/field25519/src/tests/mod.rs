@@ -92,6 +92,34 @@ impl<I: Multiplier52> Layout for Ifma51<I> {
     }
 }
 
+/// Limbs are signed: a pick of zero gives the lowest. The proof of this layout is in `tests/doubles.rs`.
+#[cfg(kernel = "fused")]
+impl Layout for crate::layouts::doubles::Doubles<saltflat_base::internal::Simd128> {
+    fn build(self, lanes: &[Picks], magnitude: u8) -> (Self::Limbs, Vec<BigUint>) {
+        use crate::layouts::doubles::offset;
+
+        let half = |i: usize| bound(42 - i % 2, magnitude);
+        let lifted = |lane: usize, i: usize| limb(lanes[lane][i], 43 - i % 2, magnitude);
+        let double =
+            |lane, i| (lifted(lane, i) as f64 - half(i) as f64) * 2f64.powi(offset(i) as i32);
+        let term = |lane, i| (int(lifted(lane, i)) + model::negate(&int(half(i)))) << offset(i);
+        (
+            core::array::from_fn(|i| core::arch::wasm32::f64x2(double(0, i), double(1, i))),
+            (0..2).map(|lane| (0..6).map(|i| term(lane, i)).sum()).collect(),
+        )
+    }
+
+    fn within(self, limbs: &Self::Limbs, magnitude: u8) -> bool {
+        use core::arch::wasm32::*;
+
+        limbs.iter().enumerate().all(|(i, &limb)| {
+            let weight = 2f64.powi(crate::layouts::doubles::offset(i) as i32);
+            let limit = f64x2_splat(bound(42 - i % 2, magnitude) as f64 * weight);
+            u64x2_all_true(f64x2_le(f64x2_abs(limb), limit))
+        })
+    }
+}
+
 /// A layout of 256 full bits, which `$wrap` makes from four words and `$words` gives back.
 #[cfg(any(kernel = "a64", kernel = "adx", kernel = "umaal"))]
 macro_rules! saturated_layout {
