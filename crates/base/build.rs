@@ -6,6 +6,7 @@
 //! | `kernel = "…"` | This tuned kernel is compiled. `src/cpu.rs` finds out whether the CPU runs it |
 //! | `word32` | Words have 32 bits: there are no 64×64-bit products |
 //! | `short_mul` | There is no 32×32→64-bit product in constant time |
+//! | `arm32` | One of the kernels `umaal`, `umull` and `armv6m` is compiled |
 //! | `armv8m` | The target is an ARMv8-M core |
 //! | `asm_barrier` | A word fits a register that `asm!` can name |
 //! | `large_frames` | The opt-level is neither 2 nor 3, so functions take more stack |
@@ -47,6 +48,18 @@ fn main() {
         "" if armv7_neon && unoptimised => (true, &["umaal"]),
         "" | "neon" if armv7_neon => (true, &["umaal", "neon_v7"]),
         "" | "umaal" if has_umaal() => (true, &["umaal"]),
+        "umull" if target_is(&["thumbv8m.main"]) => (true, &["umull"]),
+        // Nearly every such core has UMAAL, but nothing says so unless the user does.
+        "" if target_is(&["thumbv8m.main"]) => {
+            println!(
+                "cargo::warning=if this core has the DSP extension, -Ctarget-cpu=cortex-m33 in the \
+                 rustflags makes saltflat twice as fast; if not, --cfg=saltflat_backend=\"umull\" \
+                 silences this warning"
+            );
+            (true, &["umull"])
+        }
+        "" if target_is(&["thumbv7m"]) => (true, &["armv6m", "umull"]),
+        "" if target_is(&["thumbv6m", "thumbv8m.base"]) => (true, &["armv6m"]),
         "" if simd128 && unoptimised => (true, &[]),
         "" | "simd128" if simd128 => (true, &["simd128"]),
         // Never the default: an engine need not fuse, and only the program's loader can test that.
@@ -80,6 +93,7 @@ fn main() {
                 "thumbv5",
             ]),
         ),
+        ("arm32", kernels.iter().any(|kernel| ["umaal", "umull", "armv6m"].contains(kernel))),
         ("armv8m", target_is(&["thumbv8m"])),
         ("large_frames", opt_level != "2" && opt_level != "3"),
         ("unoptimised", unoptimised),

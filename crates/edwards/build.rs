@@ -23,18 +23,21 @@ struct Sizes {
     comb: (usize, usize),
     /// Whether public scalars get a comb of their own.
     wide_comb: bool,
-    /// Odd multiples of each of B and 2^128·B, for verification: 2, 8 or 128.
+    /// Odd multiples of each of B and 2^128·B, for verification: a power of two.
     base_multiples: usize,
     /// Odd multiples that verification computes of each other point, on the stack.
     point_multiples: usize,
 }
 
-fn sizes() -> Sizes {
+fn sizes(settings: &str) -> Sizes {
     let var = |name| env::var(name).unwrap_or_default();
     // Flash and downloads are scarce where caches are not.
     let scarce = |comb| Sizes { comb, wide_comb: false, base_multiples: 8, point_multiples: 4 };
     if env::var_os("CARGO_FEATURE_TABLES").is_none() {
-        Sizes { comb: (1, 4), wide_comb: false, base_multiples: 2, point_multiples: 2 }
+        // A Cortex-M3 has two kernels to find room for, and spends what is left on verification.
+        let two_kernels = settings.contains("armv6m") && settings.contains("umull");
+        let (rows, base_multiples) = if two_kernels { (1, 4) } else { (2, 2) };
+        Sizes { comb: (rows, 4), wide_comb: false, base_multiples, point_multiples: 2 }
     } else if env::var_os("CARGO_CFG_SALTFLAT_TABLES_AT_LOAD").is_some() {
         // The npm package computes them as it loads, so they cost time and no download.
         Sizes { comb: (52, 16), wide_comb: true, base_multiples: 64, point_multiples: 8 }
@@ -79,7 +82,8 @@ fn main() {
         println!("cargo::rustc-cfg={setting}");
     }
 
-    let Sizes { comb: (rows, entries), wide_comb, base_multiples, point_multiples } = sizes();
+    let Sizes { comb: (rows, entries), wide_comb, base_multiples, point_multiples } =
+        sizes(&settings);
     let comb = table(multiples::comb(&Point::BASE, rows, entries), entries);
     let wide_comb = if wide_comb {
         let (rows, opposite) = (table(multiples::wide_comb(&Point::BASE), 128), Point::BASE.neg());

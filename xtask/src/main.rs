@@ -10,6 +10,7 @@ mod charts;
 mod clients;
 mod cross;
 mod ct;
+mod disassembly;
 mod each_feature;
 mod ecdsa;
 mod emulated;

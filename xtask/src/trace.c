@@ -23,7 +23,7 @@ void qemu_plugin_register_vcpu_mem_cb(struct instruction *, on_access *, int, in
 
 int qemu_plugin_version = 1;
 
-static bool tracing, naming;
+static bool tracing, naming, pairing;
 static uint64_t count, path, addresses;
 static FILE *listing;
 
@@ -44,15 +44,41 @@ static void name(struct place *place) {
     place->named = true;
 }
 
+// With pairs=on, how often each instruction followed each other one.
+enum { PAIRS = 1 << 17 };
+static struct pair {
+    uintptr_t from, to;
+    uint64_t count;
+} pairs[PAIRS];
+static uintptr_t previous;
+
+static void count_pair(uintptr_t to) {
+    size_t slot = mix(previous << 20, to) % PAIRS, probes = 0;
+    while (pairs[slot].count && (pairs[slot].from != previous || pairs[slot].to != to)) {
+        if (++probes == PAIRS) abort();
+        slot = (slot + 1) % PAIRS;
+    }
+    pairs[slot] = (struct pair){previous, to, pairs[slot].count + 1};
+    previous = to;
+}
+
+static void print_pairs(void) {
+    for (struct pair *p = pairs; p < pairs + PAIRS; p++) {
+        if (p->count) fprintf(stderr, "pair: %" PRIuPTR " %" PRIuPTR " %" PRIu64 "\n", p->from, p->to, p->count);
+        p->count = 0;
+    }
+}
+
 static void begin(unsigned cpu, void *place) {
     name(place);
     tracing = true;
-    count = path = addresses = 0;
+    count = path = addresses = previous = 0;
 }
 
 static void end(unsigned cpu, void *unused) {
     if (!tracing) return;
     tracing = false;
+    if (pairing) print_pairs();
     fprintf(stderr, "trace: %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", count, path, addresses);
     if (listing) {
         fputc('\n', listing);
@@ -64,6 +90,7 @@ static void step(unsigned cpu, void *place) {
     if (!tracing) return;
     uintptr_t address = ((struct place *)place)->address;
     name(place);
+    if (pairing) count_pair(address);
     count++;
     path = mix(path, address);
     if (listing) fprintf(listing, "%" PRIxPTR "\n", address);
@@ -87,10 +114,11 @@ static void translate(uint64_t plugin, struct block *block) {
     }
 }
 
-// It takes one option: first=on, or list=FILE to write each instruction's address there.
+// It takes one option: first=on, pairs=on, or list=FILE to write each instruction's address there.
 int qemu_plugin_install(uint64_t plugin, const void *info, int argc, char **argv) {
     naming = argc > 0 && !strcmp(argv[0], "first=on");
-    if (argc > 0 && !naming && (strncmp(argv[0], "list=", 5) || !(listing = fopen(argv[0] + 5, "w")))) return 1;
+    pairing = argc > 0 && !strcmp(argv[0], "pairs=on");
+    if (argc > 0 && !naming && !pairing && (strncmp(argv[0], "list=", 5) || !(listing = fopen(argv[0] + 5, "w")))) return 1;
     qemu_plugin_register_vcpu_tb_trans_cb(plugin, translate);
     return 0;
 }

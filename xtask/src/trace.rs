@@ -68,3 +68,25 @@ pub fn first_executed(stderr: &[u8], begin: u64) -> Result<Vec<Vec<u64>>> {
     }
     Ok(stretches)
 }
+
+/// So many times, the instruction at `to` ran next after that at `from`, which is 0 at the start.
+pub struct Pair {
+    pub from: u64,
+    pub to: u64,
+    pub count: u64,
+}
+
+/// With the plugin's `pairs=on`: those of each stretch.
+pub fn pairs(stderr: &[u8]) -> Result<Vec<Vec<Pair>>> {
+    let (mut stretches, mut current) = (Vec::new(), Vec::new());
+    for line in String::from_utf8_lossy(stderr).lines() {
+        if let Some(line) = line.strip_prefix("pair: ") {
+            let mut numbers = line.split(' ');
+            let mut next = || numbers.next().unwrap_or_default().parse();
+            current.push(Pair { from: next()?, to: next()?, count: next()? });
+        } else if line.starts_with("trace: ") {
+            stretches.push(std::mem::take(&mut current));
+        }
+    }
+    Ok(stretches)
+}

@@ -90,6 +90,9 @@ impl Cpu {
 /// | --- | --- |
 /// | `u32`, `u64` | Portable code with 32-bit or 64-bit limbs |
 /// | `umaal` | 32-bit limbs on the UMAAL instruction of ARMv7-A and Cortex-M4, M7 and M33 |
+/// | `umull` | The same limbs on a Cortex-M33 without DSP |
+/// | `armv6m` | The same limbs from 16×16-bit products, on Cortex-M0, M0+ and M23 |
+/// | `armv6m+umull` | On a Cortex-M3, `armv6m` for secrets and `umull` for verification |
 /// | `avx2` | Four AVX2 lanes, and `u64` for serial work |
 /// | `avx2+adx` | The same, with MULX and ADX for serial work |
 /// | `avx2+adx+avx512` | The same, with four or eight AVX-512 IFMA lanes in place of AVX2's |
@@ -132,6 +135,9 @@ pub fn backend() -> BackendName {
         _ if cfg!(kernel = "fused") => "fused",
         _ if cfg!(kernel = "simd128") => "simd128",
         _ if cfg!(kernel = "umaal") => "umaal",
+        _ if cfg!(all(kernel = "armv6m", kernel = "umull")) => "armv6m+umull",
+        _ if cfg!(kernel = "armv6m") => "armv6m",
+        _ if cfg!(kernel = "umull") => "umull",
         _ if cfg!(word32) => "u32",
         _ => "u64",
     })

@@ -50,7 +50,7 @@ pub mod internal {
     pub use crate::simd::wasm::Simd128;
     #[cfg(kernel = "adx")]
     pub use crate::simd::x86::*;
-    pub use crate::word::{add_carry, mul_add, mul_wide};
+    pub use crate::word::{add_carry, mul_add, mul_add_vartime, mul_wide};
     pub use crate::{lane_operations, outline, outline_for_size, unroll, wrapped_token};
     pub use crate::{
         public_bytes, secret_clone, secret_constructors, secret_from_slice, try_from_slice,

@@ -37,6 +37,13 @@ pub fn mul_add(a: Word, b: Word, c: Word, d: Word) -> (Word, Word) {
     (sum as Word, (sum >> Word::BITS) as Word)
 }
 
+/// The same for public words, on the long multiply of any core that has one.
+#[inline(always)]
+pub fn mul_add_vartime(a: Word, b: Word, c: Word, d: Word) -> (Word, Word) {
+    let sum = Double::from(a) * Double::from(b) + Double::from(c) + Double::from(d);
+    (sum as Word, (sum >> Word::BITS) as Word)
+}
+
 /// The low word of a + b + carry, and the carry out.
 #[inline(always)]
 pub fn add_carry(a: Word, b: Word, carry: Word) -> (Word, Word) {

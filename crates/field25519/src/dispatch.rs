@@ -14,14 +14,27 @@ pub const MAX_LANES: usize = if cfg!(kernel = "avx2") {
 /// The backend with one lane that every CPU of this target runs.
 pub type Portable = Baseline;
 
+/// The same for public values, whose size may show in the time. Only a Cortex-M3 gains by that.
+#[cfg(not(kernel = "umull"))]
+pub type Public = Baseline;
+/// The same for public values, whose size may show in the time. Only a Cortex-M3 gains by that.
+#[cfg(kernel = "umull")]
+pub type Public = layouts::arm32::Umull;
+
 #[cfg(kernel = "a64")]
 type Baseline = layouts::a64::A64;
 #[cfg(kernel = "umaal")]
-type Baseline = layouts::umaal::Umaal;
+type Baseline = layouts::arm32::Umaal;
+#[cfg(all(kernel = "umull", not(kernel = "armv6m")))]
+type Baseline = layouts::arm32::Umull;
+#[cfg(all(kernel = "umull", kernel = "armv6m"))]
+type Baseline = layouts::arm32::HalvesThumb2;
+#[cfg(all(kernel = "armv6m", not(kernel = "umull")))]
+type Baseline = layouts::arm32::Halves;
 // With NEON forced, even serial work runs on it.
 #[cfg(all(kernel = "neon", not(kernel = "a64")))]
 type Baseline = layouts::radix25::Radix25<saltflat_base::internal::Neon<1>>;
-#[cfg(all(word32, not(kernel = "umaal")))]
+#[cfg(all(word32, not(arm32)))]
 type Baseline = layouts::radix25::Radix25<saltflat_base::internal::OneLane>;
 #[cfg(not(any(word32, kernel = "a64", kernel = "neon")))]
 type Baseline = layouts::radix51::Radix51<u64>;
@@ -46,6 +59,8 @@ type Baseline = layouts::radix51::Radix51<u64>;
 /// | `Serial` | The fastest `Backend` of one lane | Always matches |
 /// | `Fallback` | The same, on a CPU that has no lanes | Last, after arms that take all lanes |
 /// | `_` | Nothing | Always matches |
+///
+/// `Serial(backend: Public)` and `Fallback(backend: Public)` say that no value is secret.
 ///
 /// An arm is compiled once for each row of its table below that this build has. The rows' `cfg`s
 /// are read in the calling crate, whose build script must take over `saltflat-base`'s settings.
@@ -107,23 +122,26 @@ macro_rules! dispatch {
             kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
         ] $backend, true, $body, $crate::dispatch!($($rest)+))
     };
-    (Serial($backend:ident) => $body:expr $(,)?) => {
+    (Serial($backend:ident $(: $Public:ident)?) => $body:expr $(,)?) => {
         $crate::dispatch!(@first [
             kernel = "adx", { adx: Some(t), .. } => t;
-        ] $backend, true, $body, $crate::dispatch!(@portable $backend, $body))
+        ] $backend, true, $body, $crate::dispatch!(@portable $backend $($Public)?, $body))
     };
-    (Fallback($backend:ident) => $body:expr $(,)?) => {
+    (Fallback($backend:ident $(: $Public:ident)?) => $body:expr $(,)?) => {
         $crate::dispatch!(@first [
             // Every CPU with ADX has AVX2, so it gets here only if the build has no lanes.
             all(kernel = "adx", not(kernel = "avx2")), { adx: Some(t), .. } => t;
-        ] $backend, true, $body, $crate::dispatch!(@portable $backend, $body))
+        ] $backend, true, $body, $crate::dispatch!(@portable $backend $($Public)?, $body))
     };
     (_ => $body:expr $(,)?) => {
         $body
     };
 
-    (@portable $backend:ident, $body:expr) => {{
-        let $backend = $crate::internal::Portable::default();
+    (@portable $backend:ident, $body:expr) => {
+        $crate::dispatch!(@portable $backend Portable, $body)
+    };
+    (@portable $backend:ident $Type:ident, $body:expr) => {{
+        let $backend = $crate::internal::$Type::default();
         $body
     }};
     (@make $make:expr) => {{

@@ -30,7 +30,7 @@ pub use saltflat_base::{BackendName, LengthError, RandomError, backend};
 pub mod internal {
     pub use saltflat_base::internal as base;
 
-    pub use crate::dispatch::{MAX_LANES, Portable};
+    pub use crate::dispatch::{MAX_LANES, Portable, Public};
     pub use crate::element::{
         Backend, CoordinateLanes, Coordinates, Fe, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, Mask,
         Packed, Shuffle, TwoLanes,

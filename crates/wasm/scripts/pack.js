@@ -1,4 +1,4 @@
-// Turns the two modules that `cargo xtask wasm` left in target/ into the folder target/package.
+// Turns the modules that `cargo xtask wasm` left in target/ into the folder target/package.
 
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -73,4 +73,5 @@ await build({
 
 // `import` and `require` must reach one copy, or `init` would serve only one of them.
 const names = Object.keys(await import(pathToFileURL(here("target/package/index.js")).href));
-writeFileSync(here("target/package/embedded.js"), `export { ${names} } from "./embedded.cjs";\n`);
+const wrapper = `import all from "./embedded.cjs";\nexport const { ${names} } = all;\n`;
+writeFileSync(here("target/package/embedded.js"), wrapper);

@@ -125,7 +125,7 @@ for (const environment of ["node", "jsdom"]) {
 /** Each runtime's own npm package for this machine, its program and what runs a script there. */
 const RUNTIMES = [
   ["@deno/linux-x64-glibc", "2.9.6", "deno", "run", "--allow-read"],
-  ["@oven/bun-linux-x64-baseline", "1.5.0", "bin/bun", "--no-install"],
+  ["@oven/bun-linux-x64-baseline", "1.4.5", "bin/bun", "--no-install"],
 ];
 const skip = `${process.platform} ${process.arch}` !== "linux x64" && "needs Linux on x86-64";
 

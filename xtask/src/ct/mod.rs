@@ -10,7 +10,7 @@ use std::process::Output;
 
 use crate::backends::{OTHER_TUNING, forced, has_avx2, has_avx512};
 use crate::emulated::{AARCH64, ARMV7, Target};
-use crate::firmware::{BINUTILS, Board, M0, M3, M4};
+use crate::firmware::{BINUTILS, BOARDS, Board, M0, Timing};
 use crate::shell::{Cmd, cargo_in, command, on_x86_64_linux, root, target_dir};
 use crate::{Job, Result, Run, install};
 
@@ -184,17 +184,18 @@ fn arm(profile: Profile, target: &Target, feature: &str, cpus: &[(&str, &str)]) 
 }
 
 fn cortex_m(profile: Profile) -> Result {
-    Board::install(&[M4, M3, M0])?;
+    Board::install(&BOARDS)?;
     // Whoever optimises for size does without the tables.
     let tables = if profile.0 == "s" { "" } else { "tables" };
-    for (board, backend) in [(M4, "umaal"), (M3, "u32"), (M0, "u32")] {
+    for board in BOARDS {
         let args = format!("--bin board --features board,keys,{tables} --target {}", board.target);
-        let link = format!("-Clink-arg=-Tlink.x\x1f-L{}", root().join("ct").display());
+        let search = format!("-L{}", root().join("ct").display());
+        let link = [board.flags, &["-Clink-arg=-Tlink.x", &search]].concat().join("\x1f");
         let folder =
             build(profile, "boards", &args, |cargo| cargo.env("CARGO_ENCODED_RUSTFLAGS", link))?;
         let probe = folder.join(board.target).join("release/board");
         let mut code = scan::Code::read(&format!("{BINUTILS}-objdump"), &probe)?;
-        code.long_products_leak = board != M4;
+        code.long_products_leak = board.timing != Timing::M4;
         let mut qemu = board.emulate(&probe);
         if board == M0 {
             qemu = qemu
@@ -202,7 +203,7 @@ fn cortex_m(profile: Profile) -> Result {
                 .args(["-global", "nrf51-soc.sram-size=131072"]);
         }
         eprintln!("Cortex-{}", board.core);
-        traces::check(qemu.args(["-plugin", &traces::plugin()?]), &code, backend)?;
+        traces::check(qemu.args(["-plugin", &traces::plugin()?]), &code, board.backend)?;
     }
     Ok(())
 }

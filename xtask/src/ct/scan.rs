@@ -1,11 +1,11 @@
 //! Reading machine code for what neither Valgrind nor a trace can see.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use crate::Result;
-use crate::shell::command;
+use crate::disassembly::Disassembly;
 
 /// How the mnemonics of divisions and roots start.
 const DIVISIONS: [&str; 8] = ["div", "idiv", "vdiv", "udiv", "sdiv", "fdiv", "sqrt", "vsqrt"];
@@ -32,42 +32,21 @@ const GREGS: [&str; 16] = [
     "rcx", "rsp",
 ];
 
-/// A program's disassembly.
+/// A program to be scanned.
 pub struct Code {
-    /// Each function's name, by its address.
-    functions: BTreeMap<u64, String>,
-    instructions: BTreeMap<u64, String>,
+    pub program: Disassembly,
     pub long_products_leak: bool,
 }
 
 impl Code {
     pub fn read(objdump: &str, program: &Path) -> Result<Self> {
-        let listing = command(objdump).args(["-dC", "--no-show-raw-insn"]).arg(program).read()?;
-        let (mut functions, mut instructions) = (BTreeMap::new(), BTreeMap::new());
-        let address = |text: &str| u64::from_str_radix(text.trim(), 16).ok();
-        for line in listing.lines() {
-            if let Some((at, name)) = line.strip_suffix(">:").and_then(|line| line.split_once(" <"))
-            {
-                functions.extend(address(at).map(|at| (at, name.into())));
-            } else if let Some((at, text)) = line.split_once(":\t") {
-                instructions.extend(address(at).map(|at| (at, text.replace('\t', " "))));
-            }
-        }
-        Ok(Self { functions, instructions, long_products_leak: false })
-    }
-
-    pub fn address_of(&self, function: &str) -> Result<u64> {
-        let found = self.functions.iter().find(|(_, name)| *name == function);
-        Ok(*found.ok_or(format!("the probe has no {function}"))?.0)
-    }
-
-    fn function_at(&self, address: u64) -> &str {
-        self.functions.range(..=address).next_back().map_or("", |(_, name)| name)
+        Ok(Self { program: Disassembly::read(objdump, program)?, long_products_leak: false })
     }
 
     /// The instruction at this address and its function, if its time depends on its operands.
     pub fn variable_time(&self, address: u64) -> Option<String> {
-        let (text, function) = (self.instructions.get(&address)?, self.function_at(address));
+        let (text, function) =
+            (self.program.instructions.get(&address)?, self.program.function_at(address));
         let starts = |mnemonics: &[&str]| mnemonics.iter().any(|start| text.starts_with(start));
         // The linker's stubs for calling our C kernels start with two underscores too.
         let is_helper = |name: &str| {
@@ -94,18 +73,18 @@ impl Code {
             let numbers = names.filter_map(|name| GREGS.iter().position(|known| *known == name));
             numbers.fold(address.to_string(), |line, number| format!("{line} {number}")) + "\n"
         };
-        self.instructions.iter().map(line).collect()
+        self.program.instructions.iter().map(line).collect()
     }
 
     /// This needs no CPU with AVX-512. In the functions that use it, no vector may steer anything,
     /// and nothing may divide.
     pub fn check_avx512(&self) -> Result {
-        let ends = self.functions.keys().skip(1).chain([&u64::MAX]);
+        let ends = self.program.functions.keys().skip(1).chain([&u64::MAX]);
         let is_avx512 = |text: &&str| text.contains("%zmm") || text.starts_with("vpmadd52");
         let (mut kernels, mut found) = (0, BTreeSet::new());
-        for ((start, name), end) in self.functions.iter().zip(ends) {
+        for ((start, name), end) in self.program.functions.iter().zip(ends) {
             let body: Vec<_> =
-                self.instructions.range(start..end).map(|(_, text)| &**text).collect();
+                self.program.instructions.range(start..end).map(|(_, text)| &**text).collect();
             if body.iter().any(is_avx512) {
                 kernels += 1;
                 found.extend(steers(&body).then_some(name));

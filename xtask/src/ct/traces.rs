@@ -20,7 +20,7 @@ pub fn check(qemu: Cmd, code: &Code, backend: &str) -> Result {
     let output = qemu.ignore_status().output()?;
     let (names, traces) = (operations(&output, backend)?, trace::parse(&output.stderr)?);
     let secrets = traces.len() / names.len();
-    let firsts = trace::first_executed(&output.stderr, code.address_of("trace_begin")?)?;
+    let firsts = trace::first_executed(&output.stderr, code.program.address_of("trace_begin")?)?;
 
     let mut faults = Vec::new();
     for ((name, traces), firsts) in

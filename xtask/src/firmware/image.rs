@@ -1,31 +1,86 @@
 //! Building the firmware's images, running them on emulated boards and reading their code.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::cycles::Timing;
+use crate::disassembly::Disassembly;
 use crate::shell::{Cmd, cargo_in, command, target_dir};
-use crate::trace::{self, Trace};
+use crate::trace::{self, Pair};
 use crate::{Result, install};
 
 /// The prefix of the ARM binutils, which read Thumb code too.
 pub const BINUTILS: &str = "arm-linux-gnueabihf";
 
-/// A core, its Rust target and QEMU's board.
+/// A core, how to build for it, and QEMU's board.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Board {
     pub core: &'static str,
     pub target: &'static str,
+    /// What the example's `.cargo/config.toml` adds to the compiler's flags.
+    pub flags: &'static [&'static str],
+    /// What `saltflat::backend()` must say.
+    pub backend: &'static str,
+    pub timing: Timing,
     machine: &'static str,
 }
 
-pub const M4: Board = Board { core: "M4", target: "thumbv7em-none-eabihf", machine: "mps2-an386" };
-pub const M3: Board = Board { core: "M3", target: "thumbv7m-none-eabi", machine: "mps2-an385" };
-pub const M0: Board = Board { core: "M0", target: "thumbv6m-none-eabi", machine: "microbit" };
+/// Chooses the addresses of QEMU's Cortex-M33 in `memory.x`.
+const SECURE: &str = "-Clink-arg=--defsym=secure=1";
+
+pub const M4: Board = Board {
+    core: "M4",
+    target: "thumbv7em-none-eabihf",
+    flags: &[],
+    backend: "umaal",
+    timing: Timing::M4,
+    machine: "mps2-an386",
+};
+/// ARM publishes no timings for this core, so the M4's stand in.
+pub const M33: Board = Board {
+    core: "M33",
+    target: "thumbv8m.main-none-eabihf",
+    flags: &["-Ctarget-cpu=cortex-m33", SECURE],
+    machine: "mps2-an505",
+    ..M4
+};
+pub const M33_WITHOUT_DSP: Board = Board {
+    core: "M33 without DSP",
+    target: "thumbv8m.main-none-eabi",
+    flags: &["--cfg=saltflat_backend=\"umull\"", SECURE],
+    backend: "umull",
+    ..M33
+};
+pub const M3: Board = Board {
+    core: "M3",
+    target: "thumbv7m-none-eabi",
+    flags: &[],
+    backend: "armv6m+umull",
+    timing: Timing::M3,
+    machine: "mps2-an385",
+};
+pub const M0: Board = Board {
+    core: "M0",
+    target: "thumbv6m-none-eabi",
+    flags: &[],
+    backend: "armv6m",
+    timing: Timing::M0,
+    machine: "microbit",
+};
+pub const BOARDS: [Board; 5] = [M4, M33, M33_WITHOUT_DSP, M3, M0];
 
 /// One operation that an image's harness ran.
 pub struct Measurement {
     pub name: String,
-    pub trace: Trace,
+    /// The modelled cycles in each function.
+    pub profile: BTreeMap<String, u64>,
     pub stack: u64,
+}
+
+impl Measurement {
+    pub fn cycles(&self) -> u64 {
+        self.profile.values().sum()
+    }
 }
 
 /// Bytes of memory that an image takes before it runs.
@@ -74,16 +129,27 @@ impl Board {
     }
 
     pub fn measure(self, image: &str, plugin: &str) -> Result<Vec<Measurement>> {
-        let output = self.qemu(image).args(["-plugin", plugin]).ignore_status().output()?;
+        let output = self
+            .qemu(image)
+            .args(["-plugin", &format!("{plugin},pairs=on")])
+            .ignore_status()
+            .output()?;
         let stdout = String::from_utf8_lossy(&output.stdout);
-        let traces = trace::parse(&output.stderr)?;
+        let traces = trace::pairs(&output.stderr)?;
         if !output.status.success() || stdout.lines().count() != traces.len() {
             let stderr = String::from_utf8_lossy(&output.stderr);
+            let stderr: String =
+                stderr.split_inclusive('\n').filter(|line| !line.starts_with("pair: ")).collect();
             return Err(format!("{image} failed on the {}:\n{stdout}{stderr}", self.core).into());
         }
-        let parse = |(line, trace): (&str, Trace)| {
+        let program = Disassembly::read(&format!("{BINUTILS}-objdump"), &self.path(image))?;
+        let parse = |(line, pairs): (&str, Vec<Pair>)| {
             let (name, stack) = line.split_once(": ").ok_or("the harness gave no stack")?;
-            Ok(Measurement { name: name.into(), trace, stack: stack.parse()? })
+            Ok(Measurement {
+                name: name.into(),
+                profile: self.timing.profile(&program, &pairs)?,
+                stack: stack.parse()?,
+            })
         };
         stdout.lines().zip(traces).map(parse).collect()
     }

@@ -1,78 +1,134 @@
 //! The firmware example on emulated Cortex-M boards, and the figures of docs/embedded.md.
 
 mod checks;
+mod cycles;
 mod image;
 
 use std::fmt::Write;
 use std::fs;
 
+pub use self::cycles::Timing;
 use self::image::firmware_cargo;
-pub use self::image::{BINUTILS, Board, M0, M3, M4};
+pub use self::image::{BINUTILS, BOARDS, Board, M0};
+use self::image::{M3, M4, M33, M33_WITHOUT_DSP};
 use crate::scratch::Scratch;
 use crate::shell::root;
 use crate::{Job, Result, Run, install, stand_in, trace};
 
 pub const JOB: Job = Job {
     name: "firmware",
-    summary: "run, measure and check the Cortex-M images; --peers adds salty, dalek and the stand-in",
+    summary: "run, measure and check the Cortex-M images: [--peers] or --profile CORE [tables]",
     run: Run::WithArgs(run),
 };
 
-const COLUMNS: [&str; 6] = ["sign", "verify", "X25519", "flash: verify", "flash: all", "stack"];
+const COLUMNS: [&str; 6] = ["X25519", "verify", "sign", "flash: verify", "flash: all", "stack"];
 
-/// Instructions for the first three columns, bytes for the rest.
+/// Modelled cycles for the first three columns, bytes for the rest.
 type Figures = [u64; COLUMNS.len()];
 
-/// Our builds: the board, the features, and the most that each figure may be.
-const BUILDS: [(Board, &str, Option<Figures>); 4] = [
-    (M4, "", Some([700_000, 1_000_000, 540_000, 12_000, 16_384, 2_400])),
-    (M4, "measure/tables", Some([300_000, 750_000, 540_000, 65_536, 65_536, 4_096])),
-    (M3, "", None),
-    (M0, "", None),
+/// The most that each figure may be, without `tables`.
+const BOUNDS: [(Board, Figures); 5] = [
+    (M4, [545_000, 750_000, 700_000, 11_000, 15_000, 2_200]),
+    (M33, [545_000, 750_000, 700_000, 11_000, 15_200, 2_200]),
+    (M33_WITHOUT_DSP, [1_300_000, 1_300_000, 1_100_000, 12_000, 16_500, 2_200]),
+    (M3, [3_300_000, 1_850_000, 3_500_000, 14_000, 20_700, 2_400]),
+    (M0, [3_550_000, 3_900_000, 3_900_000, 14_000, 18_000, 2_400]),
 ];
 
+/// With `tables`, signing may take half as long, and memory more.
+fn with_tables([x25519, verify, sign, ..]: Figures) -> Figures {
+    [x25519, verify, sign / 2, 20_000, 40_000, 3_300]
+}
+
+/// The images that [`figures`] needs.
+const MEASURED: &str = "--package measure --bin empty --bin verify --bin all";
+
 fn run(args: &[String]) -> Result {
-    let peers: &[&str] = match args {
-        [] => &[],
-        [flag] if flag == "--peers" => &["salty", "dalek", "dalek-tables"],
-        _ => return Err("the only argument is --peers".into()),
-    };
+    Board::install(&BOARDS)?;
+    let plugin = &trace::plugin(None)?;
+    match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => check(plugin),
+        ["--peers"] => check(plugin).and_then(|()| peers(plugin)),
+        ["--profile", core] => profile(core, "", plugin),
+        ["--profile", core, "tables"] => profile(core, "tables", plugin),
+        _ => Err("expected no argument, --peers, or --profile CORE [tables]".into()),
+    }
+}
+
+fn check(plugin: &str) -> Result {
     install::rust_component("fmt", "rustfmt")?;
     install::rust_component("clippy", "clippy")?;
-    Board::install(&[M4, M3, M0])?;
-    let plugin = &trace::plugin(None)?;
     firmware_cargo("fmt --check --package firmware --package measure").run()?;
     firmware_cargo("clippy --locked --release --workspace -- -D warnings").run()?;
 
-    let (mut table, mut example, mut excesses) = (row("", COLUMNS), String::new(), String::new());
-    for (board, features, bounds) in BUILDS {
-        let name = format!("{} saltflat {}", board.core, features.trim_start_matches("measure/"));
-        board.build("--workspace").args(["--features", features]).run()?;
-        let figures = figures(board, plugin)?;
-        table += &row(&name, figures);
-        for (i, bound) in bounds.into_iter().flatten().enumerate() {
-            if figures[i] > bound {
-                write!(excesses, "\n{name}: {} is {}, above {bound}", COLUMNS[i], figures[i])?;
+    let (mut table, mut ciphers) = (row("", COLUMNS), row("", CIPHERS));
+    let (mut example, mut excesses) = (String::new(), String::new());
+    for (board, bounds) in BOUNDS {
+        for (features, bounds) in [("", bounds), ("tables", with_tables(bounds))] {
+            let name = format!("{} {features}", board.core);
+            if features.is_empty() {
+                board.build("--workspace").run()?;
+                example += &run_example(board, plugin)?;
+                ciphers += &cipher_row(board, &name, plugin)?;
+            } else {
+                board.build(&format!("{MEASURED} --bin panic_free --features {features}")).run()?;
             }
+            let figures = figures(board, plugin)?;
+            table += &row(&name, figures);
+            for ((column, figure), bound) in COLUMNS.iter().zip(figures).zip(bounds) {
+                if figure > bound {
+                    write!(excesses, "\n{name}: {column} is {figure}, above {bound}")?;
+                }
+            }
+            if board.size("all")?.statics != board.size("empty")?.statics {
+                write!(excesses, "\n{name}: the library takes static memory")?;
+            }
+            checks::no_panics(board)?;
         }
-        if board.size("all")?.statics != board.size("empty")?.statics {
-            write!(excesses, "\n{name}: the library takes static memory")?;
-        }
-        example += &run_example(board, &name, plugin)?;
-        checks::no_panics(board)?;
     }
-    for (peer, level) in peers.iter().flat_map(|peer| [(peer, "s"), (peer, "3")]) {
-        M4.build("--package measure --bin empty --bin verify --bin all")
-            .args(["--features", peer])
-            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", level)
-            .run()?;
-        table += &row(&format!("M4 {peer}, opt-level {level}"), figures(M4, plugin)?);
-    }
-    if !peers.is_empty() {
-        table += &stand_in_rows(plugin)?;
-    }
-    println!("{example}\nExecuted instructions (not cycles), and bytes:\n{table}");
+    println!("{example}\nModelled cycles a byte:\n{ciphers}\nModelled cycles, and bytes:\n{table}");
     if excesses.is_empty() { Ok(()) } else { Err(format!("out of bounds:{excesses}").into()) }
+}
+
+fn peers(plugin: &str) -> Result {
+    let (mut table, mut ciphers) = (stand_in_rows(plugin)?, String::new());
+    for (board, level) in [M4, M3, M0].into_iter().flat_map(|board| [(board, "s"), (board, "3")]) {
+        let build = |images, peer| {
+            let cargo = board.build(images).args(["--features", peer]);
+            cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", level).run()?;
+            Result::Ok(format!("{} {peer}, opt-level {level}", board.core))
+        };
+        // salty has assembly only for the M4, and dalek's tables matter to one column.
+        let peers = if board == M4 { &["salty", "dalek", "dalek-tables"][..] } else { &["dalek"] };
+        for peer in peers {
+            table += &row(&build(MEASURED, peer)?, figures(board, plugin)?);
+        }
+        ciphers +=
+            &cipher_row(board, &build("--package measure --bin ciphers", "rustcrypto")?, plugin)?;
+    }
+    println!("The peers:\n{table}\n{ciphers}");
+    Ok(())
+}
+
+/// Prints where each operation's cycles go.
+fn profile(core: &str, features: &str, plugin: &str) -> Result {
+    let cores = BOARDS.map(|board| board.core);
+    let board = BOARDS.into_iter().find(|board| board.core == core);
+    let board = board.ok_or(format!("no core {core:?}; there are {}", cores.join(", ")))?;
+    board.build(&format!("{MEASURED} --bin ciphers")).args(["--features", features]).run()?;
+    for run in board.measure("all", plugin)?.iter().chain(&board.measure("ciphers", plugin)?) {
+        println!("\n{}: {} modelled cycles, {} bytes of stack", run.name, run.cycles(), run.stack);
+        let mut functions: Vec<_> =
+            run.profile.iter().map(|(name, cycles)| (cycles, name)).collect();
+        functions.sort();
+        for (cycles, name) in
+            functions.into_iter().rev().filter(|(cycles, _)| **cycles > run.cycles() / 250)
+        {
+            println!("{cycles:>10} {name}");
+        }
+    }
+    println!("\n{}{}", row("", COLUMNS), row(core, figures(board, plugin)?));
+    Ok(())
 }
 
 /// dalek's images again, from a copy of the workspace that has the stand-in patched in.
@@ -86,7 +142,7 @@ fn stand_in_rows(plugin: &str) -> Result<String> {
     stand_in::patch(&scratch, &copy)?;
     let mut rows = String::new();
     for peer in ["dalek", "dalek-tables"] {
-        M4.build("--package measure --bin empty --bin verify --bin all --manifest-path")
+        M4.build(&format!("{MEASURED} --manifest-path"))
             .arg(copy.join("Cargo.toml"))
             .args(["--features", peer])
             .run()?;
@@ -100,30 +156,38 @@ fn figures(board: Board, plugin: &str) -> Result<Figures> {
     let [sign, verify, x25519] = &runs[..] else { return Err("expected three operations".into()) };
     let harness = board.size("empty")?.flash;
     Ok([
-        sign.trace.instructions,
-        verify.trace.instructions,
-        x25519.trace.instructions,
+        x25519.cycles(),
+        verify.cycles(),
+        sign.cycles(),
         board.size("verify")?.flash - harness,
         board.size("all")?.flash - harness,
         sign.stack.max(verify.stack).max(x25519.stack),
     ])
 }
 
+const CIPHERS: [&str; 2] = ["ChaCha20-Poly1305", "secretbox"];
+
+fn cipher_row(board: Board, name: &str, plugin: &str) -> Result<String> {
+    let runs = board.measure("ciphers", plugin)?;
+    let [chacha, secretbox] = &runs[..] else { return Err("expected two ciphers".into()) };
+    Ok(row(name, [chacha, secretbox].map(|run| format!("{:.1}", run.cycles() as f64 / 1024.0))))
+}
+
 /// Runs the example as it is, and then its steps in the harness.
-fn run_example(board: Board, name: &str, plugin: &str) -> Result<String> {
+fn run_example(board: Board, plugin: &str) -> Result<String> {
     board.qemu("firmware").run()?;
     let size = board.size("firmware")?;
     let mut report = format!(
-        "\nThe example, {name}: {} bytes of flash, {} of statics\n",
-        size.flash, size.statics
+        "\nThe example on the {}: {} bytes of flash, {} of statics\n",
+        board.core, size.flash, size.statics
     );
-    report += &row("", ["instructions", "stack"]);
+    report += &row("", ["modelled cycles", "stack"]);
     for step in board.measure("steps", plugin)? {
-        report += &row(&step.name, [step.trace.instructions, step.stack]);
+        report += &row(&step.name, [step.cycles(), step.stack]);
     }
     Ok(report)
 }
 
 fn row<const N: usize>(name: &str, cells: [impl std::fmt::Display; N]) -> String {
-    format!("{name:<30}{}\n", cells.map(|cell| format!("{cell:>15}")).concat())
+    format!("{name:<32}{}\n", cells.map(|cell| format!("{cell:>18}")).concat())
 }

@@ -38,10 +38,10 @@ pub enum Cofactor {
 impl Cofactor {
     /// Whether an equation holds, given the difference of its sides.
     pub fn accepts(self, difference: &Point) -> bool {
-        match self {
-            Self::Cleared => difference.is_small_order(),
-            Self::Kept => difference.is_identity(),
-        }
+        dispatch!(Serial(backend: Public) => match self {
+            Self::Cleared => difference.is_small_order_on(backend),
+            Self::Kept => difference.is_identity_on(backend),
+        })
     }
 }
 
@@ -70,13 +70,13 @@ impl Equation<'_> {
     /// Whether the equation holds.
     pub fn holds_vartime(&self, cofactor: Cofactor) -> bool {
         let sum = self.shorten_vartime();
-        let term = |i: usize| (&sum.scalars[i % 2], self.point(i), i == 1 && sum.negative);
-        cofactor.accepts(&straus::short_sum_vartime::<2>(&sum.base, term))
+        let term = |i: usize| (&sum.scalars[i % 2], i == 1 && sum.negative);
+        cofactor.accepts(&straus::short_sum_vartime::<2>(&sum.base, term, |i| self.point(i)))
     }
 
     /// R for 0, A for 1.
     fn point(&self, i: usize) -> Point {
-        if i == 0 { self.r } else { self.a }.extended()
+        if i == 0 { self.r } else { self.a }.extended_vartime()
     }
 
     /// −c·s·B + c·R ± n·A.

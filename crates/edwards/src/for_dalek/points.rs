@@ -114,5 +114,5 @@ pub fn ristretto_map(bytes: &[u8; 32]) -> RistrettoPoint {
 
 /// `base`·B plus two products, with no allocation.
 pub fn triple_mul_vartime(base: &Scalar, terms: &[(Scalar, EdwardsPoint); 2]) -> EdwardsPoint {
-    EdwardsPoint(straus::short_sum_vartime::<2>(base, |i| (&terms[i].0.0, terms[i].1.0, false)))
+    EdwardsPoint(straus::short_sum_vartime::<2>(base, |i| (&terms[i].0.0, false), |i| terms[i].1.0))
 }

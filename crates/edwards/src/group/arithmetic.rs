@@ -3,7 +3,7 @@
 //! The larger ones are never inlined: each has two backends' code, and many callers.
 
 use saltflat_base::internal::outline;
-use saltflat_field25519::internal::{Fe, Packed, dispatch};
+use saltflat_field25519::internal::{Backend, Fe, Packed, dispatch};
 
 use super::{
     point::Point,
@@ -65,12 +65,24 @@ impl Point {
 
     /// Whether this is the neutral element: the only point with y = 1.
     pub fn is_identity(&self) -> bool {
-        dispatch!(Serial(b) => (Fe::splat(b, &self.y) - Fe::splat(b, &self.z)).zero_lanes() == 1)
+        dispatch!(Serial(backend) => self.is_identity_on(backend))
+    }
+
+    /// The same on this backend, which has one lane.
+    #[inline(always)]
+    pub fn is_identity_on<B: Backend>(&self, backend: B) -> bool {
+        (Fe::splat(backend, &self.y) - Fe::splat(backend, &self.z)).zero_lanes() == 1
     }
 
     /// Whether eight times this point is the neutral element.
     pub fn is_small_order(&self) -> bool {
-        dispatch!(Serial(b) => small_order_lanes(&Fe::splat(b, &self.x), &Fe::splat(b, &self.y)) == 1)
+        dispatch!(Serial(backend) => self.is_small_order_on(backend))
+    }
+
+    /// The same on this backend, which has one lane.
+    #[inline(always)]
+    pub fn is_small_order_on<B: Backend>(&self, backend: B) -> bool {
+        small_order_lanes(&Fe::splat(backend, &self.x), &Fe::splat(backend, &self.y)) == 1
     }
 }
 

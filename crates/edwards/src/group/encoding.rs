@@ -28,7 +28,7 @@ impl Decoded {
 
 /// Decodes any encoding of a public point, canonical or not.
 pub fn decode(bytes: &[u8; 32]) -> Option<Decoded> {
-    dispatch!(Serial(backend) => decode_lanes(backend, &[bytes; MAX_LANES])[0])
+    dispatch!(Serial(backend: Public) => decode_lanes(backend, &[bytes; MAX_LANES])[0])
 }
 
 /// Decodes two points, side by side where that is sooner.
@@ -111,11 +111,11 @@ pub fn decode_lanes<B: Backend>(
 ) -> [Option<Decoded>; MAX_LANES] {
     let ys = bytes.map(Packed::from_bytes);
     let signs: LaneBits = (0..B::LANES).map(|i| u32::from(bytes[i][31] >> 7) << i).sum();
-    let mut decoded = [None; MAX_LANES];
     outline!(backend, {
         let y = Fe::load(backend, |i| &ys[i]);
         let (x, on_curve) = recover_x(&y, signs);
         let small_order = small_order_lanes(&x.carry(), &y);
+        let mut decoded = [None; MAX_LANES];
         x.store(|i, x| {
             // y is canonical unless reducing it subtracts p, which would change its lowest word. And
             // x has the sign that was asked for unless it is zero.
@@ -125,8 +125,8 @@ pub fn decode_lanes<B: Backend>(
                 small_order: small_order >> i & 1 == 1,
             });
         });
-    });
-    decoded
+        decoded
+    })
 }
 
 /// Decodes any encoding in constant time, on a backend with one lane. The point means something only

@@ -1,11 +1,11 @@
 //! The group law as a scalar multiplication uses it: one accumulator, doubled and added to.
 
-use saltflat_base::internal::{LaneBits, Token, outline, wrapped_token};
-use saltflat_field25519::internal::{Backend, MAX_LANES, Packed};
+use saltflat_base::internal::{LaneBits, Token, outline, outline_for_size, wrapped_token};
+use saltflat_field25519::internal::{Backend, MAX_LANES};
 
 use super::{
     point::{NielsEntry, Point},
-    point_per_lane::{Cached, Completed, Extended, Niels},
+    point_per_lane::{Cached, Completed, Niels},
 };
 
 /// One of the two sets of formulas, on some backend. An algorithm written over this trait runs on
@@ -71,7 +71,7 @@ impl<B: Backend> Formulas for PointPerLane<B> {
 
     #[inline(always)]
     fn start(self, point: &Point) -> Completed<B> {
-        Completed::splat(self.0, point)
+        outline_for_size!(self.0, Completed::splat(self.0, point))
     }
 
     #[inline(always)]
@@ -81,20 +81,28 @@ impl<B: Backend> Formulas for PointPerLane<B> {
 
     #[inline(always)]
     fn blank(self) -> Cached<B> {
-        Cached::load(self.0, |_| &[Packed::ZERO; 4])
+        Cached::blank(self.0)
     }
 
     #[inline(always)]
     fn odd_multiples(self, point: &Point, multiples: &mut [Cached<B>]) {
         let Some(first) = multiples.first_mut() else { return };
-        *first = Extended::splat(self.0, point).cached();
-        let mut sum = Completed::splat(self.0, point);
+        let mut sum = self.start(point);
+        sum.write_cached(first);
         sum.double();
-        let twice = sum.extended();
-        for i in 1..multiples.len() {
-            sum.set_sum_of(&twice, &multiples[i - 1]);
-            multiples[i] = sum.extended().cached();
+        // The least table, which is firmware's, needs no copy of the double.
+        if let [first, thrice] = multiples {
+            self.add_vartime(&mut sum, first, 0);
+            return sum.write_cached(thrice);
         }
+        let sum = &mut sum;
+        outline_for_size!(self.0, {
+            let twice = &sum.extended();
+            for i in 1..multiples.len() {
+                sum.set_sum_of(twice, &multiples[i - 1]);
+                sum.write_cached(&mut multiples[i]);
+            }
+        });
     }
 
     #[inline(always)]
@@ -104,12 +112,12 @@ impl<B: Backend> Formulas for PointPerLane<B> {
 
     #[inline(always)]
     fn add_vartime(self, sum: &mut Completed<B>, addend: &Cached<B>, negative: u32) {
-        sum.add_cached(addend, negative);
+        sum.add_vartime(&addend.niels, Some(&addend.z2), negative == 1);
     }
 
     #[inline(always)]
     fn add_entry_vartime(self, sum: &mut Completed<B>, entry: &NielsEntry, negative: u32) {
-        sum.add_niels(&Niels::load_vartime(self.0, |_| entry, negative));
+        sum.add_vartime(&Niels::load(self.0, |_| entry), None, negative == 1);
     }
 }
 

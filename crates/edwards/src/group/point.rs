@@ -27,6 +27,12 @@ impl Affine {
     pub fn extended(&self) -> Point {
         Point { x: self.x, y: self.y, z: Packed::ONE, t: self.x.mul(&self.y) }
     }
+
+    /// The same for a public point.
+    #[inline(never)]
+    pub fn extended_vartime(&self) -> Point {
+        Point { x: self.x, y: self.y, z: Packed::ONE, t: self.x.mul_vartime(&self.y) }
+    }
 }
 
 impl Point {

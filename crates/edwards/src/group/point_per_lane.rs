@@ -48,8 +48,8 @@ pub struct Niels<B: Backend> {
 /// Any point, ready to be added.
 #[derive(Clone, Copy)]
 pub struct Cached<B: Backend> {
-    niels: Niels<B>,
-    z2: Fe<B>,
+    pub niels: Niels<B>,
+    pub z2: Fe<B>,
 }
 
 impl<B: Backend> Extended<B> {
@@ -95,11 +95,9 @@ impl<B: Backend> Extended<B> {
     #[inline(always)]
     pub fn cached(&self) -> Cached<B> {
         outline_for_size!(self.x.backend(), {
-            let t2d = &self.t * Fe::splat(self.x.backend(), &D2);
-            Cached {
-                niels: Niels { y_plus_x: &self.y + &self.x, y_minus_x: &self.y - &self.x, t2d },
-                z2: &self.z + &self.z,
-            }
+            let mut cached = Cached::blank(self.x.backend());
+            cached.set(self);
+            cached
         })
     }
 
@@ -136,22 +134,27 @@ impl<B: Backend> Completed<B> {
     /// Becomes a + b, in four multiplications.
     #[inline(always)]
     pub fn set_sum_of(&mut self, a: &Extended<B>, b: &Cached<B>) {
-        self.set_sum([&a.x, &a.y, &a.t], &(&a.z * &b.z2), &b.niels);
+        self.set_sum([&a.x, &a.y, &a.t], &(&a.z * &b.z2), &b.niels, false);
     }
 
-    /// The addition's first two columns, given D at up to `[2]`.
+    /// The addition's first two columns, given D at up to `[2]`. To subtract, it reads y + x for y − x
+    /// and writes F for G, so then D must be `[1]`, and `negative` must be public.
     ///
     /// X, Y and T come as references, since gathering fresh products in a struct would copy each.
     #[inline(always)]
-    fn set_sum(&mut self, [x, y, t]: [&Fe<B>; 3], d: &Fe<B>, other: &Niels<B>) {
+    fn set_sum(&mut self, [x, y, t]: [&Fe<B>; 3], d: &Fe<B>, other: &Niels<B>, negative: bool) {
         outline_for_size!(x.backend(), {
-            let a = &(y - x) * &other.y_minus_x;
-            let b = &(y + x) * &other.y_plus_x;
-            let c = t * &other.t2d;
-            self.e = &b - &a;
-            self.h = &b + &a;
-            self.f = d - &c;
-            self.g = d + &c;
+            let (Self { e, f, g, h }, Niels { y_plus_x, y_minus_x, t2d }) = (self, other);
+            let (plus, minus, g_f) = if negative {
+                (y_minus_x, y_plus_x, [f, g])
+            } else {
+                (y_plus_x, y_minus_x, [g, f])
+            };
+            // H and E lend their places to Y + X and Y − X.
+            Fe::sum_and_difference([h, e], y, x);
+            let (a, b, c) = (&(&*e * minus), &(&*h * plus), &(t * t2d));
+            Fe::sum_and_difference([h, e], b, a);
+            Fe::sum_and_difference(g_f, d, c);
         });
     }
 
@@ -207,8 +210,16 @@ impl<B: Backend> Completed<B> {
     /// Four multiplications.
     #[inline(always)]
     pub fn extended(&self) -> Extended<B> {
-        let Self { e, f, g, h } = self;
-        outline_for_size!(e.backend(), Extended { x: f * e, y: g * h, z: f * g, t: e * h })
+        outline_for_size!(self.e.backend(), {
+            let Self { e, f, g, h } = self;
+            Extended { x: f * e, y: g * h, z: f * g, t: e * h }
+        })
+    }
+
+    /// Five multiplications.
+    #[inline(always)]
+    pub fn write_cached(&self, cached: &mut Cached<B>) {
+        outline_for_size!(self.e.backend(), cached.set(&self.extended()));
     }
 
     /// Writes the lanes to the first points.
@@ -220,7 +231,10 @@ impl<B: Backend> Completed<B> {
     /// The point of a backend with one lane.
     #[inline(always)]
     pub fn pack(&self) -> Point {
-        outline!(self.e.backend(), self.extended().pack())
+        outline!(self.e.backend(), {
+            let Self { e, f, g, h } = self;
+            Point { x: (f * e).pack(), y: (g * h).pack(), z: (f * g).pack(), t: (e * h).pack() }
+        })
     }
 
     /// Three squarings and four multiplications.
@@ -238,8 +252,7 @@ impl<B: Backend> Completed<B> {
         let (zz, xx, yy) = (&z.square(), &x.square(), &y.square());
         // As (x + y)² − x² − y², E would be a square, but at a magnitude that needs a carry.
         self.e = &(x + x) * y;
-        self.h = yy + xx;
-        self.g = yy - xx;
+        Fe::sum_and_difference([&mut self.h, &mut self.g], yy, xx);
         self.f = zz + zz + xx - yy;
     }
 
@@ -255,7 +268,7 @@ impl<B: Backend> Completed<B> {
         let Self { e, f, g, h } = &*self;
         let (z, x, y, t) = (&(f * g), &(f * e), &(g * h), &(e * h));
         show([x, y, z, t]);
-        self.set_sum([x, y, t], &(z + z), other);
+        self.set_sum([x, y, t], &(z + z), other, false);
     }
 
     /// Nine multiplications.
@@ -264,7 +277,7 @@ impl<B: Backend> Completed<B> {
     pub fn add_extended(&mut self, other: &Extended<B>) {
         let Self { e, f, g, h } = &*self;
         let Cached { niels, z2 } = &other.cached();
-        self.set_sum([&(f * e), &(g * h), &(e * h)], &(&(f * g) * z2), niels);
+        self.set_sum([&(f * e), &(g * h), &(e * h)], &(&(f * g) * z2), niels, false);
     }
 
     /// Adds `other`, negated in the given lanes, in eight multiplications.
@@ -273,7 +286,24 @@ impl<B: Backend> Completed<B> {
         outline!(self.e.backend(), {
             let Self { e, f, g, h } = &*self;
             let d = &(f * g) * &other.z2;
-            self.set_sum([&(f * e), &(g * h), &(e * h)], &d, &other.niels.negate_lanes(negative));
+            self.set_sum(
+                [&(f * e), &(g * h), &(e * h)],
+                &d,
+                &other.niels.negate_lanes(negative),
+                false,
+            );
+        });
+    }
+
+    /// Adds or subtracts a public point, in seven multiplications, or eight if it has a 2Z.
+    #[inline(always)]
+    pub fn add_vartime(&mut self, other: &Niels<B>, z2: Option<&Fe<B>>, negative: bool) {
+        outline!(self.e.backend(), {
+            let Self { e, f, g, h } = &*self;
+            let z = &(f * g);
+            // D must be [1], since G may be D − C.
+            let d = &if let Some(z2) = z2 { z * z2 } else { z.mul_small(2) };
+            self.set_sum([&(f * e), &(g * h), &(e * h)], d, other, negative);
         });
     }
 }
@@ -320,6 +350,22 @@ impl<B: Backend> Niels<B> {
 }
 
 impl<B: Backend> Cached<B> {
+    /// Zeros, and no point: a value to overwrite.
+    #[inline(always)]
+    pub fn blank(backend: B) -> Self {
+        let zero = Fe::splat(backend, &Packed::ZERO);
+        Self { niels: Niels { y_plus_x: zero, y_minus_x: zero, t2d: zero }, z2: zero }
+    }
+
+    /// Becomes this point, in one multiplication.
+    #[inline(always)]
+    fn set(&mut self, Extended { x, y, z, t }: &Extended<B>) {
+        let Niels { y_plus_x, y_minus_x, t2d } = &mut self.niels;
+        *t2d = t * Fe::splat(x.backend(), &D2);
+        self.z2 = z + z;
+        Fe::sum_and_difference([y_plus_x, y_minus_x], y, x);
+    }
+
     /// Fills lane i from `lane(i)`.
     #[inline(always)]
     pub fn load<'a>(backend: B, lane: impl Fn(usize) -> &'a CachedEntry) -> Self {

@@ -15,7 +15,8 @@ pub struct Sha512 {
 }
 
 impl Sha512 {
-    #[inline]
+    /// In line, the compiler would build it in one place and copy it to another.
+    #[inline(never)]
     pub fn new() -> Self {
         Self { state: INITIAL_STATE, block: [0; 16], length: 0 }
     }

@@ -17,7 +17,7 @@
 //! product or square has 1; a sum adds them; subtracting adds 2; `negate(_, 1)` gives 2; and a right
 //! factor or a square's operand may have up to 3.
 
-use saltflat_base::internal::{LaneBits, outline};
+use saltflat_base::internal::{LaneBits, outline, outline_for_size};
 use saltflat_field25519::internal::{
     Backend, CoordinateLanes, Coordinates, Fe, MAX_LANES, Mask, Packed, Shuffle, TwoLanes,
 };
@@ -49,17 +49,20 @@ pub fn per_lane<B: Backend>(
     outline!(backend, {
         let one = &Fe::splat(backend, &Packed::ONE);
         // Only sums are kept between steps, so that no product has to be copied.
-        let mut abcd = [*one, *one, u + one, u - one];
+        let mut abcd = [*one; 4];
+        let [.., c, d] = &mut abcd;
+        Fe::sum_and_difference([c, d], u, one);
         let mut swapped: LaneBits = 0;
         for bits in scalars {
-            let change = bits ^ swapped;
-            if const { B::LANES == 1 } {
-                step(&mut abcd, change, u);
-            } else {
-                // In the loop, the compiler would take the vectors apart, and then spill them all.
-                outline!(backend, step(&mut abcd, change, u));
-            }
+            let (abcd, change) = (&mut abcd, bits ^ swapped);
             swapped = bits;
+            if const { B::LANES > 1 } {
+                // In the loop, the compiler would take the vectors apart, and then spill them all.
+                outline!(backend, step(abcd, change, u));
+            } else if !Fe::tuned_ladder_step(abcd, u, change) {
+                // And where operations are calls, it would copy each result.
+                outline_for_size!(backend, step(abcd, change, u));
+            }
         }
         // A + B and A − B are 2X and 2Z. Only their ratio counts.
         let ([a, b, c, d], mask) = (&abcd, backend.mask(swapped));
@@ -79,10 +82,9 @@ fn step<B: Backend>(abcd: &mut [Fe<B>; 4], change: LaneBits, u: &Fe<B>) {
     let x3 = &(da + cb).square();
     let scaled = &(&e.mul_small(121666) + bb);
     let (x2, z3, z2) = (&(aa * bb), &(w * u), &(e * scaled));
-    abcd[2] = x3 + z3;
-    abcd[3] = x3 - z3;
-    abcd[0] = x2 + z2;
-    abcd[1] = x2 - z2;
+    let [a, b, c, d] = abcd;
+    Fe::sum_and_difference([c, d], x3, z3);
+    Fe::sum_and_difference([a, b], x2, z2);
 }
 
 /// One ladder in two lanes (Bernstein and Schwabe, "NEON crypto", section 4): a step's ten products

@@ -17,7 +17,7 @@ use core::mem::swap;
 use saltflat_base::internal::Word;
 use saltflat_field25519::internal::Packed;
 
-use super::{ORDER, Scalar, uint::U256};
+use super::{ORDER_LOW, Scalar, uint::U256};
 
 /// Firmware without `tables` saves the flash of Lehmer's shortcut. Tests without `tables` leave it
 /// out too, so that they run what such firmware does.
@@ -44,6 +44,11 @@ struct Row {
 }
 
 impl Row {
+    #[inline(always)]
+    fn start(modulus: &U256, k: &U256) -> [Self; 2] {
+        [Self { r: *modulus, t: U256::ZERO }, Self { r: *k, t: Scalar::ONE.0 }]
+    }
+
     fn sub(&self, other: &Self) -> Self {
         Self { r: self.r.sub(&other.r).0, t: self.t.sub(&other.t).0 }
     }
@@ -65,10 +70,16 @@ impl Row {
 ///   the other had r ≥ 2^128, so by 4 again |t₀| < 2^128. And r₀ ≤ k < ℓ, since the second row's r
 ///   never grows.
 pub fn ratio_vartime(k: &Scalar) -> Ratio {
-    let [large, small] = &reduce_vartime(&ORDER.shl(3), &k.0, 128);
-    let &Row { r, t } = if small.t.0[0] & 1 == 1 { small } else { large };
+    const CURVE_ORDER: U256 = U256::new(1 << 127, ORDER_LOW << 3);
+    let mut rows = Row::start(&CURVE_ORDER, &k.0);
+    let [large, small] = reduce_vartime(&mut rows, 128);
+    let Row { r, t } = if small.t.0[0] & 1 == 1 { small } else { large };
     let negative = t.word_at(255) == 1;
-    Ratio { numerator: r, denominator: if negative { U256::ZERO.sub(&t).0 } else { t }, negative }
+    if negative {
+        // t − 2t.
+        t.sub_product_vartime(2, &{ *t }, 0);
+    }
+    Ratio { numerator: *r, denominator: *t, negative }
 }
 
 /// The inverse of a nonzero field element, in half the time of the constant-time way.
@@ -77,7 +88,7 @@ pub fn ratio_vartime(k: &Scalar) -> Ratio {
 /// t₁·x ≡ 1 and |t₁| ≤ p/2.
 pub fn invert_vartime(x: &Packed) -> Packed {
     const P: U256 = U256::new(u128::MAX >> 1, u128::MAX - 18);
-    let [_, Row { t, .. }] = reduce_vartime(&P, &U256::from_bytes(&x.to_bytes()), 1);
+    let t = reduce_vartime(&mut Row::start(&P, &U256::from_bytes(&x.to_bytes())), 1)[1].t;
     Packed::from_bytes(&if t.word_at(255) == 1 { t.add(&P) } else { t }.to_bytes())
 }
 
@@ -85,14 +96,19 @@ pub fn invert_vartime(x: &Packed) -> Packed {
 ///
 /// The second bound holds because a turn starts with both r's at least 2^`bits`, and then either
 /// changes only one of them, or is Lehmer's and keeps both so.
-fn reduce_vartime(modulus: &U256, k: &U256, bits: u32) -> [Row; 2] {
-    let mut large = Row { r: *modulus, t: U256::ZERO };
-    let mut small = Row { r: *k, t: Scalar::ONE.0 };
-    while small.r.bits_vartime() > bits {
-        if !(LEHMER && lehmer_steps(&mut large, &mut small, bits)) {
-            // q is a power of two small enough that q·r₁ has fewer bits than r₀, or else 1.
-            let shift = (large.r.bits_vartime() - small.r.bits_vartime()).saturating_sub(1);
-            large = large.sub(&Row { r: small.r.shl(shift), t: small.t.shl(shift) });
+fn reduce_vartime([large, small]: &mut [Row; 2], bits: u32) -> [&mut Row; 2] {
+    let (mut large, mut small) = (large, small);
+    while let Some(length) = Some(small.r.bits_vartime()).filter(|&length| length > bits) {
+        if !(LEHMER && lehmer_steps(large, small, bits)) {
+            // q is a word times 2^(W·skipped), for W-bit words. That word comes
+            // from the top of r₀ and the bits of r₁ that meet it, rounded so that q is never too large.
+            let top = large.r.bits_vartime();
+            let skipped = (top - length).saturating_sub(1) / Word::BITS;
+            let at = top as i32 - Word::BITS as i32;
+            let divisor = small.r.word_at(at - (skipped * Word::BITS) as i32).saturating_add(1);
+            let word = (large.r.word_at(at) / divisor).max(1);
+            large.r.sub_product_vartime(word, &small.r, skipped as usize);
+            large.t.sub_product_vartime(word, &small.t, skipped as usize);
         }
         if large.r.cmp_vartime(&small.r).is_lt() {
             swap(&mut large, &mut small);

@@ -20,7 +20,8 @@ use self::uint::{U256, WORDS};
 use crate::error::Error;
 
 /// ℓ = 2^252 + 27742317777372353535851937790883648493.
-pub const ORDER: U256 = U256::new(1 << 124, 27742317777372353535851937790883648493);
+pub const ORDER: U256 = U256::new(1 << 124, ORDER_LOW);
+const ORDER_LOW: u128 = 27742317777372353535851937790883648493;
 /// 2^512 modulo ℓ.
 const R2: U256 = U256::new(0x0399411b7c309a3dceec73d217f5be65, 0xd00e1ba768859347a40611e3449c0f01);
 /// −1/ℓ modulo the word size. Each of Newton's steps doubles the correct bits.
@@ -61,6 +62,7 @@ impl Scalar {
     }
 
     /// Reduces a 256-bit little-endian number.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn from_bytes_mod_order(bytes: &[u8; 32]) -> Self {
         // ℓ = 2^252 + c. For the number's top four bits q, taking q·ℓ away leaves its other bits less
         // q·c, which is within ℓ of zero.

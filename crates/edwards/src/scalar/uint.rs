@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use saltflat_base::internal::{Word, add_carry, mask, mul_add};
+use saltflat_base::internal::{Word, add_carry, mask, mul_add, mul_add_vartime};
 
 /// The number of words in 256 bits.
 pub const WORDS: usize = (256 / Word::BITS) as usize;
@@ -64,15 +64,17 @@ impl U256 {
 
     /// The low and the high 128 bits.
     pub fn halves(&self) -> [Self; 2] {
-        let mut halves = [Self::ZERO; 2];
-        for (i, &word) in self.0.iter().enumerate() {
-            halves[i / (WORDS / 2)].0[i % (WORDS / 2)] = word;
-        }
-        halves
+        let half = |start: usize| {
+            let mut half = Self::ZERO;
+            half.0[..WORDS / 2].copy_from_slice(&self.0[start..][..WORDS / 2]);
+            half
+        };
+        [half(0), half(WORDS / 2)]
     }
 
     /// The sum modulo 2^256.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn add(&self, other: &Self) -> Self {
         let (mut sum, mut carry) = (Self::ZERO, 0);
         for i in 0..WORDS {
@@ -104,7 +106,8 @@ impl U256 {
     }
 
     /// `picked` if `bit` is 1, `otherwise` if it is 0.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn select(bit: u32, picked: &Self, otherwise: &Self) -> Self {
         let mask = mask(bit) as Word;
         let mut out = *otherwise;
@@ -115,7 +118,8 @@ impl U256 {
     }
 
     /// The word's worth of bits from the public `position` up. Outside 0..256 all are zero.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn word_at(&self, position: i32) -> Word {
         let index = position >> Word::BITS.ilog2();
         let word = |index: i32| self.0.get(index as usize).copied().unwrap_or(0);
@@ -130,6 +134,20 @@ impl U256 {
             *word = self.word_at(i * Word::BITS as i32 - count as i32);
         }
         shifted
+    }
+
+    /// Subtracts factor·other, moved up by `skipped` words, modulo 2^256.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    pub fn sub_product_vartime(&mut self, factor: Word, other: &Self, skipped: usize) {
+        let mut carry = 0;
+        for (word, &other) in self.0.get_mut(skipped..).unwrap_or_default().iter_mut().zip(&other.0)
+        {
+            // Adding to the flipped bits subtracts.
+            let flipped;
+            (flipped, carry) = mul_add_vartime(factor, other, !*word, carry);
+            *word = !flipped;
+        }
     }
 
     /// The position of the highest set bit, plus one; 0 for zero.

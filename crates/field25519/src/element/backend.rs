@@ -75,6 +75,18 @@ pub trait Backend: Token {
     /// a².
     fn square(self, a: &Self::Limbs) -> Self::Limbs;
 
+    /// Writes a + b and a − b. A backend whose operations are calls can spare the copies of both.
+    #[inline(always)]
+    fn sum_and_difference(
+        self,
+        [sum, difference]: [&mut Self::Limbs; 2],
+        a: &Self::Limbs,
+        b: &Self::Limbs,
+    ) {
+        *sum = self.add(a, b);
+        *difference = self.sub(a, b);
+    }
+
     /// Squares `times` times over.
     #[inline(always)]
     fn square_times(self, a: &Self::Limbs, times: u32) -> Self::Limbs {
@@ -85,6 +97,18 @@ pub trait Backend: Token {
             #[inline(always)]
             |a| self.square(a),
         )
+    }
+
+    /// Takes a whole step of Montgomery's ladder and returns true, on a backend whose operations cost
+    /// much more one call at a time. `ladders::step` in `saltflat-edwards` defines the step.
+    #[inline(always)]
+    fn tuned_ladder_step(
+        self,
+        _abcd: [&mut Self::Limbs; 4],
+        _u: &Self::Limbs,
+        _change: LaneBits,
+    ) -> bool {
+        false
     }
 
     /// The mask that picks the lanes whose bit is set. The bits may be secret.

@@ -87,6 +87,21 @@ impl<B: Backend> Fe<B> {
         Self::new(self.backend, self.backend.carry(&self.limbs), 1)
     }
 
+    /// Writes a + b and a − b.
+    #[inline(always)]
+    pub fn sum_and_difference([sum, difference]: [&mut Self; 2], a: &Self, b: &Self) {
+        a.backend.sum_and_difference(
+            [&mut sum.limbs, &mut difference.limbs],
+            &a.limbs,
+            b.within(1),
+        );
+        #[cfg(debug_assertions)]
+        {
+            *sum = Self::new(a.backend, sum.limbs, a.magnitude + 1);
+            *difference = Self::new(a.backend, difference.limbs, a.magnitude + 2);
+        }
+    }
+
     /// The square.
     #[inline(always)]
     pub fn square(&self) -> Self {
@@ -128,6 +143,16 @@ impl<B: Backend> Fe<B> {
     pub fn select(mask: B::Mask, picked: &Self, otherwise: &Self) -> Self {
         let limbs = picked.backend.select(mask, &picked.limbs, &otherwise.limbs);
         Self::new(picked.backend, limbs, picked.magnitude().max(otherwise.magnitude()))
+    }
+
+    /// [`Backend::tuned_ladder_step`].
+    #[inline(always)]
+    pub fn tuned_ladder_step(abcd: &mut [Self; 4], u: &Self, change: LaneBits) -> bool {
+        #[cfg(debug_assertions)]
+        abcd.iter_mut().for_each(|sum| sum.magnitude = sum.magnitude.max(MAX_FACTOR_MAGNITUDE));
+        let [a, b, c, d] = abcd;
+        let limbs = [&mut a.limbs, &mut b.limbs, &mut c.limbs, &mut d.limbs];
+        u.backend.tuned_ladder_step(limbs, &u.limbs, change)
     }
 
     /// Negates the mask's lanes: magnitude 1 becomes 2.

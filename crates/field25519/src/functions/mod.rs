@@ -23,4 +23,13 @@ impl Packed {
             Serial(backend) => (Fe::splat(backend, self) * Fe::splat(backend, other)).pack(),
         }
     }
+
+    /// The same for public values.
+    #[must_use]
+    #[inline(never)]
+    pub fn mul_vartime(&self, other: &Self) -> Self {
+        dispatch! {
+            Serial(backend: Public) => (Fe::splat(backend, self) * Fe::splat(backend, other)).pack(),
+        }
+    }
 }

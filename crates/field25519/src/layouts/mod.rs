@@ -20,11 +20,11 @@ macro_rules! five {
 pub mod a64;
 #[cfg(kernel = "adx")]
 mod adx;
+#[cfg(arm32)]
+pub mod arm32;
 pub mod beside;
 pub mod compact;
 pub mod doubles;
 pub mod ifma;
 pub mod radix25;
 pub mod radix51;
-#[cfg(kernel = "umaal")]
-pub mod umaal;

@@ -121,7 +121,7 @@ impl Layout for crate::layouts::doubles::Doubles<saltflat_base::internal::Simd12
 }
 
 /// A layout of 256 full bits, which `$wrap` makes from four words and `$words` gives back.
-#[cfg(any(kernel = "a64", kernel = "adx", kernel = "umaal"))]
+#[cfg(any(kernel = "a64", kernel = "adx", arm32))]
 macro_rules! saturated_layout {
     ($Backend:ty, $wrap:expr, |$limbs:ident| $words:expr) => {
         impl Layout for $Backend {
@@ -148,8 +148,14 @@ macro_rules! saturated_layout {
 saturated_layout!(saltflat_base::internal::Adx, core::convert::identity, |limbs| limbs);
 #[cfg(kernel = "a64")]
 saturated_layout!(crate::layouts::a64::A64, core::convert::identity, |limbs| limbs);
-#[cfg(kernel = "umaal")]
-saturated_layout!(crate::layouts::umaal::Umaal, Packed, |limbs| limbs.0);
+#[cfg(arm32)]
+saturated_layout!(crate::layouts::arm32::Umaal, Packed, |limbs| limbs.0);
+#[cfg(arm32)]
+saturated_layout!(crate::layouts::arm32::Umull, Packed, |limbs| limbs.0);
+#[cfg(arm32)]
+saturated_layout!(crate::layouts::arm32::Halves, Packed, |limbs| limbs.0);
+#[cfg(arm32)]
+saturated_layout!(crate::layouts::arm32::HalvesThumb2, Packed, |limbs| limbs.0);
 
 #[cfg(kernel = "neon_v7")]
 const ONE_LANE: Radix25<saltflat_base::internal::OneLane> =
@@ -191,6 +197,16 @@ macro_rules! for_each_layout {
             let $backend = Radix25(saltflat_base::internal::Neon::<2>);
             $body;
         }
+        // A board has no test harness, so its kernels are tested on ARMv7-A.
+        #[cfg(arm32)]
+        {
+            let $backend = $crate::layouts::arm32::Umull;
+            $body;
+            let $backend = $crate::layouts::arm32::Halves;
+            $body;
+            let $backend = $crate::layouts::arm32::HalvesThumb2;
+            $body;
+        }
     }};
 }
 
@@ -225,6 +241,9 @@ fn check_arithmetic<B: Layout>(backend: B, left: &[Picks], right: &[Picks], bits
     check("square", backend.square(&factor), 1, &|i| y[i].pow(2));
     check("square_times", backend.square_times(&factor, 3), 1, &|i| y[i].pow(8));
     check("mul_small", backend.mul_small(&loose, 131071), 1, &|i| &x[i] * int(131071));
+    for small in [0, 1, 65535, 65536] {
+        check("mul_small", backend.mul_small(&loose, small), 1, &|i| &x[i] * int(small.into()));
+    }
     check("carry", backend.carry(&loose), 1, &|i| x[i].clone());
     let selected = backend.select(backend.mask(bits), &loose, &factor);
     check("select", selected, 8, &|i| [&y, &x][bits as usize >> i & 1][i].clone());
@@ -234,6 +253,10 @@ fn check_arithmetic<B: Layout>(backend: B, left: &[Picks], right: &[Picks], bits
         let (loose, x) = backend.build(left, magnitude);
         check("add", backend.add(&loose, &tight), magnitude + 1, &|i| &x[i] + &y[i]);
         check("sub", backend.sub(&loose, &tight), magnitude + 2, &|i| &x[i] + model::negate(&y[i]));
+        let [mut sum, mut difference] = [tight; 2];
+        backend.sum_and_difference([&mut sum, &mut difference], &loose, &tight);
+        check("the sum", sum, magnitude + 1, &|i| &x[i] + &y[i]);
+        check("the difference", difference, magnitude + 2, &|i| &x[i] + model::negate(&y[i]));
     }
 
     let packed = |w: &Picks| Packed([w[0], w[1], w[2], w[3].min(TOP_WORD_LIMIT - 1)]);

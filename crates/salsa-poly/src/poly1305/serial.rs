@@ -1,10 +1,20 @@
 //! Horner's rule modulo p = 2^130 − 5, a block at a time, in full machine words.
 
-use saltflat_base::internal::{Word, add_carry, mask, mul_add};
+use saltflat_base::internal::{Word, add_carry, mask, mul_add, unroll};
 use zeroize::Zeroize;
 
 /// The words in 128 bits.
 const N: usize = (128 / Word::BITS) as usize;
+
+/// A loop over the words, which stays unrolled in a build for size. Rolled, it is four times slower.
+macro_rules! each_word {
+    (|$i:ident| $body:block) => {
+        #[cfg(word32)]
+        unroll!($i in [0, 1, 2, 3] $body);
+        #[cfg(not(word32))]
+        unroll!($i in [0, 1] $body);
+    };
+}
 
 /// A number of 128 bits and a few more, standing for its residue. `top` is at most 4 between steps.
 #[derive(Clone, Copy, Default)]
@@ -17,10 +27,9 @@ impl Residue {
     /// low + top·2^128.
     #[inline(always)]
     pub fn new(low: u128, top: u32) -> Self {
-        Self {
-            low: core::array::from_fn(|i| (low >> (i as u32 * Word::BITS)) as Word),
-            top: top.into(),
-        }
+        let mut words = [0; N];
+        each_word!(|i| { words[i] = (low >> (i as u32 * Word::BITS)) as Word });
+        Self { low: words, top: top.into() }
     }
 
     /// a + b·2^width + c·2^(2·width), for limbs that may overlap and a sum below 2^150.
@@ -40,9 +49,7 @@ impl Residue {
     #[inline(always)]
     pub fn add(&self, other: &Self) -> Self {
         let (mut low, mut carry) = ([0; N], 0);
-        for (i, word) in low.iter_mut().enumerate() {
-            (*word, carry) = add_carry(self.low[i], other.low[i], carry);
-        }
+        each_word!(|i| { (low[i], carry) = add_carry(self.low[i], other.low[i], carry) });
         Self { low, top: self.top + other.top + carry }
     }
 
@@ -77,24 +84,25 @@ impl Accumulator {
     #[inline(always)]
     pub fn times_r(&self, x: &Residue) -> Residue {
         let wrapped = |j: usize| self.r[j] + (self.r[j] >> 2);
+        let mut product = Residue::default();
         let mut columns = [(0, 0); N];
-        for (k, (low, high)) in columns.iter_mut().enumerate() {
+        each_word!(|k| {
+            let (low, high) = &mut columns[k];
             if k > 0 {
                 *low = x.top.wrapping_mul(wrapped(k));
             }
-            for i in 0..N {
+            each_word!(|i| {
                 let j = (k + N - i) % N;
                 let factor = if i <= k { self.r[j] } else { wrapped(j) };
                 let (sum, carry) = mul_add(x.low[i], factor, *low, 0);
                 (*low, *high) = (sum, *high + carry);
-            }
-        }
-        let mut product = Residue::default();
+            });
+        });
         let (mut carry, mut from_below) = (0, 0);
-        for (word, (low, high)) in product.low.iter_mut().zip(columns) {
-            (*word, carry) = add_carry(low, from_below, carry);
-            from_below = high;
-        }
+        each_word!(|k| {
+            (product.low[k], carry) = add_carry(columns[k].0, from_below, carry);
+            from_below = columns[k].1;
+        });
         product.top = x.top.wrapping_mul(self.r[0]) + from_below + carry;
         product.fold()
     }

@@ -77,7 +77,7 @@ pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
         Method::BosCoster => sum_in_place_vartime(base, terms),
         Method::Straus => dispatch! {
             Coordinates(lanes) => straus_on(lanes, base, terms),
-            Fallback(backend) => straus_on(PointPerLane(backend), base, terms),
+            Fallback(backend: Public) => straus_on(PointPerLane(backend), base, terms),
         },
         Method::Pippenger => pippenger::sum_vartime(base, terms),
         Method::Auto => {

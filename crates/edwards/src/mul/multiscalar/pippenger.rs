@@ -31,7 +31,7 @@ use crate::{
 pub fn sum_vartime(base: &Scalar, terms: &[Term]) -> Point {
     dispatch! {
         Lanes(backend) => sum_on(backend, base, terms),
-        Fallback(backend) => sum_on(backend, base, terms),
+        Fallback(backend: Public) => sum_on(backend, base, terms),
     }
 }
 

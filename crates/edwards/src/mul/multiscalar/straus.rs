@@ -36,30 +36,35 @@ impl<F: Formulas> TabledTerm<F> {
     /// term instead would copy it, and double the stack that it takes.
     pub fn set_vartime(&mut self, formulas: F, scalar: &U256, point: &Point, negative: bool) {
         // Four more entries cost what six additions do, and spare one in every 30 bits.
-        let short = POINT_MULTIPLES > 4 && scalar.bits_vartime() < 180;
-        let entries = if short { 4 } else { POINT_MULTIPLES };
-        self.digits = SlidingDigits::new_vartime(scalar, entries);
+        let entries = |scalar: &U256| {
+            if POINT_MULTIPLES > 4 && scalar.bits_vartime() < 180 { 4 } else { POINT_MULTIPLES }
+        };
+        self.digits = SlidingDigits::new_vartime(scalar, entries(scalar));
         self.negative = negative.into();
-        let multiples = &mut self.odd_multiples[..entries];
-        outline!(formulas, formulas.odd_multiples(point, multiples));
+        // Inside, the compiler sees that a small table is always whole.
+        outline!(
+            formulas,
+            formulas.odd_multiples(point, &mut self.odd_multiples[..entries(scalar)])
+        );
     }
 }
 
 /// `scalar`·`point` + `base`·B.
 pub fn double_base_mul_vartime(scalar: &Scalar, point: &Point, base: &Scalar) -> Point {
-    short_sum_vartime::<1>(base, |_| (&scalar.0, *point, false))
+    short_sum_vartime::<1>(base, |_| (&scalar.0, false), |_| *point)
 }
 
-/// `base`·B plus `N` terms, with no allocation. `term(i)` gives a scalar below 2^255, a point, and
-/// whether their product is to be subtracted.
+/// `base`·B plus `N` terms, with no allocation. `term(i)` gives a scalar below 2^255, and whether
+/// its product with `point(i)` is to be subtracted.
 #[inline(always)]
 pub fn short_sum_vartime<'a, const N: usize>(
     base: &Scalar,
-    term: impl Fn(usize) -> (&'a U256, Point, bool),
+    term: impl Fn(usize) -> (&'a U256, bool),
+    point: impl Fn(usize) -> Point,
 ) -> Point {
     dispatch! {
-        Coordinates(lanes) => short_sum_on::<_, N>(lanes, base, term),
-        Fallback(backend) => short_sum_on::<_, N>(PointPerLane(backend), base, term),
+        Coordinates(lanes) => short_sum_on::<_, N>(lanes, base, term, point),
+        Fallback(backend: Public) => short_sum_on::<_, N>(PointPerLane(backend), base, term, point),
     }
 }
 
@@ -67,12 +72,13 @@ pub fn short_sum_vartime<'a, const N: usize>(
 fn short_sum_on<'a, F: Formulas, const N: usize>(
     formulas: F,
     base: &Scalar,
-    term: impl Fn(usize) -> (&'a U256, Point, bool),
+    term: impl Fn(usize) -> (&'a U256, bool),
+    point: impl Fn(usize) -> Point,
 ) -> Point {
     let mut terms = TabledTerm::blanks::<N>(formulas);
     for (i, tabled) in terms.iter_mut().enumerate() {
-        let (scalar, point, negative) = term(i);
-        tabled.set_vartime(formulas, scalar, &point, negative);
+        let (scalar, negative) = term(i);
+        tabled.set_vartime(formulas, scalar, &point(i), negative);
     }
     sum_vartime(formulas, base, &mut terms)
 }

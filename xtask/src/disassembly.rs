@@ -1,0 +1,48 @@
+//! A program's functions and instructions, as objdump prints them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::Result;
+use crate::shell::command;
+
+pub struct Disassembly {
+    /// Each function's name, by its address.
+    pub functions: BTreeMap<u64, String>,
+    /// Each instruction's text, by its address.
+    pub instructions: BTreeMap<u64, String>,
+}
+
+impl Disassembly {
+    pub fn read(objdump: &str, program: &Path) -> Result<Self> {
+        Ok(Self::parse(&command(objdump).args(["-dC", "--no-show-raw-insn"]).arg(program).read()?))
+    }
+
+    pub fn parse(listing: &str) -> Self {
+        let (mut functions, mut instructions) = (BTreeMap::new(), BTreeMap::new());
+        let address = |text: &str| u64::from_str_radix(text.trim(), 16).ok();
+        for line in listing.lines() {
+            if let Some((at, name)) = line.strip_suffix(">:").and_then(|line| line.split_once(" <"))
+            {
+                functions.extend(address(at).map(|at| (at, name.into())));
+            } else if let Some((at, text)) = line.split_once(":\t") {
+                instructions.extend(address(at).map(|at| (at, text.replace('\t', " "))));
+            }
+        }
+        Self { functions, instructions }
+    }
+
+    pub fn address_of(&self, function: &str) -> Result<u64> {
+        let found = self.functions.iter().find(|(_, name)| *name == function);
+        Ok(*found.ok_or(format!("the program has no {function}"))?.0)
+    }
+
+    pub fn function_at(&self, address: u64) -> &str {
+        self.functions.range(..=address).next_back().map_or("", |(_, name)| name)
+    }
+
+    /// The bytes from this instruction to the next.
+    pub fn size_at(&self, address: u64) -> Option<u64> {
+        Some(self.instructions.range(address + 1..).next()?.0 - address)
+    }
+}
