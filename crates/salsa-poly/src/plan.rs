@@ -129,25 +129,25 @@ pub fn cleared_with_room<T>(least: usize, length: usize, work: impl FnOnce(&mut 
     let blocks = length.div_ceil(64);
     match Cpu::get() {
         #[cfg(kernel = "avx2")]
-        Cpu { avx2: Some(w), .. } if blocks <= 2 => lend::<2, { stack(2) }, T>(w, blocks, work),
+        Cpu { avx2: Some(w), .. } if blocks <= 2 => lend::<1, 2, { stack(2) }, T>(w, blocks, work),
         #[cfg(kernel = "avx512")]
         Cpu { avx512: Some(w), slow_vector_add: true, .. } if blocks > 16 => match blocks {
             // So short a stream takes the room or a last part-filled group, never both.
-            ..=32 if !LARGE_FRAMES => lend::<32, { stack(32) - 2048 }, T>(w, 32, work),
-            _ => lend::<32, { stack(32) }, T>(w, 32, work),
+            ..=32 if !LARGE_FRAMES => lend::<1, 32, { stack(32) - 2048 }, T>(w, 32, work),
+            _ => lend::<1, 32, { stack(32) }, T>(w, 32, work),
         },
         #[cfg(kernel = "avx512")]
         Cpu { avx512: Some(w), .. } if blocks > 8 => {
-            lend::<17, { stack(17) }, T>(w, 16 + usize::from(one_block_over(length)), work)
+            lend::<1, 17, { stack(17) }, T>(w, 16 + usize::from(one_block_over(length)), work)
         }
         #[cfg(kernel = "avx2")]
-        Cpu { avx2: Some(w), .. } => lend::<8, { stack(8) }, T>(w, 8, work),
-        _ if least > 64 * FEW_BLOCKS => lend::<2, 2560, T>(Portable, 2, work),
+        Cpu { avx2: Some(w), .. } => lend::<1, 8, { stack(8) }, T>(w, 8, work),
+        _ if least > 64 * FEW_BLOCKS => lend::<2, 2, 2560, T>(Portable, 2, work),
         // The other kernels have a few blocks or take whole groups only, so they need less than eight.
         _ => {
             let alone = if cfg!(kernel = "simd128") { 2 } else { 1 };
             let blocks = if blocks > alone { FEW_BLOCKS } else { blocks.max(1) };
-            lend::<FEW_BLOCKS, 2560, T>(Portable, blocks, work)
+            lend::<1, FEW_BLOCKS, 2560, T>(Portable, blocks, work)
         }
     }
 }
@@ -166,10 +166,10 @@ const fn stack(blocks: usize) -> usize {
     512 + 2 * 64 * blocks + spills
 }
 
-/// Lends `work` so many zeroed blocks, at least 1 and at most `ROOM`, and then clears `STACK` bytes
+/// Lends `work` so many zeroed blocks, from `FEWEST` to `ROOM`, and then clears `STACK` bytes
 /// of stack. The token lets its loops over bytes use vectors.
 #[inline(always)]
-fn lend<const ROOM: usize, const STACK: usize, T>(
+fn lend<const FEWEST: usize, const ROOM: usize, const STACK: usize, T>(
     token: impl Token,
     blocks: usize,
     work: impl FnOnce(&mut [u8]) -> T,
@@ -177,7 +177,7 @@ fn lend<const ROOM: usize, const STACK: usize, T>(
     scrubbed::<STACK, T>(|| {
         outline!(token, {
             let mut room = [[0; 64]; ROOM];
-            let room = room[..blocks.clamp(1, ROOM)].as_flattened_mut();
+            let room = room[..blocks.clamp(FEWEST, ROOM)].as_flattened_mut();
             let result = work(room);
             // Otherwise it is about to be cleared with the rest of the stack.
             if !STACK_IS_CLEARED || LARGE_FRAMES {

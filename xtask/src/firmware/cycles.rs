@@ -56,7 +56,7 @@ const MNEMONICS: [(Kind, &str); 13] = [
     (
         Kind::Simple,
         "adc add addw adr and asr bfc bfi bic clz cmn cmp eor lsl lsr mov movt movw mul mvn neg nop orn \
-         orr pkhbt pkhtb rbit rev rev16 ror rrx rsb sbc sbfx sel sub subw sxtb sxth teq tst uadd8 ubfx \
+         orr pkhbt pkhtb rbit rev rev16 ror rrx rsb sbc sbfx sel smlabb smulbb sub subw sxtb sxth teq tst uadd8 ubfx \
          umaal usat uxtab uxtah uxtb uxtb16 uxth",
     ),
 ];

@@ -12,7 +12,7 @@ use crate::text::{Line, Lines, MAX_LINE};
 /// The most lines in a chunk. The threads divide one chunk among them.
 const MAX_RECORDS: usize = 8192;
 /// A chunk ends with the record that brings its messages and ECDSA fields to this size.
-const MAX_MESSAGE_BYTES: usize = 2 << 20;
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
 
 /// The verifier for each kind of record, and the threads that they run on.
 #[derive(Debug)]

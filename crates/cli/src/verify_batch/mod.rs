@@ -40,7 +40,7 @@ pub struct Args {
     /// Refuse ECDSA signatures whose s is above half the group order, as Bitcoin does
     #[arg(long)]
     reject_high_s: bool,
-    /// Use up to N threads, but at most 32, and 8 for ECDSA [default: one for each CPU]
+    /// Use up to N threads, but at most 24, and 8 for ECDSA [default: one for each CPU]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// A JSON Lines file, or - for standard input

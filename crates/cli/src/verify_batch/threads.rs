@@ -7,8 +7,8 @@
 //! | --- | ---: |
 //! | The program, and the lists of two chunks' records | 9 |
 //! | One line, and the JSON parser's scratch space for it | 16 |
-//! | The messages of two chunks | 12 |
-//! | Ed25519's working memory, which the threads divide among them | 5 |
+//! | The messages of two chunks | 10 |
+//! | Ed25519's working memory, which each thread keeps | 1/3 a thread |
 //! | ECDSA's tables and sums, which each thread has for itself | 1 a thread |
 
 use std::num::NonZeroUsize;
@@ -18,7 +18,7 @@ use anyhow::{Context, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// More threads than this would each get too few of a chunk's records to batch them well.
-const MAX_THREADS: usize = 32;
+const MAX_THREADS: usize = 24;
 /// What the table above leaves room for, with a margin for gaps in the heap.
 const MAX_ECDSA_THREADS: usize = 8;
 

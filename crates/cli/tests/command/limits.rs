@@ -30,7 +30,7 @@ fn output_is_in_line_order_across_chunks_with_any_number_of_threads() {
         }
     }
     let input = lines.join("\n");
-    for (threads, used) in [("1", "1 thread,"), ("3", "3 threads"), ("999", "32 threads")] {
+    for (threads, used) in [("1", "1 thread,"), ("3", "3 threads"), ("999", "24 threads")] {
         let run = saltflat(&["verify-batch", "--threads", threads, "-"], &input);
         run.assert_ends(1, used);
         assert!(run.bad_lines() == bad, "{threads} threads");
@@ -72,9 +72,9 @@ fn memory_stays_under_64_mib() {
     let long = record(1, &vec![7; 4_000_000]).to_string();
     send(&format!("{}\n", valid(0)), CHUNK);
     send(&format!("{long}\n"), 18);
-    // Both chunks fill to the brim: just under 2 MiB, and then a message of nearly 4.
+    // Both chunks fill to the brim: just under 1 MiB, and then a message of nearly 4.
     let (medium, escaped) =
-        (record(2, &vec![7; 2_000_000]), long.replacen("0707", "\\u0030707", 1));
+        (record(2, &vec![7; 1_000_000]), long.replacen("0707", "\\u0030707", 1));
     let brimful = format!("{medium}\n{escaped}\n");
     send(&brimful, 2);
     // A signer who repeats without recovery ids makes every thread build tables.

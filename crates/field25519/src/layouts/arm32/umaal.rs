@@ -286,8 +286,12 @@ pub fn scan<const N: usize>(first: &[Limbs; N], rest: &[[Limbs; N]], index: u32)
         return *first;
     }
     // SAFETY: the count is the slice's, and neither it nor N is zero.
-    unsafe { scan_columns(first, rest.as_ptr(), rest.len(), index) }
+    unsafe { scan_columns(first, rest.as_ptr(), rest.len(), index).0 }
 }
+
+/// An array, as a C function can return it.
+#[repr(C)]
+struct Entry<const N: usize>([Limbs; N]);
 
 /// The same, an element at a time, so that the one found so far stays in registers.
 ///
@@ -300,7 +304,7 @@ unsafe extern "C" fn scan_columns<const N: usize>(
     rest: *const [Limbs; N],
     count: usize,
     index: u32,
-) -> [Limbs; N] {
+) -> Entry<N> {
     naked_asm!(
         ".if {armv8m}", ".cpu cortex-m33", ".endif",
         "push {{r4-r11, lr}}; mov r12, #{n}",
