@@ -36,7 +36,7 @@ fn compare(records: &[Record]) {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn edge_vectors() {
     let cases = testkit::vectors::cases("edge/ed25519.jsonl");
     let records: Vec<_> = cases

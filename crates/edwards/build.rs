@@ -68,8 +68,7 @@ fn named_points() -> String {
     let next = |last: &Point| Some(last.add(&order_eight.extended()));
     let torsion: Vec<_> = std::iter::successors(Some(Point::IDENTITY), next).take(8).collect();
     format!(
-        "use crate::group::point::Point;\n\
-         pub const EIGHT_TORSION: [Point; 8] = {torsion:?};\n\
+        "pub const EIGHT_TORSION: [Point; 8] = {torsion:?};\n\
          pub const BASE_TIMES_2_128: Point = {:?};\n",
         Point::BASE.double_times(128),
     )

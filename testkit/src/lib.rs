@@ -2,11 +2,13 @@
 #![forbid(unsafe_code)]
 
 pub mod bounds;
+pub mod exact;
 pub mod model;
 pub mod polynomial;
 pub mod vectors;
 
 use proptest::test_runner::{Config, RngSeed};
+pub use testkit_attribute::vector_test;
 
 /// A proptest configuration that runs the same `cases` inputs every time.
 pub fn seeded(cases: u32) -> Config {

@@ -4,24 +4,21 @@ use std::{env, fs, path::Path};
 
 use serde_json::Value;
 
-/// The text of a vector file, or `None` when `SALTFLAT_VECTORS` is unset.
-///
-/// Panics when the variable is set and the file is missing, so a typo cannot skip a test.
-pub fn text(name: &str) -> Option<String> {
-    let Some(folder) = env::var_os("SALTFLAT_VECTORS") else {
-        eprintln!("SALTFLAT_VECTORS is unset: not reading {name}");
-        return None;
-    };
+/// The text of a vector file, for a [`vector_test`](crate::vector_test). It must exist, so that a typo
+/// cannot skip a test.
+pub fn text(name: &str) -> String {
+    let folder =
+        env::var_os("SALTFLAT_VECTORS").expect("SALTFLAT_VECTORS names the vectors' folder");
     let path = Path::new(&folder).join(name);
     let text = fs::read_to_string(&path).unwrap_or_else(|e| panic!("{}: {e}", path.display()));
     assert!(!text.trim().is_empty(), "{} is empty", path.display());
-    Some(text)
+    text
 }
 
-/// The cases of a JSON Lines vector file; none when `SALTFLAT_VECTORS` is unset.
+/// The cases of a JSON Lines vector file.
 pub fn cases(name: &str) -> Vec<Case> {
     let parse = |line| Case(serde_json::from_str(line).expect("one JSON object a line"));
-    text(name).unwrap_or_default().lines().map(parse).collect()
+    text(name).lines().map(parse).collect()
 }
 
 /// One line of a vector file. Each accessor panics when its field is absent.

@@ -61,10 +61,15 @@ fn run(args: &[String]) -> Result {
             continue;
         }
         build.target.install()?;
+        let test =
+            |cpu, filter| build.cargo(cpu, &format!("test {tests} --profile emulated -- {filter}"));
         for (cpu, backend) in build.cpus {
             eprintln!("{} on {cpu}: backend {backend}", build.name);
-            let test = build.cargo(cpu, &format!("test {tests} --profile emulated"));
-            test.env("SALTFLAT_EXPECTED_NAME", backend).run()?;
+            test(cpu, "").run()?;
+            test(cpu, "--ignored the_backend_is").env("SALTFLAT_EXPECTED_NAME", backend).run()?;
+        }
+        if build.name == "aarch64" {
+            test("max", "--ignored dit_is_set").run()?;
         }
     }
     Ok(())

@@ -1,11 +1,12 @@
-//! A program's functions and instructions, as objdump prints them.
+//! A program's functions and instructions, as objdump prints them. The prover shares this file.
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::process::Command;
 
 use crate::Result;
-use crate::shell::command;
 
+#[derive(Clone)]
 pub struct Disassembly {
     /// Each function's name, by its address.
     pub functions: BTreeMap<u64, String>,
@@ -14,8 +15,16 @@ pub struct Disassembly {
 }
 
 impl Disassembly {
+    /// `objdump` may have options after its name.
     pub fn read(objdump: &str, program: &Path) -> Result<Self> {
-        Ok(Self::parse(&command(objdump).args(["-dC", "--no-show-raw-insn"]).arg(program).read()?))
+        let mut words = objdump.split(' ');
+        let mut command = Command::new(words.next().unwrap_or_default());
+        let output =
+            command.args(words).args(["-dC", "--no-show-raw-insn"]).arg(program).output()?;
+        if !output.status.success() {
+            return Err(String::from_utf8_lossy(&output.stderr).into());
+        }
+        Ok(Self::parse(&String::from_utf8_lossy(&output.stdout)))
     }
 
     pub fn parse(listing: &str) -> Self {

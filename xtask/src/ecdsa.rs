@@ -58,7 +58,7 @@ fn run() -> Result {
     let path = folder.join("records.jsonl");
     fs::write(&path, records)?;
     // With the selection of plain `cargo test`, its build is reused.
-    let test = cargo("test --test ecdsa_vectors -- --ignored");
+    let test = cargo("test --test ecdsa_vectors -- --ignored --skip needs_vectors");
     test.env("SALTFLAT_OPENSSL_RECORDS", &path).run()?;
 
     // It has neither a standard library nor atomics, and its words have 32 bits.

@@ -1,5 +1,7 @@
 //! Formatting, clippy and the API documentation, with every warning an error.
 
+use crate::emulated::{AARCH64, ARMV7};
+use crate::firmware::{M0, M3};
 use crate::shell::{WITH_LANES, cargo, cargo_in, downstream_cargo, downstream_target_dir, root};
 use crate::{Job, Result, Run, install, layers};
 
@@ -25,13 +27,37 @@ fn run() -> Result {
     downstream_cargo(clippy).envs(WITH_LANES).env("SODIUM_LIB_DIR", root()).run()?;
     install::rust_target(BOARD)?;
     let on_board = format!("--bin board --features board,keys --target {BOARD}");
-    for (folder, selection) in
-        [("ct", "--features keys,stand-in,stepped"), ("ct", &on_board), ("fuzz", "")]
-    {
+    for (folder, selection) in [
+        ("ct", "--features keys,stand-in,stepped"),
+        ("ct", &on_board),
+        ("fuzz", ""),
+        ("prove/probe", ""),
+    ] {
         cargo_in(folder, "fmt --check").run()?;
         let clippy = cargo_in(folder, &format!("clippy --locked {selection} -- -D warnings"));
         clippy.envs(WITH_LANES).env("CARGO_TARGET_DIR", downstream_target_dir()).run()?;
     }
+    kernels_of_other_targets()?;
     cargo("doc --workspace --no-deps --all-features").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    Ok(())
+}
+
+/// The crates that hold kernels. Those of a Cortex-M4 are the same as ARMv7's, and `cargo xtask wasm`
+/// covers WebAssembly's.
+fn kernels_of_other_targets() -> Result {
+    let crates =
+        "--package saltflat-base --package saltflat-field25519 --package saltflat-salsa-poly";
+    let clippy =
+        |args| cargo(&format!("clippy --locked {crates} {args} -- -D warnings")).envs(WITH_LANES);
+    for target in [AARCH64, ARMV7] {
+        target.install()?;
+        target
+            .aim(clippy("--all-targets --features saltflat-salsa-poly/armv7-neon"), "max")
+            .run()?;
+    }
+    for board in [M0, M3] {
+        install::rust_target(board.target)?;
+        clippy("--no-default-features").env("CARGO_BUILD_TARGET", board.target).run()?;
+    }
     Ok(())
 }

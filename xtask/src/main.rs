@@ -26,6 +26,7 @@ mod msrv;
 mod mutants;
 mod old_cpus;
 mod package;
+mod prove;
 mod published;
 mod release;
 mod released;
@@ -75,6 +76,7 @@ const JOBS: &[Job] = &[
     old_cpus::JOB,
     intrinsics::JOB,
     cross::JOB,
+    prove::JOB,
     ct::JOB,
     sanitize::JOB,
     fuzz::JOB,

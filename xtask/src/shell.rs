@@ -10,7 +10,7 @@ use crate::toolchain;
 pub type Cmd = xshell::Cmd<'static>;
 
 /// Selects every library crate that the backends concern, present and future.
-pub const LIBRARIES: &str = "--workspace --exclude saltflat-ecdsa-batch --exclude saltflat-cli --exclude xtask --exclude conformance";
+pub const LIBRARIES: &str = "--workspace --exclude saltflat-ecdsa-batch --exclude saltflat-cli --exclude xtask --exclude conformance --exclude prove --exclude testkit-attribute";
 
 /// The facade's features that reach a backend. The others are slow to build once for each.
 pub const ARITHMETIC: &str = "--no-default-features --features \
@@ -61,11 +61,16 @@ pub fn downstream_target_dir() -> PathBuf {
     target_dir().join("benches")
 }
 
+/// Says that a check did not run. `.ci/run` repeats such lines in its summary.
+pub fn skip(what: &str) {
+    eprintln!("SKIPPED {what}");
+}
+
 /// Says whether this is an x86-64 Linux machine, and if not, that the job is skipped.
 pub fn on_x86_64_linux() -> bool {
     let suits = cfg!(all(target_arch = "x86_64", target_os = "linux"));
     if !suits {
-        eprintln!("skipped: this job needs an x86-64 Linux machine");
+        skip("what needs an x86-64 Linux machine");
     }
     suits
 }

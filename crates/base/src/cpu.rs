@@ -79,6 +79,16 @@ impl Cpu {
     }
 }
 
+/// Whether the CPU has the DIT bit. Every Mac with AArch64 does, and Linux and Android are asked.
+#[cfg(target_arch = "aarch64")]
+#[inline(always)]
+pub fn has_dit() -> bool {
+    #[cfg(any(kernel = "a64", kernel = "neon"))]
+    return cfg!(target_os = "macos") || detect::Features::get().has(detect::DIT);
+    #[cfg(not(any(kernel = "a64", kernel = "neon")))]
+    false
+}
+
 /// The name of the arithmetic in use, through [`Display`](fmt::Display).
 ///
 /// ```
@@ -143,11 +153,13 @@ pub fn backend() -> BackendName {
     })
 }
 
-#[cfg(any(kernel = "adx", kernel = "neon", kernel = "neon_v7"))]
+#[cfg(any(kernel = "adx", kernel = "a64", kernel = "neon", kernel = "neon_v7"))]
 #[allow(dead_code, reason = "each architecture asks only its own questions")]
 mod detect {
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+    // Those of different architectures may share a bit.
+    pub const DIT: u8 = 1 << 0;
     pub const AVX2: u8 = 1 << 0;
     pub const ADX: u8 = 1 << 1;
     pub const AVX512: u8 = 1 << 2;
@@ -204,14 +216,15 @@ mod detect {
         [
             (AVX2, avx2::get()),
             (ADX, avx2::get() && adx::get()),
-            (AVX512, avx2::get() && avx512::get()),
+            (AVX512, avx2::get() && (avx512::get() || cfg!(saltflat_test_avx512_model))),
             // CPUID faults in an SGX enclave.
             (ZEN_5, !cfg!(target_env = "sgx") && avx512::get() && is_zen_5()),
         ]
     }
 
     #[cfg(target_arch = "aarch64")]
-    fn ask() -> [(u8, bool); 2] {
+    fn ask() -> [(u8, bool); 3] {
+        const HWCAP_DIT: u64 = 1 << 24;
         const HWCAP_CPUID: u64 = 1 << 11;
         const ARM_LIMITED: u64 = 0x41;
         let mut id = 0u64;
@@ -226,6 +239,7 @@ mod detect {
             (SLOW_MULTIPLIER, is(&[0xd05, 0xd07, 0xd08, 0xd0b, 0xd0c])),
             // Cortex-A53, A35 and A55.
             (IN_ORDER, is(&[0xd03, 0xd04, 0xd05])),
+            (DIT, capabilities() & HWCAP_DIT != 0),
         ]
     }
 

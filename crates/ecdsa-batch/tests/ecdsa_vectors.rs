@@ -77,17 +77,17 @@ fn check(cases: &[Case]) {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn nist_signature_generation() {
     check(&vectors::cases("public/ecdsa_cavp_siggen.jsonl"));
 }
 
-#[test]
+#[testkit::vector_test]
 fn nist_signature_verification() {
     check(&vectors::cases("public/ecdsa_cavp_sigver.jsonl"));
 }
 
-#[test]
+#[testkit::vector_test]
 fn edge_cases() {
     let cases = vectors::cases("edge/ecdsa.jsonl");
     check(&cases);

@@ -7,7 +7,7 @@ fn raw(key: &Key) -> Vec<u8> {
     key.encode(Format::Raw).unwrap().to_vec()
 }
 
-#[test]
+#[testkit::vector_test]
 fn rfc_8410() {
     for case in cases("public/keys_rfc8410.jsonl") {
         let (name, der) = (case.text("name"), case.bytes("der"));
@@ -40,7 +40,7 @@ fn rfc_8410() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn rfc_8037() {
     for case in cases("public/jose_rfc8037.jsonl") {
         let key = |field| parse(case.text(field)).unwrap().key;

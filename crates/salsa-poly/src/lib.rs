@@ -63,3 +63,10 @@ pub use chacha20::hchacha20;
 pub use ciphers::{ChaCha20, Salsa8, Salsa12, Salsa20, XChaCha20, XSalsa20};
 pub use error::Error;
 pub use salsa20::{curve25519_kdf, hsalsa20};
+
+/// For the project's proofs. It can change in any release.
+#[cfg(kernel = "avx2")]
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::poly1305::mulx::one_block;
+}

@@ -20,7 +20,7 @@ fn check_salsa20(case: &Case, position: u64, expected: &[u8]) {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn salsa20_from_estream() {
     for case in cases("public/salsa20_estream.jsonl") {
         let mut stream = vec![0; case.number("stream_length") as usize];
@@ -40,14 +40,14 @@ fn salsa20_from_estream() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn salsa20_counter_edges() {
     for case in cases("edge/salsa20.jsonl") {
         check_salsa20(&case, case.text("position").parse().unwrap(), &case.bytes("keystream"));
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn hsalsa20_and_xsalsa20() {
     for case in cases("public/hsalsa20_nacl.jsonl") {
         assert_eq!(*hsalsa20(&case.array("key"), &case.array("input")), case.array("output"));
@@ -62,7 +62,7 @@ fn hsalsa20_and_xsalsa20() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn poly1305() {
     for case in ["public/poly1305_rfc8439.jsonl", "edge/poly1305.jsonl"].into_iter().flat_map(cases)
     {
@@ -76,7 +76,7 @@ fn poly1305() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn nacl_s_box() {
     for case in cases("public/box_nacl.jsonl") {
         let (nonce, message) = (case.array("nonce"), case.bytes("plaintext"));
@@ -111,7 +111,7 @@ macro_rules! check_chacha {
     };
 }
 
-#[test]
+#[testkit::vector_test]
 fn chacha20_and_xchacha20() {
     for case in cases("public/chacha20_block_rfc8439.jsonl") {
         check_chacha!(ChaCha20, case, [0; 64], "keystream");
@@ -130,7 +130,7 @@ fn chacha20_and_xchacha20() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn with_associated_data() {
     macro_rules! check {
         ($Aead:ident, $file:literal) => {

@@ -1,10 +1,8 @@
 //! Shows `cargo xtask backends` and `cross` that the backend under test is the one they meant.
 
 #[test]
+#[ignore = "needs SALTFLAT_EXPECTED_NAME"]
 fn the_backend_is_the_expected_one() {
-    let name = saltflat::backend().to_string();
-    match std::env::var("SALTFLAT_EXPECTED_NAME") {
-        Ok(expected) => assert_eq!(name, expected),
-        Err(_) => assert!(!name.is_empty()),
-    }
+    let expected = std::env::var("SALTFLAT_EXPECTED_NAME").expect("the job names a backend");
+    assert_eq!(saltflat::backend().to_string(), expected);
 }

@@ -14,7 +14,7 @@ fn ristretto255_s_generator() {
     assert_eq!(RistrettoPoint::IDENTITY.to_bytes(), [0; 32]);
 }
 
-#[test]
+#[testkit::vector_test]
 fn ristretto255_multiples() {
     let cases = cases("public/ristretto255_multiples.jsonl");
     let multiple = |n| RistrettoPoint::mul_base(&Scalar::from(n));
@@ -30,7 +30,7 @@ fn ristretto255_multiples() {
     assert!(RistrettoPoint::from_bytes_many(&encodings).eq(points.into_iter().map(Ok)));
 }
 
-#[test]
+#[testkit::vector_test]
 fn ristretto255_invalid_encodings() {
     let cases = cases("public/ristretto255_invalid.jsonl");
     let encodings: Vec<_> = cases.iter().map(|case| case.array("encoding")).collect();
@@ -42,7 +42,7 @@ fn ristretto255_invalid_encodings() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn ristretto255_from_uniform_bytes() {
     let cases = cases("public/ristretto255_from_uniform.jsonl");
     let inputs: Vec<_> = cases.iter().map(|case| case.array("input")).collect();
@@ -52,7 +52,7 @@ fn ristretto255_from_uniform_bytes() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn hashing_to_both_curves() {
     macro_rules! check {
         ($Point:ident, $file:literal) => {

@@ -1,5 +1,7 @@
 //! The stack limits that docs/services.md states. `cargo xtask small-stack` runs this unoptimised
 //! and in a release build.
+// The model of AVX-512 has other frames than the kernels.
+#![cfg(not(saltflat_test_avx512_model))]
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 #![cfg(all(feature = "alloc", feature = "batch", feature = "nacl"))]
 

@@ -109,9 +109,9 @@ fn check_verification(records: &[Record]) {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn ed25519_authors_vectors() {
-    let text = vectors::text("public/sign.input").unwrap_or_default();
+    let text = vectors::text("public/sign.input");
     let record = |line: &str| {
         let fields: Vec<_> = line.split(':').map(|field| hex::decode(field).unwrap()).collect();
         let pair = SigningKey::from_keypair_bytes(fields[0][..].try_into().unwrap()).unwrap();
@@ -128,7 +128,7 @@ fn ed25519_authors_vectors() {
     check_verification(&text.lines().map(record).collect::<Vec<_>>());
 }
 
-#[test]
+#[testkit::vector_test]
 fn ed25519_edge_cases() {
     let small_order: Vec<_> = model::small_order_points().iter().map(|p| p.encode()).collect();
     let valid = |case: &Case, name| match name {
@@ -143,7 +143,7 @@ fn ed25519_edge_cases() {
     check_verification(&cases("edge/ed25519.jsonl").iter().map(record).collect::<Vec<_>>());
 }
 
-#[test]
+#[testkit::vector_test]
 fn ed25519_variants_from_the_rfc_and_nist() {
     let mut plain = Vec::new();
     let files = ["rfc8032", "acvp_siggen", "acvp_sigver"];
@@ -176,7 +176,7 @@ fn ed25519_variants_from_the_rfc_and_nist() {
     check_verification(&plain);
 }
 
-#[test]
+#[testkit::vector_test]
 fn ed25519_keys_from_nist() {
     for case in cases("public/ed25519_acvp_keygen.jsonl") {
         let key = SigningKey::from_bytes(&case.array("secret_key"));
@@ -191,7 +191,7 @@ fn ed25519_keys_from_nist() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn x25519_function() {
     let mut rows = Vec::new();
     for (file, fields) in [
@@ -234,7 +234,7 @@ fn iterate(wanted: impl Fn(u64) -> bool) {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn x25519_iterated() {
     iterate(|iterations| iterations <= 1000);
 }
@@ -242,6 +242,5 @@ fn x25519_iterated() {
 #[test]
 #[ignore = "takes half a minute in a release build"]
 fn x25519_iterated_a_million_times() {
-    assert!(std::env::var_os("SALTFLAT_VECTORS").is_some(), "set SALTFLAT_VECTORS");
     iterate(|iterations| iterations > 1000);
 }

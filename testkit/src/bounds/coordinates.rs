@@ -2,10 +2,10 @@
 
 use std::array::from_fn;
 
-use saltflat_base::internal::{LaneBits, lane_operations};
-use saltflat_field25519::internal::{Backend, CoordinateLanes, Packed, p_limb};
+use saltflat_base::internal::{LaneBits, Token, lane_operations};
+use saltflat_field25519::internal::{Backend, CoordinateLanes, MAX_MAGNITUDE, Packed, p_limb};
 
-use super::{RADIX_25, Range, Ranges};
+use super::{IFMA_51, RADIX_25, Range, Ranges};
 
 type Limbs = [[Range; 10]; 4];
 
@@ -19,11 +19,7 @@ impl CoordinateLanes for Ranges {
     lane_operations! {
         fn zero() -> Limbs = Limbs::default();
         fn load(values: [&Packed; 4]) -> Limbs = values.map(|value| RADIX_25.load(|_| value));
-        fn store(a: &Limbs) -> [Packed; 4] = a.map(|a| {
-            let mut stored = Packed::ZERO;
-            RADIX_25.store(&a, |_, value| stored = value);
-            stored
-        });
+        fn store(a: &Limbs) -> [Packed; 4] = a.map(|a| stored(RADIX_25, &a));
         fn shuffle(a: &Limbs, order: [u8; 4]) -> Limbs = order.map(|lane| a[usize::from(lane)]);
         fn blend(lanes: LaneBits, a: &Limbs, b: &Limbs) -> Limbs =
             from_fn(|lane| if lanes >> lane & 1 == 1 { a[lane] } else { b[lane] });
@@ -41,4 +37,40 @@ impl CoordinateLanes for Ranges {
         fn mul(a: &Limbs, b: &Limbs) -> Limbs = from_fn(|lane| RADIX_25.mul_soon(&a[lane], &b[lane]));
         fn square(a: &Limbs) -> Limbs = a.map(|a| RADIX_25.square(&a));
     }
+}
+
+/// The same with IFMA's five limbs.
+#[derive(Clone, Copy, Debug)]
+pub struct IfmaCoordinates;
+
+impl Token for IfmaCoordinates {}
+
+type Five = [[Range; 5]; 4];
+
+impl CoordinateLanes for IfmaCoordinates {
+    const MAX_FACTOR_MAGNITUDE: u8 = MAX_MAGNITUDE;
+    type Limbs = Five;
+
+    lane_operations! {
+        fn zero() -> Five = Five::default();
+        fn load(values: [&Packed; 4]) -> Five = values.map(|value| IFMA_51.load(|_| value));
+        fn store(a: &Five) -> [Packed; 4] = a.map(|a| stored(IFMA_51, &a));
+        fn shuffle(a: &Five, order: [u8; 4]) -> Five = order.map(|lane| a[usize::from(lane)]);
+        fn blend(lanes: LaneBits, a: &Five, b: &Five) -> Five =
+            from_fn(|lane| if lanes >> lane & 1 == 1 { a[lane] } else { b[lane] });
+        fn select(bit: u32, a: &Five, b: &Five) -> Five =
+            from_fn(|lane| IFMA_51.select(IFMA_51.mask(bit), &a[lane], &b[lane]));
+        fn negate(a: &Five, lanes: LaneBits, magnitude: u8) -> Five =
+            from_fn(|lane| if lanes >> lane & 1 == 1 { IFMA_51.negated(&a[lane], magnitude) } else { a[lane] });
+        fn add(a: &Five, b: &Five) -> Five = from_fn(|lane| IFMA_51.add(&a[lane], &b[lane]));
+        fn carry(a: &Five) -> Five = a.map(|a| IFMA_51.carry(&a));
+        fn mul(a: &Five, b: &Five) -> Five = from_fn(|lane| IFMA_51.product::<true>(&a[lane], &b[lane]));
+        fn square(a: &Five) -> Five = a.map(|a| IFMA_51.square_times(&a, 1));
+    }
+}
+
+fn stored<B: Backend>(backend: B, limbs: &B::Limbs) -> Packed {
+    let mut stored = Packed::ZERO;
+    backend.store(limbs, |_, value| stored = value);
+    stored
 }

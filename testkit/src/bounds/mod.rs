@@ -8,6 +8,7 @@ mod lanes;
 use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
 
+pub use coordinates::IfmaCoordinates;
 pub use doubles::Double;
 pub use lanes::Ranges;
 use saltflat_field25519::internal::{Ifma51, Limb, Packed, Radix25, Radix51};

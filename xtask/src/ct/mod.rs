@@ -5,18 +5,18 @@ mod traces;
 mod valgrind;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Output;
 
 use crate::backends::{OTHER_TUNING, forced, has_avx2, has_avx512};
 use crate::emulated::{AARCH64, ARMV7, Target};
 use crate::firmware::{BINUTILS, BOARDS, Board, M0, Timing};
-use crate::shell::{Cmd, cargo_in, command, on_x86_64_linux, root, target_dir};
+use crate::shell::{Cmd, cargo_in, command, on_x86_64_linux, root, skip, target_dir};
 use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
     name: "ct",
-    summary: "check constant time: [--full] [x86|avx512|aarch64|armv7|cortex-m|wasm|timing]...",
+    summary: "check constant time: [--full] [x86|x86-forced|avx512|aarch64|armv7|cortex-m|wasm|timing]...",
     run: Run::WithArgs(run),
 };
 
@@ -27,16 +27,17 @@ type Profile = (&'static str, bool);
 const PROFILES: [Profile; 6] =
     [("3", false), ("s", true), ("3", true), ("s", false), ("1", false), ("1", true)];
 
-/// Each check, and how many of the profiles it gets without `--full`.
-type Check = (&'static str, fn(Profile) -> Result, usize);
-const CHECKS: [Check; 7] = [
-    ("x86", x86, 1),
-    ("avx512", avx512, 1),
-    ("aarch64", aarch64, 1),
-    ("armv7", armv7, 1),
-    ("cortex-m", cortex_m, 2),
-    ("wasm", wasm, 1),
-    ("timing", timing, 0),
+/// Each check, and the profile that it gets without `--full`.
+type Check = (&'static str, fn(Profile) -> Result, Profile);
+const CHECKS: [Check; 8] = [
+    ("x86", x86, PROFILES[0]),
+    ("x86-forced", x86_forced, PROFILES[0]),
+    ("avx512", avx512, PROFILES[0]),
+    ("aarch64", aarch64, PROFILES[0]),
+    ("armv7", armv7, PROFILES[0]),
+    ("cortex-m", cortex_m, PROFILES[1]),
+    ("wasm", wasm, PROFILES[0]),
+    ("timing", timing, PROFILES[0]),
 ];
 
 fn run(args: &[String]) -> Result {
@@ -48,14 +49,14 @@ fn run(args: &[String]) -> Result {
     let mut failures = Vec::new();
     for (name, check, usual) in CHECKS {
         let named = wanted.iter().any(|wanted| *wanted == name);
-        let count = match (full.is_empty(), usual) {
-            _ if !named && !wanted.is_empty() => 0,
-            (true, 0) => named.into(),
-            (false, 0) => 1,
-            (true, _) => usual,
-            (false, _) => PROFILES.len(),
+        let profiles = match (name, full.is_empty()) {
+            _ if !named && !wanted.is_empty() => &[][..],
+            // It needs a quiet machine.
+            ("timing", true) if !named => &[],
+            ("timing", _) | (_, true) => &[usual],
+            _ => &PROFILES,
         };
-        for &profile in &PROFILES[..count] {
+        for &profile in profiles {
             let case = format!("{name} at opt-level {}, LTO {}", profile.0, profile.1);
             eprintln!("checking {case}");
             if let Err(error) = check(profile) {
@@ -100,47 +101,66 @@ fn operations(output: &Output, backend: &str) -> Result<Vec<String>> {
     Ok(lines.map(String::from).collect())
 }
 
+/// The binary that users get, with every feature.
 fn x86(profile: Profile) -> Result {
     if !on_x86_64_linux() {
         return Ok(());
     }
+    let features = "std,tables,stand-in,keys,aead_0_6,group_0_14,rand_core_0_10,signature_3";
+    let probe = &hosted(profile, "avx2", features, |cargo| cargo)?;
+    // Valgrind hides ADX and AVX-512 from detection.
+    under_valgrind(probe, "avx2")?;
+    under_qemu(probe, &[("Haswell", "avx2"), ("max", "avx2+adx")])?.check_avx512()
+}
+
+/// Key files and other crates' traits have no kernel, so the default binary is enough for them. Nor
+/// has the stand-in, which gets one backend for each size of word.
+fn x86_forced(profile: Profile) -> Result {
+    if !on_x86_64_linux() {
+        return Ok(());
+    }
+    for (backend, features) in [("u32", "tables,stand-in"), ("u64", "tables")] {
+        let probe = &hosted(profile, backend, features, |cargo| forced(cargo, backend))?;
+        under_valgrind(probe, backend)?;
+        under_qemu(probe, &[("max", backend)])?;
+    }
+    // Valgrind runs ADX if that is compiled in.
+    let with_adx = |cargo: Cmd| cargo.env("RUSTFLAGS", "-Ctarget-feature=+bmi2,+adx");
+    under_valgrind(&hosted(profile, "avx2+adx", "tables", with_adx)?, "avx2+adx")
+}
+
+fn hosted(
+    profile: Profile,
+    folder: &str,
+    features: &str,
+    adjust: impl FnOnce(Cmd) -> Cmd,
+) -> Result<PathBuf> {
+    let args = format!("--bin hosted --features {features}");
+    Ok(build(profile, folder, &args, adjust)?.join("release/hosted"))
+}
+
+fn under_valgrind(probe: &Path, backend: &str) -> Result {
+    if backend.starts_with("avx2") && !has_avx2() {
+        skip(&format!("Valgrind on {backend}: this CPU does not have AVX2"));
+        return Ok(());
+    }
+    valgrind::check(probe, backend)
+}
+
+/// `cpus` has QEMU's name for each, and the backend that it must get.
+fn under_qemu(probe: &Path, cpus: &[(&str, &str)]) -> Result<scan::Code> {
     install::program("qemu-x86_64", "qemu-user")?;
     install::program("objdump", "binutils")?;
-    for (backend, cpu) in [("u32", "max"), ("u64", "max"), ("avx2", "Haswell"), ("avx2+adx", "max")]
-    {
-        // Key files and other crates' traits have no kernel, so one backend is enough for them.
-        // Nor has the stand-in, which gets one for each size of word.
-        let features = match backend {
-            "avx2" => "std,tables,stand-in,keys,aead_0_6,group_0_14,rand_core_0_10,signature_3",
-            "u32" => "tables,stand-in",
-            _ => "tables",
-        };
-        let args = format!("--bin hosted --features {features}");
-        let folder = build(profile, backend, &args, |cargo| match backend {
-            // Valgrind hides ADX and AVX-512 from detection, but runs ADX if it is compiled in.
-            "avx2" => cargo,
-            "avx2+adx" => cargo.env("RUSTFLAGS", "-Ctarget-feature=+bmi2,+adx"),
-            _ => forced(cargo, backend),
-        })?;
-        let probe = folder.join("release/hosted");
-        if backend.starts_with("avx2") && !has_avx2() {
-            eprintln!("skipped Valgrind on {backend}: this CPU does not have AVX2");
-        } else {
-            valgrind::check(&probe, backend)?;
-        }
-        let code = scan::Code::read("objdump", &probe)?;
-        let qemu = command("qemu-x86_64");
-        traces::check_hosted(qemu.args(["-cpu", cpu]), &probe, &code, backend)?;
-        if backend == "avx2" {
-            code.check_avx512()?;
-        }
+    let code = scan::Code::read("objdump", probe)?;
+    for &(cpu, backend) in cpus {
+        traces::check_hosted(command("qemu-x86_64").args(["-cpu", cpu]), probe, &code, backend)?;
     }
-    Ok(())
+    Ok(code)
 }
 
 fn avx512(profile: Profile) -> Result {
     if !on_x86_64_linux() || !has_avx512() {
-        eprintln!("skipped single-stepping: this CPU does not have AVX-512 IFMA");
+        skip("single steps through AVX-512: this CPU does not have IFMA");
         return Ok(());
     }
     install::program("objdump", "binutils")?;
@@ -213,9 +233,9 @@ fn wasm(profile: Profile) -> Result {
     install::rust_target(TARGET)?;
     // With `keys`, serde_json would bring the helper in, for printing floats.
     let args = format!("--bin hosted --bin wide_product --features tables --target {TARGET}");
-    for sign in ["+", "-"] {
-        let flag = format!("-Ctarget-feature={sign}simd128");
-        let folder = build(profile, "wasm", &args, |cargo| cargo.env("RUSTFLAGS", flag))?;
+    let fused = "-Ctarget-feature=+simd128,+relaxed-simd --cfg=saltflat_backend=\"fused\"";
+    for flags in ["-Ctarget-feature=-simd128", "-Ctarget-feature=+simd128", fused] {
+        let folder = build(profile, "wasm", &args, |cargo| cargo.env("RUSTFLAGS", flags))?;
         let module = |name| folder.join(TARGET).join(format!("release/{name}.wasm"));
         scan::check_wasm(&module("hosted"), &module("wide_product"))?;
     }

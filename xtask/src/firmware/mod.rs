@@ -9,8 +9,8 @@ use std::fs;
 
 pub use self::cycles::Timing;
 use self::image::firmware_cargo;
-pub use self::image::{BINUTILS, BOARDS, Board, M0};
-use self::image::{M3, M4, M33, M33_WITHOUT_DSP};
+pub use self::image::{BINUTILS, BOARDS, Board, M0, M3, M4};
+use self::image::{M33, M33_WITHOUT_DSP};
 use crate::scratch::Scratch;
 use crate::shell::root;
 use crate::{Job, Result, Run, install, stand_in, trace};

@@ -2,4 +2,5 @@
 
 pub mod barrier;
 pub mod stack;
+mod timing_mode;
 pub mod wipe;

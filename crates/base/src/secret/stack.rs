@@ -2,6 +2,8 @@
 
 use core::mem::MaybeUninit;
 
+use super::timing_mode::TimingMode;
+
 /// Whether this target's stack is cleared. Firmware and its small operating systems cannot spare
 /// the room, and the npm package clears its own.
 pub const STACK_IS_CLEARED: bool = cfg!(any(
@@ -20,7 +22,7 @@ pub const WRAPPER_STACK: usize = 2 << 10;
 /// Enough for making one copy of a key.
 pub const COPY_STACK: usize = 768;
 
-/// Runs `work`, and then zeroes the `BYTES` of stack below this call.
+/// Runs `work` in the CPU's mode for secrets, and then zeroes the `BYTES` of stack below this call.
 ///
 /// That must be more than `work` uses at opt-level 2 or 3, which the dead-stack test checks.
 /// With [`LARGE_FRAMES`] it clears twice as much.
@@ -38,7 +40,7 @@ pub fn scrubbed<const BYTES: usize, R>(work: impl FnOnce() -> R) -> R {
         return work();
     }
     // With a guard, the result is written straight to the caller's place for it.
-    let _guard = Scrub::<BYTES>;
+    let _guards = (TimingMode::enter(), Scrub::<BYTES>);
     below(work)
 }
 

@@ -90,9 +90,9 @@ fn a_high_s_is_refused_on_request() {
     assert_eq!((run.code, run.stdout.as_str()), (1, "1: invalid: the signature has a high s\n"));
 }
 
-#[test]
+#[testkit::vector_test]
 fn the_edge_vectors_get_their_verdicts() {
-    let Some(text) = testkit::vectors::text("edge/ecdsa.jsonl") else { return };
+    let text = testkit::vectors::text("edge/ecdsa.jsonl");
     let cases = (1..).zip(testkit::vectors::cases("edge/ecdsa.jsonl"));
     let expected = cases.filter(|(_, case)| !case.flag("valid")).map(|(number, _)| number);
     assert_eq!(verify_batch(text).bad_lines(), Vec::from_iter(expected));

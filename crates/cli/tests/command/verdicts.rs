@@ -97,12 +97,10 @@ fn each_name_selects_its_own_rules() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn edge_vectors_get_their_verdict_under_each_rule() {
     let name = "edge/ed25519.jsonl";
-    let Some(input) = testkit::vectors::text(name) else {
-        return;
-    };
+    let input = testkit::vectors::text(name);
     let cases = testkit::vectors::cases(name);
     for rules in RULES {
         assert_verdicts(rules, &input, cases.iter().map(|case| case.flag(rules)));

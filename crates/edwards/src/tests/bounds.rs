@@ -4,7 +4,7 @@
 use alloc::vec;
 
 use saltflat_field25519::internal::{Backend, Coordinates, Fe, MAX_LANES, Packed};
-use testkit::bounds::{IFMA_51, RADIX_25, RADIX_51, Ranges};
+use testkit::bounds::{IFMA_51, IfmaCoordinates, RADIX_25, RADIX_51, Ranges};
 
 use crate::{
     equation::{Cofactor, Equation, in_lanes},
@@ -89,6 +89,8 @@ fn no_formula_can_overflow_five_limbs() {
 fn no_formula_can_overflow_with_a_coordinate_in_each_lane() {
     straus(Ranges::ANY_ELEMENT);
     ladders::in_four_lanes(Ranges::ANY_ELEMENT, &[0x5a; 32], &Packed::ONE);
+    straus(IfmaCoordinates);
+    ladders::in_four_lanes(IfmaCoordinates, &[0x5a; 32], &Packed::ONE);
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn elligator_sends_zero_to_the_identity() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn expansion_vectors() {
     for case in testkit::vectors::cases("public/expand_message_xmd_sha512_rfc9380.jsonl") {
         let (tag, message) = (case.bytes("dst"), case.bytes("message"));

@@ -346,7 +346,7 @@ fn sqrt_ratio_with_zeros() {
     }
 }
 
-#[test]
+#[testkit::vector_test]
 fn sqrt_ratio_vectors() {
     for case in testkit::vectors::cases("public/ristretto255_sqrt_ratio.jsonl") {
         let [u, v] = ["u", "v"].map(|name| Packed::from_bytes(&case.array(name)));

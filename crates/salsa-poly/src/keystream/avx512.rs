@@ -1,8 +1,6 @@
 //! Sixteen blocks at a time, or eight with AVX-512's rotation on half the width.
 
-use core::arch::x86_64::*;
-
-use saltflat_base::internal::{Avx512, Avx512Half, lane_operations, unroll};
+use saltflat_base::internal::{Avx512, Avx512Half, avx512_intrinsics::*, lane_operations, unroll};
 
 use super::{
     rounds::{Arx, Block},
@@ -73,7 +71,7 @@ impl Words<8> for Avx512Half {
 
 /// Transposes the 4×4 words in each quarter of the vectors.
 #[inline]
-#[target_feature(enable = "avx512f")]
+#[cfg_attr(not(saltflat_test_avx512_model), target_feature(enable = "avx512f"))]
 fn words([a, b, c, d]: [V; 4]) -> [V; 4] {
     let (ab_low, ab_high) = (_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));
     let (cd_low, cd_high) = (_mm512_unpacklo_epi32(c, d), _mm512_unpackhi_epi32(c, d));
@@ -87,7 +85,7 @@ fn words([a, b, c, d]: [V; 4]) -> [V; 4] {
 
 /// Transposes the 4×4 quarters of the vectors.
 #[inline]
-#[target_feature(enable = "avx512f")]
+#[cfg_attr(not(saltflat_test_avx512_model), target_feature(enable = "avx512f"))]
 fn quarters([a, b, c, d]: [V; 4]) -> [V; 4] {
     let (ab_low, ab_high) =
         (_mm512_shuffle_i32x4::<0x44>(a, b), _mm512_shuffle_i32x4::<0xee>(a, b));

@@ -19,15 +19,19 @@ impl Mulx {
     #[inline(always)]
     pub fn new(_: Adx, state: &Accumulator) -> Self {
         let (r, (h, top)) = (state.r(), state.h.parts());
-        let (r0, r1) = (r as u64, (r >> 64) as u64);
-        Self { r: [r0, r1, r1 + (r1 >> 2)], h: [h as u64, (h >> 64) as u64, top.into()] }
+        Self::of([r as u64, (r >> 64) as u64], [h as u64, (h >> 64) as u64, top.into()])
+    }
+
+    #[inline(always)]
+    fn of([r0, r1]: [u64; 2], h: [u64; 3]) -> Self {
+        Self { r: [r0, r1, r1 + (r1 >> 2)], h }
     }
 
     /// Reads a whole block, within the bounds of [`Accumulator::times_r`].
     #[inline(always)]
     pub fn absorb(&mut self, block: &[u8; 16]) {
         let [h0, h1, h2] = &mut self.h;
-        // SAFETY: `new` took an `Adx`, so the CPU has MULX. It reads only the block's 16 bytes.
+        // SAFETY: whoever made `self` had an `Adx`, so the CPU has MULX. It reads only the block's 16 bytes.
         unsafe {
             asm!(
                 "add rdx, [{block}]", "adc {h1}, [{block} + 8]", "adc {h2}, 1",
@@ -58,6 +62,14 @@ impl Mulx {
         let [h0, h1, h2] = self.h;
         state.h = Residue::new(u128::from(h1) << 64 | u128::from(h0), h2 as u32);
     }
+}
+
+/// The words of h after a block, given the clamped r, for `cargo xtask prove`.
+#[inline(always)]
+pub fn one_block(_: Adx, r: [u64; 2], h: [u64; 3], block: &[u8; 16]) -> [u64; 3] {
+    let mut mulx = Mulx::of(r, h);
+    mulx.absorb(block);
+    mulx.h
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Eight 64-bit AVX-512 lanes with the IFMA multiplier.
 
-use core::arch::{asm, x86_64::*};
-
-use super::avx2::{Avx2, to_row, to_vector};
+use super::{
+    avx2::{Avx2, to_row, to_vector},
+    avx512_intrinsics::*,
+};
 use crate::{
     lane_operations,
     simd::{
@@ -37,18 +38,19 @@ type V = __m512i;
 
 /// [`barrier`](crate::internal::barrier) for a vector register.
 #[inline]
-#[target_feature(enable = "avx512f")]
+#[cfg_attr(not(saltflat_test_avx512_model), target_feature(enable = "avx512f"))]
 fn opaque(mut value: V) -> V {
+    #[cfg(not(saltflat_test_avx512_model))]
     // SAFETY: the assembly is a comment.
     unsafe {
-        asm!("/* {0} */", inout(zmm_reg) value, options(pure, nomem, nostack, preserves_flags));
+        core::arch::asm!("/* {0} */", inout(zmm_reg) value, options(pure, nomem, nostack, preserves_flags));
     }
     value
 }
 
 /// Transposes the 4×4 words in each half of the vectors.
 #[inline]
-#[target_feature(enable = "avx512f")]
+#[cfg_attr(not(saltflat_test_avx512_model), target_feature(enable = "avx512f"))]
 fn transpose([a, b, c, d]: [V; 4]) -> [V; 4] {
     let (ab_even, ab_odd) = (_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b));
     let (cd_even, cd_odd) = (_mm512_unpacklo_epi64(c, d), _mm512_unpackhi_epi64(c, d));
@@ -65,7 +67,11 @@ fn transpose([a, b, c, d]: [V; 4]) -> [V; 4] {
 impl Token for Avx512 {
     #[inline(never)] // The compiler ignores this on `enter` itself.
     fn outline<R>(self, f: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512vl,avx512ifma,bmi2")]
+        #[cfg_attr(
+            not(saltflat_test_avx512_model),
+            target_feature(enable = "avx512f,avx512vl,avx512ifma,bmi2")
+        )]
+        #[cfg_attr(saltflat_test_avx512_model, target_feature(enable = "avx2"))]
         fn enter<R>(f: impl FnOnce() -> R) -> R {
             f()
         }

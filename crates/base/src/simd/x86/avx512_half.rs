@@ -1,9 +1,7 @@
 //! Four 64-bit lanes with the IFMA multiplier. More ports take 256-bit vectors than 512-bit ones,
 //! so work that cannot fill eight lanes is faster here.
 
-use core::arch::x86_64::*;
-
-use super::avx512::Avx512;
+use super::{avx512::Avx512, avx512_intrinsics::*};
 use crate::{
     lane_operations,
     simd::lanes::{LaneBits, Lanes, Multiplier32, Multiplier52, Row},

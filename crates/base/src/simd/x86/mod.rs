@@ -14,6 +14,19 @@ mod avx512;
 #[cfg(kernel = "avx512")]
 #[clippy::msrv = "1.89"]
 mod avx512_half;
+#[cfg(all(kernel = "avx512", any(test, saltflat_test_avx512_model)))]
+#[clippy::msrv = "1.89"]
+pub mod avx512_model;
 mod mulx;
 #[cfg(kernel = "avx512")]
 pub use {avx512::Avx512, avx512_half::Avx512Half};
+
+/// The intrinsics of the AVX-512 kernels. The project's checks put a model in their place.
+#[cfg(kernel = "avx512")]
+pub mod avx512_intrinsics {
+    #[cfg(not(saltflat_test_avx512_model))]
+    pub use core::arch::x86_64::*;
+
+    #[cfg(saltflat_test_avx512_model)]
+    pub use super::avx512_model::*;
+}

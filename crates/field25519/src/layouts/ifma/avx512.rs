@@ -1,8 +1,8 @@
 //! A point's coordinates in four IFMA lanes.
 
-use core::arch::x86_64::*;
-
-use saltflat_base::internal::{Avx512Half, LaneBits, lane_operations, mask, opaque};
+use saltflat_base::internal::{
+    Avx512Half, LaneBits, avx512_intrinsics::*, lane_operations, mask, opaque,
+};
 
 use super::Ifma51;
 use crate::element::{Backend, CoordinateLanes, MAX_MAGNITUDE, Packed};

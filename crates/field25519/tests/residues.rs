@@ -1,0 +1,76 @@
+//! A proof by machine that the unsaturated layouts compute the right residues: the real code runs on
+//! polynomials in the limbs, and each carry must cancel. `bounds.rs` shows that nothing overflows.
+
+use std::{array::from_fn, marker::PhantomData};
+
+use saltflat_field25519::internal::{
+    Backend, Ifma51, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, Radix25, Radix51,
+};
+use testkit::{bounds::bound, exact::Exact, model::p, polynomial::Polynomial};
+
+/// The number that five or ten limbs stand for.
+fn value<const N: usize>(limbs: &[Polynomial; N]) -> Polynomial {
+    (0..N).map(|i| limbs[i].shifted((255 * i).div_ceil(N) as i32)).sum()
+}
+
+/// Every element of this magnitude, given the widths of its even and odd limbs.
+fn any<const N: usize>(widths: [usize; 2], magnitude: u8) -> [Polynomial; N] {
+    from_fn(|i| Polynomial::unknown(0, bound(widths[i % 2], magnitude)))
+}
+
+#[track_caller]
+fn assert_is<const N: usize>(limbs: [Polynomial; N], expected: Polynomial) {
+    assert!((value(&limbs) - expected).vanishes_modulo(&p()), "the residue is wrong");
+}
+
+/// `mul_soon` is the layout's other form of the product.
+fn prove<const N: usize>(
+    backend: impl Backend<Limbs = [Polynomial; N]>,
+    mul_soon: impl Fn(&[Polynomial; N], &[Polynomial; N]) -> [Polynomial; N],
+    widths: [usize; 2],
+    factor: u8,
+) {
+    let [a, b, tight] = &[MAX_MAGNITUDE, factor, 1].map(|magnitude| any(widths, magnitude));
+    assert_is(backend.mul(a, b), value(a) * value(b));
+    assert_is(mul_soon(a, b), value(a) * value(b));
+    assert_is(backend.square(b), value(b) * value(b));
+    assert_is(backend.square_times(b, 1), value(b) * value(b));
+    for small in [2, 121665, 121666, (1 << 17) - 1] {
+        assert_is(backend.mul_small(a, small), value(a) * u64::from(small));
+    }
+    assert_is(backend.carry(a), value(a));
+    assert_is(backend.add(a, tight), value(a) + value(tight));
+    assert_is(backend.sub(a, tight), value(a) - value(tight));
+}
+
+#[test]
+fn ten_limbs_give_the_right_residues() {
+    fn with<const KARATSUBA: bool, const WIDE_ISSUE: bool>() {
+        let layout = Radix25(Exact::<KARATSUBA, WIDE_ISSUE>);
+        prove(layout, |a, b| layout.mul_soon(a, b), [26, 25], MAX_FACTOR_MAGNITUDE);
+    }
+    with::<false, false>();
+    with::<false, true>();
+    with::<true, false>();
+    with::<true, true>();
+}
+
+#[test]
+fn five_limbs_give_the_right_residues() {
+    let (plain, ifma) = (Radix51::<Polynomial>(PhantomData), Ifma51(Exact::<false, false>));
+    prove(plain, |a, b| plain.mul(a, b), [51, 51], MAX_FACTOR_MAGNITUDE);
+    prove(ifma, |a, b| ifma.product::<true>(a, b), [59, 59], MAX_MAGNITUDE);
+    for magnitude in 1..=MAX_MAGNITUDE {
+        let a = &any([59, 59], magnitude - 1);
+        assert_is(ifma.negated(a, magnitude), Polynomial::default() - value(a));
+    }
+}
+
+#[test]
+#[should_panic(expected = "the residue is wrong")]
+fn a_lost_carry_is_caught() {
+    let a = &any([51, 51], 1);
+    let mut square = Radix51::<Polynomial>(PhantomData).square(a);
+    square[1] = square[1].remainder(51);
+    assert_is(square, value(a) * value(a));
+}

@@ -1,0 +1,118 @@
+//! Each saturated kernel as a function of its own, for the prover to disassemble.
+//!
+//! Run, it prints a line for each sample: the function, `small`, the five numbers that it was given, and
+//! the four results, all in hex words. The prover must get the same from its model of the instructions.
+#![cfg_attr(target_os = "none", no_std, no_main)]
+
+use core::{hint::black_box, mem};
+
+use saltflat_field25519::internal::{self, Backend};
+#[cfg(target_os = "none")]
+use {cortex_m_semihosting::hprintln as println, panic_semihosting as _};
+
+type Number = [u64; 4];
+/// The results start as copies of the first four numbers.
+type Kernel = extern "C" fn(results: &mut [Number; 4], numbers: &[Number; 5], small: u32);
+
+/// Defines a function for each kernel, and their list.
+macro_rules! kernels {
+    ($LIST:ident, $prefix:literal, $Backend:ty) => {
+        kernels! { $LIST, $prefix, $Backend, |k, out, n, small, mask|
+            add: out[0] = k.add(&n[0], &n[1]),
+            sub: out[0] = k.sub(&n[0], &n[1]),
+            sum_and_difference: {
+                let [sum, difference, ..] = out;
+                k.sum_and_difference([sum, difference], &n[0], &n[1]);
+            },
+            carry: out[0] = k.carry(&n[0]),
+            mul: out[0] = k.mul(&n[0], &n[1]),
+            mul_small: out[0] = k.mul_small(&n[0], small),
+            square: out[0] = k.square(&n[0]),
+            select: out[0] = k.select(mask as _, &n[0], &n[1]),
+            ladder_step: k.tuned_ladder_step(out.each_mut(), &n[4], small),
+        }
+    };
+    ($LIST:ident, $prefix:literal, $Backend:ty, |$k:ident, $out:ident, $n:ident, $small:ident, $mask:ident|
+     $($name:ident: $body:expr,)+) => {
+        const $LIST: &[(&str, Kernel)] = &[$((concat!($prefix, stringify!($name)), {
+            #[unsafe(export_name = concat!($prefix, stringify!($name)))]
+            #[allow(unused_variables, clippy::useless_transmute, reason = "kernels and layouts differ")]
+            extern "C" fn $name(out: &mut [Number; 4], n: &[Number; 5], $small: u32) {
+                type Limbs = <$Backend as Backend>::Limbs;
+                // SAFETY: a token has no bytes, and the job runs this on a CPU that has its instructions.
+                // Saturated limbs are a number's 32 bytes.
+                let ($k, $out, $n): ($Backend, &mut [Limbs; 4], &[Limbs; 5]) =
+                    unsafe { (mem::zeroed(), &mut *(&raw mut *out).cast(), &*(&raw const *n).cast()) };
+                let $mask = n[2][0];
+                $body;
+            }
+            $name
+        })),+];
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+kernels!(SECRET, "probe_", internal::base::Adx);
+#[cfg(not(target_arch = "x86_64"))]
+kernels!(SECRET, "probe_", internal::Portable);
+
+#[cfg(feature = "public")]
+kernels! { MORE, "probe_public_", internal::Public, |k, out, n, small, mask|
+    mul: out[0] = k.mul(&n[0], &n[1]),
+    square: out[0] = k.square(&n[0]),
+}
+#[cfg(target_arch = "x86_64")]
+kernels! { MORE, "probe_", internal::base::Adx, |k, out, n, small, mask|
+    poly1305: {
+        // SAFETY: these are the first bytes of a number.
+        let block = unsafe { &*n[2].as_ptr().cast() };
+        let (r, h) = ([n[1][0], n[1][1]], [n[0][0], n[0][1], n[0][2]]);
+        let h = saltflat_salsa_poly::internal::one_block(k, r, h, block);
+        [out[0][0], out[0][1], out[0][2]] = h;
+    },
+}
+#[cfg(not(any(feature = "public", target_arch = "x86_64")))]
+const MORE: &[(&str, Kernel)] = &[];
+
+fn print_samples() {
+    let mut state = 25519u64;
+    let mut random = || {
+        state ^= state << 13;
+        state ^= state >> 7;
+        state ^= state << 17;
+        state
+    };
+    for (name, kernel) in SECRET.iter().chain(MORE) {
+        for sample in 0..8 {
+            // All ones, then ever fewer words at an edge. They need not be within a kernel's bounds.
+            let mut word = || match random() % 16 {
+                _ if sample == 0 => u64::MAX,
+                pick @ 0..4 if sample < 5 => {
+                    [0, 1 << 63, u64::MAX >> 32, u64::MAX - 37][pick as usize]
+                }
+                pick if pick > 2 * sample => u64::MAX,
+                _ => random(),
+            };
+            let mut numbers = [(); 5].map(|()| [(); 4].map(|()| word()));
+            let small = word() as u32 >> 15;
+            numbers[2][0] = (sample & 1).wrapping_neg();
+            let mut results = [numbers[0], numbers[1], numbers[2], numbers[3]];
+            black_box(kernel)(&mut results, &numbers, small);
+            println!("{} {:x} {:x?} {:x?}", name, small, numbers, results);
+        }
+    }
+}
+
+#[cfg(not(target_os = "none"))]
+fn main() {
+    print_samples();
+}
+
+#[cfg(target_os = "none")]
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    print_samples();
+    loop {
+        cortex_m_semihosting::debug::exit(Ok(()));
+    }
+}
