@@ -98,7 +98,7 @@ fn peers(plugin: &str) -> Result {
             cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", level).run()?;
             Result::Ok(format!("{} {peer}, opt-level {level}", board.core))
         };
-        // salty has assembly only for the M4, and dalek's tables matter to one column.
+        // salty has assembly only for the M4.
         let peers = if board == M4 { &["salty", "dalek", "dalek-tables"][..] } else { &["dalek"] };
         for peer in peers {
             table += &row(&build(MEASURED, peer)?, figures(board, plugin)?);
