@@ -6,7 +6,7 @@ use testkit::polynomial::{BigInt, Polynomial};
 
 use crate::disassembly::Disassembly;
 use crate::machine::{Machine, number, ones};
-use crate::run::{Watcher, call};
+use crate::run::call;
 use crate::{Result, ladder};
 
 pub type Words = Vec<Polynomial>;
@@ -52,7 +52,7 @@ pub fn check_residue(words: &[Polynomial], expected: Polynomial, modulus: &BigUi
 
 impl Claim<'_> {
     /// Proves the case that the machine's choices select.
-    pub fn prove(self, m: &mut Machine, watch: Watcher) -> Result {
+    pub fn prove(self, m: &mut Machine) -> Result {
         let bits = m.architecture.bits;
         let kernel = self.function.trim_start_matches("probe_").trim_start_matches("public_");
         // Inputs come in the pieces that a kernel cuts them into, which spares unknowns for the cuts.
@@ -77,11 +77,17 @@ impl Claim<'_> {
                     Polynomial::unknown(1, 0xffff)
                 };
             }
-            "poly1305" => return self.poly1305(m, watch),
-            "ladder_step" => return ladder::prove(self, m, watch),
+            "poly1305" => return self.poly1305(m),
+            "ladder_step" => return ladder::prove(self, m),
             _ => {}
         }
-        let results = call(m, self.program, self.function, (&numbers, small), watch)?;
+        m.lent = match kernel {
+            "add" | "sub" | "mul" => [0..1, 0..2],
+            "sum_and_difference" => [0..2, 0..2],
+            "select" => [0..1, 0..3],
+            _ => [0..1, 0..1],
+        };
+        let results = self.results(m, &numbers, small)?;
         let (a, b) = (number(&numbers[0]), number(&numbers[1]));
         // Each result, and whether it must be at magnitude 1.
         let expected = match kernel {
@@ -89,7 +95,10 @@ impl Claim<'_> {
             "add" => vec![(a + b, self.loosened && is_umaal(self.program))],
             "sub" => vec![(a - b, false)],
             "sum_and_difference" => vec![(a + b, false), (a - b, false)],
-            "select" => vec![(if numbers[2][0] == ones(bits) { a } else { b }, self.loosened)],
+            "select" if results[0] == numbers[usize::from(numbers[2][0] != ones(bits))] => {
+                vec![(number(&results[0]), self.loosened)]
+            }
+            "select" => return Err("the words are not those chosen".into()),
             "carry" => vec![(a, true)],
             "mul" => vec![(a * b, true)],
             "mul_small" => vec![(a * small, true)],
@@ -110,8 +119,17 @@ impl Claim<'_> {
         Ok(())
     }
 
+    /// Runs the kernel on results that hold anything at first.
+    fn results(self, m: &mut Machine, numbers: &[Words], small: Polynomial) -> Result<Vec<Words>> {
+        let bits = m.architecture.bits;
+        let before = [(); 4].map(|()| up_to(bits, (u64::MAX >> (64 - bits)).into()));
+        call(m, self.program, self.function, (&[&before, numbers].concat(), small), &mut |_, _| {
+            Ok(())
+        })
+    }
+
     /// h becomes (h + block + 2^128)·r modulo 2^130 − 5, for the clamped r. Its third word stays at most 4.
-    fn poly1305(self, m: &mut Machine, watch: Watcher) -> Result {
+    fn poly1305(self, m: &mut Machine) -> Result {
         let (zero, word) = (Polynomial::default(), || fields(&[64])[0]);
         // Clamping clears the top four bits of each word, and the second's lowest two.
         let key = vec![fields(&[60])[0], fields(&[58])[0].shifted(2), zero, zero];
@@ -121,7 +139,8 @@ impl Claim<'_> {
         let expected =
             (number(&h) + number(&block) + Polynomial::constant(1).shifted(128)) * number(&key);
         let numbers = [h, key, block, vec![zero; 4], vec![zero; 4]];
-        let h = &call(m, self.program, self.function, (&numbers, zero), watch)?[0];
+        m.lent = [0..1, 0..3];
+        let h = &[&self.results(m, &numbers, zero)?[0][..3], &[zero]].concat();
         check_residue(h, expected, &((BigUint::from(1u8) << 130) - 5u8))?;
         if h[2].maximum() <= 4.into() { Ok(()) } else { Err("the result may be too large".into()) }
     }

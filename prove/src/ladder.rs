@@ -12,9 +12,9 @@ use crate::Result;
 use crate::claims::{Claim, check_residue, choose, up_to};
 use crate::instructions::arm32::R4_TO_R11;
 use crate::machine::{Machine, known, number};
-use crate::run::{Watcher, call};
+use crate::run::call;
 
-pub fn prove(claim: Claim, m: &mut Machine, watch: Watcher) -> Result {
+pub fn prove(claim: Claim, m: &mut Machine) -> Result {
     let numbers = [(); 5].map(|()| up_to(32, u32::MAX.into()));
     let variables = [(); 5].map(|()| Polynomial::unknown(0, 1));
     // For each number that has been made, its residue in terms of the variables.
@@ -23,7 +23,6 @@ pub fn prove(claim: Claim, m: &mut Machine, watch: Watcher) -> Result {
     // While a call runs: where it returns to, and what it must give, as a number and as a formula.
     let mut pending: Option<(u64, _, _)> = None;
     let mut each_call = |m: &mut Machine, at: u64| -> Result {
-        watch(m, at)?;
         let accumulator = R4_TO_R11.map(|name| m.get(name));
         if let Some((_, expected, formula)) = pending.take_if(|(end, ..)| *end == at) {
             check_residue(&accumulator, expected, &p())?;
@@ -52,7 +51,10 @@ pub fn prove(claim: Claim, m: &mut Machine, watch: Watcher) -> Result {
         Ok(())
     };
     let change = choose(m)?;
-    let inputs = (&numbers[..], Polynomial::constant(u8::from(change)));
+    // The state is in the results, and u is the last operand.
+    m.lent = [0..4, 4..5];
+    let all = [&numbers[..4], &numbers].concat();
+    let inputs = (&all[..], Polynomial::constant(u8::from(change)));
     let results = call(m, claim.program, claim.function, inputs, &mut each_call)?;
 
     // RFC 7748, section 5, on the sums and differences that `ladders::step` keeps.

@@ -2,6 +2,7 @@
 //! same code runs the samples.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use testkit::polynomial::{BigInt, Polynomial};
 
@@ -80,12 +81,26 @@ pub struct Machine {
     /// The answers for [`decide`](Self::decide), which adds `false` when they run out.
     pub choices: Vec<bool>,
     decided: usize,
+    /// Which of the results may be touched, and which of the numbers read.
+    pub lent: [Range<u64>; 2],
+    /// The address of each instruction and each access so far.
+    pub trace: Vec<u64>,
 }
 
 impl Machine {
     pub fn new(architecture: &'static Architecture, choices: Vec<bool>) -> Self {
         let (registers, flags, memory, differences) = Default::default();
-        Self { architecture, registers, flags, memory, differences, choices, decided: 0 }
+        Self {
+            architecture,
+            registers,
+            flags,
+            memory,
+            differences,
+            choices,
+            decided: 0,
+            lent: [0..4, 0..5],
+            trace: Vec::new(),
+        }
     }
 
     /// A register that nothing has written may hold anything.
@@ -175,14 +190,21 @@ impl Machine {
         }
     }
 
-    /// Only the probe's own bytes may be touched, and of the stack only what is reserved.
-    fn check(&mut self, address: u64, bytes: u32, writing: bool) -> Result {
-        let end = address + u64::from(bytes);
+    /// Forgets the stack that is not reserved, which an interrupt may overwrite, and gives the rest.
+    pub fn reserved_stack(&mut self) -> Result<(u64, u64)> {
         // x86-64 lends 128 bytes below the stack pointer, and has the return address above it.
-        let lent = if self.architecture.link.is_none() { [128, 8] } else { [0, 0] };
-        let reserved = known(self.get(self.architecture.stack_pointer))? - lent[0];
-        let allowed =
-            [(reserved, STACK + lent[1]), (RESULTS, NUMBERS + if writing { 0 } else { 160 })];
+        let (below, above) = if self.architecture.link.is_none() { (128, 8) } else { (0, 0) };
+        let lowest = known(self.get(self.architecture.stack_pointer))? - below;
+        self.memory.retain(|at, _| !(STACK - (1 << 20)..lowest).contains(at));
+        Ok((lowest, STACK + above))
+    }
+
+    fn check(&mut self, address: u64, bytes: u32, writing: bool) -> Result {
+        self.trace.push(address);
+        let end = address + u64::from(bytes);
+        let place = |base: u64, lent: &Range<u64>| (base + 32 * lent.start, base + 32 * lent.end);
+        let numbers = if writing { (0, 0) } else { place(NUMBERS, &self.lent[1]) };
+        let allowed = [self.reserved_stack()?, place(RESULTS, &self.lent[0]), numbers];
         let is_allowed = allowed.iter().any(|&(low, high)| low <= address && end <= high);
         if is_allowed && address.is_multiple_of(bytes.into()) {
             Ok(())

@@ -28,16 +28,20 @@ fn afresh<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     thread::scope(|scope| scope.spawn(work).join()).expect("the prover has a bug")
 }
 
-/// Proves every case of a claim, and gives the addresses of the instructions in the longest.
+/// Proves every case of a claim, and gives the addresses that ran or were touched in the longest.
 fn prove(architecture: &'static Architecture, claim: Claim) -> Result<Vec<u64>> {
     let (mut choices, mut longest) = (Vec::new(), Vec::new());
     loop {
-        let mut ran = Vec::new();
-        choices = afresh(|| {
+        let trace;
+        (choices, trace) = afresh(|| {
             let mut machine = Machine::new(architecture, choices);
-            claim.prove(&mut machine, &mut |_, at| Ok(ran.push(at))).map(|()| machine.choices)
+            claim.prove(&mut machine).map(|()| (machine.choices, machine.trace))
         })?;
-        longest = std::cmp::max_by_key(longest, ran, Vec::len);
+        // Within a case its bits are constants. Only the small factor is public.
+        if !longest.is_empty() && trace != longest && !claim.function.ends_with("mul_small") {
+            return Err("a branch or an address depends on a secret bit".into());
+        }
+        longest = std::cmp::max_by_key(longest, trace, Vec::len);
         // The next case takes the other side of the last choice that has one left.
         let Some(last) = choices.iter().rposition(|&choice| !choice) else { return Ok(longest) };
         choices.truncate(last);
@@ -59,9 +63,9 @@ fn agrees(architecture: &'static Architecture, claim: Claim, sample: &str) -> Re
             words[1..].chunks(4).map(|words| words.iter().flat_map(cut).collect()).collect();
         let (machine, small) =
             (&mut Machine::new(architecture, Vec::new()), Polynomial::constant(words[0]));
-        let inputs = (&numbers[..5], small);
+        let inputs = (&numbers[..9], small);
         Ok(run::call(machine, claim.program, claim.function, inputs, &mut |_, _| Ok(()))?
-            == numbers[5..])
+            == numbers[9..])
     })
 }
 
@@ -74,7 +78,8 @@ fn check(architecture: &'static Architecture, claim: Claim, samples: &[&str]) ->
             .into());
         }
     }
-    let ran = prove(architecture, claim)?;
+    let mut ran = prove(architecture, claim)?;
+    ran.retain(|at| claim.program.instructions.contains_key(at));
     if prove(architecture, Claim { loosened: true, ..claim }).is_ok() {
         return Err("the proof missed a loosened bound".into());
     }

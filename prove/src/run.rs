@@ -9,8 +9,8 @@ use crate::machine::{END, Instruction, Machine, NUMBERS, RESULTS, STACK, known};
 /// What a run calls before each instruction, with its address.
 pub type Watcher<'a> = &'a mut dyn FnMut(&mut Machine, u64) -> Result;
 
-/// Runs `function` on five numbers, given as their words, and returns the words of its four results.
-/// It must keep to the C calling convention.
+/// Runs `function` on the words of nine numbers: the four results as they start, and the five operands.
+/// It returns the results as they end, and must keep to the C calling convention.
 pub fn call(
     machine: &mut Machine,
     program: &Disassembly,
@@ -19,7 +19,7 @@ pub fn call(
     watch: Watcher,
 ) -> Result<Vec<Vec<Polynomial>>> {
     let architecture = machine.architecture;
-    for (i, words) in (0..).zip(numbers[..4].iter().chain(numbers)) {
+    for (i, words) in (0..).zip(numbers) {
         machine.set_words_at(RESULTS + 32 * i, words);
     }
     let arguments = [Polynomial::constant(RESULTS), Polynomial::constant(NUMBERS), small];
@@ -36,6 +36,8 @@ pub fn call(
     let (mut at, mut steps) = (program.address_of(function)?, 0..10_000);
     while at != END {
         steps.next().ok_or("the kernel does not end")?;
+        machine.trace.push(at);
+        machine.reserved_stack()?;
         watch(machine, at)?;
         let text = program.instructions.get(&at).ok_or("the kernel jumps out of the program")?;
         let instruction = Instruction::parse(text, at + program.size_at(at).unwrap_or(0));

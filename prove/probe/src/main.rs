@@ -1,7 +1,7 @@
 //! Each saturated kernel as a function of its own, for the prover to disassemble.
 //!
-//! Run, it prints a line for each sample: the function, `small`, the five numbers that it was given, and
-//! the four results, all in hex words. The prover must get the same from its model of the instructions.
+//! Run, it prints a line for each sample: the function, `small`, the four results as they start, the five
+//! numbers, and the results as they end, all in hex words. The prover must get the same from its model of the instructions.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
 use core::{hint::black_box, mem};
@@ -11,7 +11,7 @@ use saltflat_field25519::internal::{self, Backend};
 use {cortex_m_semihosting::hprintln as println, panic_semihosting as _};
 
 type Number = [u64; 4];
-/// The results start as copies of the first four numbers.
+/// Only the ladder's step reads the results, which are its state.
 type Kernel = extern "C" fn(results: &mut [Number; 4], numbers: &[Number; 5], small: u32);
 
 /// Defines a function for each kernel, and their list.
@@ -96,9 +96,10 @@ fn print_samples() {
             let mut numbers = [(); 5].map(|()| [(); 4].map(|()| word()));
             let small = word() as u32 >> 15;
             numbers[2][0] = (sample & 1).wrapping_neg();
-            let mut results = [numbers[0], numbers[1], numbers[2], numbers[3]];
-            black_box(kernel)(&mut results, &numbers, small);
-            println!("{} {:x} {:x?} {:x?}", name, small, numbers, results);
+            let before = [(); 4].map(|()| [(); 4].map(|()| word()));
+            let mut after = before;
+            black_box(kernel)(&mut after, &numbers, small);
+            println!("{} {:x} {:x?} {:x?} {:x?}", name, small, before, numbers, after);
         }
     }
 }

@@ -164,6 +164,9 @@ fn step(
             None => return Ok(None),
         },
     };
+    if operands[0] == "pc" {
+        return unknown();
+    }
     m.set(operands[0], result.remainder(32));
     Ok(None)
 }

@@ -40,7 +40,7 @@ pub fn scrubbed<const BYTES: usize, R>(work: impl FnOnce() -> R) -> R {
         return work();
     }
     // With a guard, the result is written straight to the caller's place for it.
-    let _guards = (TimingMode::enter(), Scrub::<BYTES>);
+    let _guards = (Scrub::<BYTES>, TimingMode::enter());
     below(work)
 }
 

@@ -45,6 +45,9 @@ mod aarch64 {
             let changed = has_dit() && get() & DIT == 0;
             if changed {
                 set(DIT);
+                // Apple's guide asks for this, so that no later instruction has started without the bit.
+                // SAFETY: barriers change no state.
+                unsafe { asm!("dsb nsh", "isb", options(nostack, preserves_flags)) };
             }
             Self { changed }
         }

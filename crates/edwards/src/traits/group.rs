@@ -69,6 +69,7 @@ macro_rules! group {
 group! {
     EdwardsPoint, 32, |bytes| EdwardsPoint::from_bytes(bytes).ok(),
     /// As [`EdwardsPoint::from_bytes`], this takes only canonical encodings, and is for public points.
+    /// `Group::random` decodes too, so its point must not be a secret.
     decode_edwards
 }
 group!(

@@ -87,7 +87,7 @@ pub trait Backend: Token {
         *difference = self.sub(a, b);
     }
 
-    /// Squares `times` times over.
+    /// Squares `times` times over, for `times` ≥ 1.
     #[inline(always)]
     fn square_times(self, a: &Self::Limbs, times: u32) -> Self::Limbs {
         repeat(
