@@ -11,6 +11,7 @@ mod error;
 mod keys;
 mod product;
 mod random;
+mod scrub;
 mod secret;
 mod simd;
 mod word;
@@ -34,10 +35,8 @@ pub mod internal {
     pub use crate::product::tuned_product;
     #[cfg(any(os_random, js_random))]
     pub use crate::random::system_random;
+    pub use crate::scrub::{COPY_STACK, LARGE_FRAMES, STACK_IS_CLEARED, WRAPPER_STACK, scrubbed};
     pub use crate::secret::barrier::{Word, barrier, bytes_equal, equal_bit, mask, reveal, select};
-    pub use crate::secret::stack::{
-        COPY_STACK, LARGE_FRAMES, STACK_IS_CLEARED, WRAPPER_STACK, scrubbed,
-    };
     pub use crate::secret::wipe::wipe;
     #[cfg(any(kernel = "neon", kernel = "neon_v7"))]
     pub use crate::simd::arm::*;

@@ -12,7 +12,7 @@ use serdect::serde::ser::SerializeTuple;
 pub use serdect::serde::{Deserialize, Deserializer, Serialize, Serializer};
 use zeroize::Zeroizing;
 
-use crate::secret::stack::scrubbed;
+use crate::scrub::scrubbed;
 
 /// For our own frames and the format's. Making a key from its bytes clears after itself.
 const STACK: usize = 8 << 10;

@@ -1,6 +1,4 @@
 //! Keeping secrets out of branches, and out of memory once they have served.
 
 pub mod barrier;
-pub mod stack;
-mod timing_mode;
 pub mod wipe;

@@ -1,8 +1,10 @@
 //! Clearing the stack after work on a secret, where the compiler has left its own copies.
 
+mod timing_mode;
+
 use core::mem::MaybeUninit;
 
-use super::timing_mode::TimingMode;
+use self::timing_mode::TimingMode;
 
 /// Whether this target's stack is cleared. Firmware and its small operating systems cannot spare
 /// the room, and the npm package clears its own.

@@ -45,7 +45,7 @@ mod aarch64 {
             let changed = has_dit() && get() & DIT == 0;
             if changed {
                 set(DIT);
-                // Apple's guide asks for this, so that no later instruction has started without the bit.
+                // Without a barrier, a later instruction may already have started with the bit clear.
                 // SAFETY: barriers change no state.
                 unsafe { asm!("dsb nsh", "isb", options(nostack, preserves_flags)) };
             }
@@ -65,7 +65,7 @@ mod aarch64 {
     #[test]
     #[ignore = "needs a CPU with DIT"]
     fn dit_is_set_for_work_on_a_secret_and_then_restored() {
-        use crate::secret::stack::scrubbed;
+        use crate::scrub::scrubbed;
 
         assert!(has_dit());
         for before in [DIT, 0] {
