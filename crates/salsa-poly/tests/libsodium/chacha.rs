@@ -87,7 +87,10 @@ fn secretstreams() {
 
     let mut exchange = |seeded: &mut Seeded, message: &[u8], tag: Tag| {
         if seeded.below(10) == 0 {
-            (ours_out.rekey(), theirs_in.rekey(), theirs_out.rekey(), ours_in.rekey());
+            ours_out.rekey();
+            theirs_in.rekey();
+            theirs_out.rekey();
+            ours_in.rekey();
         }
         let data = associated_data(seeded);
         let chunk = ours_out.push(&data, message, tag).unwrap();
