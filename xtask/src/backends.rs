@@ -28,7 +28,9 @@ fn run(wanted: &[String]) -> Result {
         return Err(format!("no check {other:?}; there are {}", CHECKS.join(", ")).into());
     }
     install::libsodium()?;
-    let libraries = format!("{LIBRARIES} --exclude saltflat-keys {ARITHMETIC}");
+    // The boxes' comparison with libsodium is empty without their own `getrandom`.
+    let libraries =
+        format!("{LIBRARIES} --exclude saltflat-keys {ARITHMETIC},saltflat-salsa-poly/getrandom");
     for check in CHECKS
         .into_iter()
         .filter(|check| wanted.is_empty() || wanted.iter().any(|name| name == check))
