@@ -35,6 +35,8 @@ fn run() -> Result {
     ] {
         cargo_in(folder, "fmt --check").run()?;
         let clippy = cargo_in(folder, &format!("clippy --locked {selection} -- -D warnings"));
+        // Likewise any file in place of building libFuzzer.
+        let clippy = clippy.env("CUSTOM_LIBFUZZER_PATH", root().join("libfuzzer.a"));
         clippy.envs(WITH_LANES).env("CARGO_TARGET_DIR", downstream_target_dir()).run()?;
     }
     kernels_of_other_targets()?;

@@ -14,6 +14,20 @@ type Number = [u64; 4];
 /// Only the ladder's step reads the results, which are its state.
 type Kernel = extern "C" fn(results: &mut [Number; 4], numbers: &[Number; 5], small: u32);
 
+/// The token, and the same memory as limbs.
+#[inline(always)]
+#[allow(clippy::type_complexity, reason = "it is the three arguments")]
+fn as_limbs<'a, B: Backend>(
+    results: &'a mut [Number; 4],
+    numbers: &'a [Number; 5],
+) -> (B, &'a mut [B::Limbs; 4], &'a [B::Limbs; 5]) {
+    const { assert!(size_of::<B>() == 0 && size_of::<B::Limbs>() == 32) };
+    let (results, numbers) = (results.as_mut_ptr().cast(), numbers.as_ptr().cast());
+    // SAFETY: the job runs this on a CPU that has the token's instructions, and saturated limbs are a
+    // number's 32 bytes.
+    unsafe { (mem::zeroed(), &mut *results, &*numbers) }
+}
+
 /// Defines a function for each kernel, and their list.
 macro_rules! kernels {
     ($LIST:ident, $prefix:literal, $Backend:ty) => {
@@ -36,13 +50,10 @@ macro_rules! kernels {
      $($name:ident: $body:expr,)+) => {
         const $LIST: &[(&str, Kernel)] = &[$((concat!($prefix, stringify!($name)), {
             #[unsafe(export_name = concat!($prefix, stringify!($name)))]
-            #[allow(unused_variables, clippy::useless_transmute, reason = "kernels and layouts differ")]
+            #[allow(unused_variables, reason = "each kernel takes only some")]
             extern "C" fn $name(out: &mut [Number; 4], n: &[Number; 5], $small: u32) {
                 type Limbs = <$Backend as Backend>::Limbs;
-                // SAFETY: a token has no bytes, and the job runs this on a CPU that has its instructions.
-                // Saturated limbs are a number's 32 bytes.
-                let ($k, $out, $n): ($Backend, &mut [Limbs; 4], &[Limbs; 5]) =
-                    unsafe { (mem::zeroed(), &mut *(&raw mut *out).cast(), &*(&raw const *n).cast()) };
+                let ($k, $out, $n): ($Backend, &mut [Limbs; 4], &[Limbs; 5]) = as_limbs(out, n);
                 let $mask = n[2][0];
                 $body;
             }

@@ -108,7 +108,17 @@ fn module_exports(folder: &Path, module: &str, prefix: &str, names: &mut Names) 
         } else if name.starts_with('{') {
             let list = rest.split(['{', '}']).nth(1).unwrap_or_default().split(',');
             let list = list.filter_map(|entry| entry.split_whitespace().last());
-            names.extend(list.map(|name| format!("{prefix}{name}")));
+            // A class's members are in the file that it comes from.
+            let mut theirs = Names::new();
+            if let Some(file) = rest.split(';').next().and_then(|line| line.split('"').nth(1)) {
+                module_exports(folder, file, prefix, &mut theirs)?;
+            }
+            for name in list.map(|name| format!("{prefix}{name}")) {
+                names.extend(
+                    theirs.iter().filter(|it| it.starts_with(&format!("{name}."))).cloned(),
+                );
+                names.insert(name);
+            }
         } else {
             if rest.starts_with("export class ") {
                 let body = rest.lines().take_while(|&line| line != "}");

@@ -29,7 +29,7 @@ impl Residue {
     pub fn new(low: u128, top: u32) -> Self {
         let mut words = [0; N];
         each_word!(|i| { words[i] = (low >> (i as u32 * Word::BITS)) as Word });
-        Self { low: words, top: top.into() }
+        Self { low: words, top: top as Word }
     }
 
     /// a + b·2^width + c·2^(2·width), for limbs that may overlap and a sum below 2^150.
