@@ -224,13 +224,17 @@ mod detect {
 
     #[cfg(target_arch = "aarch64")]
     fn ask() -> [(u8, bool); 3] {
-        const HWCAP_DIT: u64 = 1 << 24;
         const HWCAP_CPUID: u64 = 1 << 11;
         const ARM_LIMITED: u64 = 0x41;
-        let mut id = 0u64;
+        let (mut id, mut features) = (0u64, 0u64);
         if capabilities() & HWCAP_CPUID != 0 {
-            // SAFETY: with that capability, Linux answers reads of the register.
-            unsafe { core::arch::asm!("mrs {}, midr_el1", out(reg) id, options(nomem, nostack)) };
+            // SAFETY: with that capability, Linux answers reads of these registers.
+            unsafe {
+                core::arch::asm!(
+                    "mrs {}, midr_el1", "mrs {}, id_aa64pfr0_el1",
+                    out(reg) id, out(reg) features, options(nomem, nostack),
+                );
+            }
         }
         let is =
             |parts: &[u64]| id >> 24 & 0xff == ARM_LIMITED && parts.contains(&(id >> 4 & 0xfff));
@@ -239,7 +243,7 @@ mod detect {
             (SLOW_MULTIPLIER, is(&[0xd05, 0xd07, 0xd08, 0xd0b, 0xd0c])),
             // Cortex-A53, A35 and A55.
             (IN_ORDER, is(&[0xd03, 0xd04, 0xd05])),
-            (DIT, capabilities() & HWCAP_DIT != 0),
+            (DIT, features >> 48 & 0xf != 0),
         ]
     }
 
