@@ -16,6 +16,10 @@ use crate::{
     error::Error,
 };
 
+/// A chunk's frames are larger than a box's, for which `plan.rs` clears just enough. This covers them
+/// with the widest kernel.
+const CHUNK_STACK: usize = 8 << 10;
+
 /// The sending end. It wipes itself when dropped, and has no `Clone`: a copy would reuse key stream.
 #[doc(alias = "PushStream")]
 pub struct Encryptor(pub(crate) State);
@@ -96,7 +100,7 @@ impl Encryptor {
 
     /// Gives what goes before and after the ciphertext.
     fn encrypt(&mut self, associated: &[u8], message: &mut [u8], tag: Tag) -> ([u8; 1], [u8; 16]) {
-        scrubbed::<WRAPPER_STACK, _>(|| {
+        scrubbed::<CHUNK_STACK, _>(|| {
             let chunk = Chunk::to_encrypt(&self.0.stream, associated, tag);
             let authenticator = construction::encrypt(&chunk, message).to_bytes();
             let first = chunk.first_byte();
@@ -174,7 +178,7 @@ impl Decryptor {
         authenticator: &[u8; 16],
         open: impl FnOnce(&Chunk<'_>, &crate::Tag) -> Result<T, Error>,
     ) -> Result<(T, Tag), Error> {
-        scrubbed::<WRAPPER_STACK, _>(|| {
+        scrubbed::<CHUNK_STACK, _>(|| {
             let chunk = Chunk::to_decrypt(&self.0.stream, associated, first);
             let message = open(&chunk, &crate::Tag::from_bytes(authenticator))?;
             let tag = chunk.tag();
