@@ -5,7 +5,8 @@ use std::env;
 use crate::shell::{ARITHMETIC, Cmd, LIBRARIES, cargo, skip, target_dir};
 use crate::{Job, Result, Run, install};
 
-const CHECKS: [&str; 6] = ["default", "dead-stack", "u32", "u64", "avx2", "avx512-model"];
+const CHECKS: [&str; 8] =
+    ["default", "no-tables", "dead-stack", "u32", "u64", "avx2", "avx512-model", "other-tuning"];
 
 /// Makes a CPU with AVX-512 take the box kernels that it would not choose: Zen 5's, or the others'.
 pub const OTHER_TUNING: &str = "--cfg saltflat_test_other_tuning";
@@ -19,7 +20,7 @@ const WITH_LIBSODIUM: &str = "--tests -- --include-ignored --skip a_gibibyte --s
 
 pub const JOB: Job = Job {
     name: "backends",
-    summary: "test each backend, also against libsodium: [default|dead-stack|u32|u64|avx2|avx512-model]...",
+    summary: "test each backend, also against libsodium: [default|no-tables|dead-stack|u32|u64|avx2|avx512-model|other-tuning]...",
     run: Run::WithArgs(run),
 };
 
@@ -38,28 +39,18 @@ fn run(wanted: &[String]) -> Result {
         eprintln!("checking {check}");
         match check {
             "default" => default_backend()?,
+            "no-tables" => without_tables()?,
             "dead-stack" => {
                 // Its frames are largest. Level 3 clears least of the stack, and level z uses most.
                 for level in ["3", "z"] {
                     dead_stack().env("CARGO_PROFILE_EMULATED_OPT_LEVEL", level).run()?;
                 }
-                other_tuning()?;
             }
-            "avx2" | "avx512-model" if !has_avx2() => {
+            "avx2" | "avx512-model" | "other-tuning" if !has_avx2() => {
                 skip(&format!("{check}: this CPU does not have AVX2"))
             }
-            "avx512-model" => {
-                let boxes = "--package saltflat-salsa-poly";
-                for (i, (selection, tuning)) in
-                    [(&*libraries, ""), (boxes, OTHER_TUNING)].into_iter().enumerate()
-                {
-                    let optimised = "--config profile.test.package.saltflat-base.opt-level=3";
-                    let tests = cargo(&format!("test {optimised} {selection} {WITH_LIBSODIUM}"));
-                    let tests =
-                        with_flag(tests, &format!("{MODEL} {tuning}"), &format!("model-{i}"));
-                    tests.env("SALTFLAT_EXPECTED_NAME", "avx2+adx+avx512").run()?;
-                }
-            }
+            "avx512-model" => on_model(&libraries, "", "model")?,
+            "other-tuning" => other_tuning()?,
             backend => {
                 let name = if backend == "avx2" && has_adx() { "avx2+adx" } else { backend };
                 let tests = cargo(&format!("test {libraries} {WITH_LIBSODIUM}"));
@@ -95,17 +86,37 @@ fn dead_stack() -> Cmd {
     cargo(&format!("test --package saltflat {features} --profile emulated --test dead_stack"))
 }
 
+/// Tests a selection of packages on the model of AVX-512.
+fn on_model(selection: &str, tuning: &str, folder: &str) -> Result {
+    let optimised = "--config profile.test.package.saltflat-base.opt-level=3";
+    let tests = cargo(&format!("test {optimised} {selection} {WITH_LIBSODIUM}"));
+    let tests = with_flag(tests, &format!("{MODEL} {tuning}"), folder);
+    Ok(tests.env("SALTFLAT_EXPECTED_NAME", "avx2+adx+avx512").run()?)
+}
+
 fn other_tuning() -> Result {
+    let boxes = "--package saltflat-salsa-poly";
+    on_model(boxes, OTHER_TUNING, "other-tuning-model")?;
     if !has_avx512() {
-        skip("the other AVX-512 tuning: this CPU does not have IFMA");
+        skip("the other AVX-512 tuning on real instructions: this CPU does not have IFMA");
         return Ok(());
     }
-    eprintln!("the other AVX-512 tuning");
-    let boxes = cargo(&format!("test --package saltflat-salsa-poly {WITH_LIBSODIUM}"));
-    for tests in [boxes, dead_stack()] {
+    for tests in [cargo(&format!("test {boxes} {WITH_LIBSODIUM}")), dead_stack()] {
         with_flag(tests, OTHER_TUNING, "other-tuning").run()?;
     }
     Ok(())
+}
+
+fn without_tables() -> Result {
+    let features = "saltflat/std,saltflat/batch,saltflat/getrandom,saltflat/rand_core_0_10";
+    let selection = format!("{LIBRARIES} --no-default-features --features {features}");
+    // Features unify, so one careless dependency would turn this into a second run with tables.
+    let tree = cargo(&format!("tree {selection} --prefix none --format {{p}}:{{f}}")).read()?;
+    let has_tables = |line: &&str| line.starts_with("saltflat") && line.contains("tables");
+    if let Some(line) = tree.lines().find(has_tables) {
+        return Err(format!("`tables` is still on in {line}").into());
+    }
+    Ok(cargo(&format!("test {selection}")).run()?)
 }
 
 /// Makes a cargo command build only this backend, in a folder of its own.

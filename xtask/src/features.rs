@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::shell::{LIBRARIES, cargo, target_dir};
+use crate::shell::{cargo, target_dir};
 use crate::{Job, Result, Run, install};
 
 /// It has no standard library, so a stray use of one cannot build.
@@ -10,7 +10,7 @@ const BARE_METAL: &str = "thumbv7em-none-eabihf";
 
 pub const JOB: Job = Job {
     name: "features",
-    summary: "build the library for bare metal and for Miri, and test it without its tables",
+    summary: "build the library for bare metal and for Miri",
     run: Run::Plain(run),
 };
 
@@ -22,16 +22,6 @@ fn run() -> Result {
     for features in ["", "batch", "alloc,tables,batch,hazmat,rand_core_0_10"] {
         cargo(&build).args(["--features", features]).run()?;
     }
-
-    let features = "saltflat/std,saltflat/batch,saltflat/getrandom,saltflat/rand_core_0_10";
-    let selection = format!("{LIBRARIES} --no-default-features --features {features}");
-    // Features unify, so one careless dependency would turn this into a second run with tables.
-    let tree = cargo(&format!("tree {selection} --prefix none --format {{p}}:{{f}}")).read()?;
-    let has_tables = |line: &&str| line.starts_with("saltflat") && line.contains("tables");
-    if let Some(line) = tree.lines().find(has_tables) {
-        return Err(format!("`tables` is still on in {line}").into());
-    }
-    cargo(&format!("test {selection}")).run()?;
     Ok(())
 }
 

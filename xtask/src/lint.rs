@@ -23,8 +23,9 @@ fn run() -> Result {
     let clippy = "clippy --locked --workspace --all-targets --all-features -- -D warnings";
     cargo(clippy).envs(WITH_LANES).run()?;
     cargo("clippy --locked --package saltflat -- -D warnings").run()?;
-    // Nothing is linked, so any folder will do in place of building libsodium.
-    downstream_cargo(clippy).envs(WITH_LANES).env("SODIUM_LIB_DIR", root()).run()?;
+    // Nothing is linked, so any folder will do in place of libsodium, and the peers' C needs no optimising.
+    let peers = downstream_cargo(clippy).env("SODIUM_LIB_DIR", root()).env("CFLAGS", "-O0");
+    peers.envs(WITH_LANES).run()?;
     install::rust_target(BOARD)?;
     let on_board = format!("--bin board --features board,keys --target {BOARD}");
     for (folder, selection) in [

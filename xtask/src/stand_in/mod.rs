@@ -16,7 +16,7 @@ use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
     name: "stand-in",
-    summary: "compare the stand-ins with curve25519-dalek: [lint|api|results|lines]...",
+    summary: "compare the stand-ins with curve25519-dalek: [lint|features|api|results|lines]...",
     run: Run::WithArgs(run),
 };
 
@@ -46,8 +46,13 @@ const MAJORS: [Major; 2] = [
 const DEFAULT_FEATURES: &str = "alloc,precomputed-tables,zeroize";
 
 type Check = (&'static str, fn() -> Result);
-const CHECKS: [Check; 4] =
-    [("lint", lint), ("api", same_api::check), ("results", results), ("lines", documented::check)];
+const CHECKS: [Check; 5] = [
+    ("lint", lint),
+    ("features", each_feature),
+    ("api", same_api::check),
+    ("results", results),
+    ("lines", documented::check),
+];
 
 fn run(args: &[String]) -> Result {
     if let Some(other) = args.iter().find(|arg| CHECKS.iter().all(|check| check.0 != *arg)) {
@@ -66,10 +71,8 @@ fn cargo(folder: &str, args: &str) -> Cmd {
 }
 
 fn lint() -> Result {
-    const BOARD: &str = "thumbv7em-none-eabihf";
     install::rust_component("fmt", "rustfmt")?;
     install::rust_component("clippy", "clippy")?;
-    install::rust_target(BOARD)?;
     for folder in [MAJORS[0].folder, "compat/differential", "compat/bench"] {
         cargo(folder, "fmt --check").run()?;
     }
@@ -77,14 +80,28 @@ fn lint() -> Result {
         cargo(folder, "clippy --locked --all-targets -- -D warnings").run()?;
     }
     for Major { folder, features, .. } in MAJORS {
-        // On a target without `std`: no feature, each alone, all without `alloc`, and all.
-        let all = format!("{features},{DEFAULT_FEATURES}");
-        for set in all.split(',').chain(["", &all.replace("alloc,", ""), &all]) {
-            let clippy = format!("clippy --locked --target {BOARD} --no-default-features");
-            cargo(folder, &format!("{clippy} --features={set} -- -D warnings")).run()?;
-        }
+        clippy_without_std(folder, &format!("{features},{DEFAULT_FEATURES}"))?;
         let doc = cargo(folder, &format!("doc --locked --no-deps --features {features}"));
         doc.env("RUSTDOCFLAGS", "-D warnings").run()?;
+    }
+    Ok(())
+}
+
+fn clippy_without_std(folder: &str, features: &str) -> Result {
+    const BOARD: &str = "thumbv7em-none-eabihf";
+    install::rust_target(BOARD)?;
+    let clippy = format!("clippy --locked --target {BOARD} --no-default-features");
+    Ok(cargo(folder, &format!("{clippy} --features={features} -- -D warnings")).run()?)
+}
+
+/// Each feature alone, none, and all without `alloc`.
+fn each_feature() -> Result {
+    install::rust_component("clippy", "clippy")?;
+    for Major { folder, features, .. } in MAJORS {
+        let all = format!("{features},{DEFAULT_FEATURES}");
+        for set in all.split(',').chain(["", &all.replace("alloc,", "")]) {
+            clippy_without_std(folder, set)?;
+        }
     }
     let lizard = cargo(MAJORS[0].folder, "check --locked --features lizard").ignore_status();
     if !lizard.read_stderr()?.contains("does not provide the `lizard` feature") {
