@@ -40,14 +40,12 @@ fn run(wanted: &[String]) -> Result {
         match check {
             "default" => default_backend()?,
             "no-tables" => without_tables()?,
-            "dead-stack" => {
-                // Its frames are largest. Level 3 clears least of the stack, and level z uses most.
-                for level in ["3", "z"] {
-                    dead_stack().env("CARGO_PROFILE_EMULATED_OPT_LEVEL", level).run()?;
-                }
-            }
+            "dead-stack" => optimised_dead_stack()?,
             "avx2" | "avx512-model" | "other-tuning" if !has_avx2() => {
                 skip(&format!("{check}: this CPU does not have AVX2"))
+            }
+            "avx512-model" | "other-tuning" if !has_adx() => {
+                skip(&format!("{check}: this CPU does not have ADX"))
             }
             "avx512-model" => on_model(&libraries, "", "model")?,
             "other-tuning" => other_tuning()?,
@@ -63,6 +61,9 @@ fn run(wanted: &[String]) -> Result {
 
 /// What plain `cargo test` ignores. The selection is the same, so that nothing is built twice.
 fn default_backend() -> Result {
+    if !has_adx() {
+        skip("the tests of the ADX kernels: this CPU does not have ADX");
+    }
     let mut tests = cargo("test --lib --test libsodium --test gibibyte -- --ignored");
     for (test, runs_here, reason) in [
         ("needs_vectors", false, None),
@@ -78,6 +79,21 @@ fn default_backend() -> Result {
         }
     }
     Ok(tests.run()?)
+}
+
+/// Level 3 clears least of the stack, and level z uses most. Each width of vector has its own frames.
+fn optimised_dead_stack() -> Result {
+    if !has_avx512() {
+        skip("the dead stack of the AVX-512 kernels: this CPU does not have IFMA");
+    }
+    for level in ["3", "z"] {
+        let test = || dead_stack().env("CARGO_PROFILE_EMULATED_OPT_LEVEL", level);
+        test().run()?;
+        if has_avx512() {
+            forced(test(), "avx2").run()?;
+        }
+    }
+    Ok(())
 }
 
 fn dead_stack() -> Cmd {

@@ -52,7 +52,7 @@ fn every_operation_is_exact_and_keeps_the_bounds() {
     assert_is(LAYOUT.mul(a, b), 1, (scaled(a) * scaled(b)).shifted(-255));
     assert_is(LAYOUT.square(b), 1, (scaled(b) * scaled(b)).shifted(-255));
     assert_is(LAYOUT.carry(a), 1, scaled(a));
-    for small in [121666, (1 << 17) - 1] {
+    for small in [2, 19, 121665, 121666, (1 << 17) - 1] {
         assert_is(LAYOUT.mul_small(a, small), 1, scaled(a) * Polynomial::constant(small));
     }
     for magnitude in 1..MAX_MAGNITUDE {

@@ -35,7 +35,7 @@ fn prove<const N: usize>(
     assert_is(mul_soon(a, b), value(a) * value(b));
     assert_is(backend.square(b), value(b) * value(b));
     assert_is(backend.square_times(b, 1), value(b) * value(b));
-    for small in [2, 121665, 121666, (1 << 17) - 1] {
+    for small in [2, 19, 121665, 121666, (1 << 17) - 1] {
         assert_is(backend.mul_small(a, small), value(a) * u64::from(small));
     }
     assert_is(backend.carry(a), value(a));

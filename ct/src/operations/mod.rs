@@ -296,8 +296,7 @@ const OPERATIONS: &[Operation] = &[
         watch_ok!(RistrettoPoint::hash_to_curve(message(secret), CONTEXT));
         watch_ok!(MontgomeryPoint::hash_to_curve(message(secret), CONTEXT));
     })
-    .uncleared(COPIED)
-    .thin(),
+    .uncleared(COPIED),
     // The two groups share this code.
     operation("sums and products of many", |secret| {
         let wide = &secret.as_chunks().0[..MANY[0]];

@@ -52,7 +52,7 @@ fn run(args: &[String]) -> Result {
         let profiles = match (name, full.is_empty()) {
             _ if !named && !wanted.is_empty() => &[][..],
             // It needs a quiet machine.
-            ("timing", true) if !named => &[],
+            ("timing", _) if !named => &[],
             ("timing", _) | (_, true) => &[usual],
             _ => &PROFILES,
         };

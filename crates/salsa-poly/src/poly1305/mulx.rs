@@ -74,6 +74,7 @@ pub fn one_block(_: Adx, r: [u64; 2], h: [u64; 3], block: &[u8; 16]) -> [u64; 3]
 
 #[test]
 fn carries_at_the_edges_match_the_portable_code() {
+    // `cargo xtask backends default` reports this as a skip.
     let Some(adx) = saltflat_base::internal::Cpu::get().adx else { return };
     let words = [0, 1, 4, 1 << 63, u64::MAX - 4, u64::MAX].map(u128::from);
     let edges = || words.into_iter().flat_map(move |high| words.map(|low| high << 64 | low));
