@@ -66,6 +66,12 @@ fn each_method_accepts_by_its_own_single_sum_with_keys_merged() {
 }
 
 #[test]
+fn fewer_than_three_items_are_not_summed_unasked() {
+    let sums = [1, 2, 3, 4].map(|count| trace(Method::Auto, &records(count, 1)).1.len());
+    assert_eq!(sums, [0, 0, 1, 1]);
+}
+
+#[test]
 fn a_search_keeps_to_its_budget() {
     let valid = records(256, 256);
     let mut records = valid.clone();

@@ -4,12 +4,13 @@
 use std::io::{self, ErrorKind, Read, Write};
 
 use saltflat_salsa_poly::{
-    Error,
+    ChaCha20, Error, Poly1305, hchacha20,
     secretstream::{Decryptor, Encryptor, OVERHEAD, Reader, Tag, Writer},
 };
 use testkit::Seeded;
 
 const KEY: &[u8; 32] = &[7; 32];
+const TAGS: [Tag; 4] = [Tag::Message, Tag::Push, Tag::Rekey, Tag::Final];
 
 fn fill(header: &mut [u8]) -> io::Result<()> {
     header.fill(9);
@@ -39,12 +40,46 @@ fn read(size: usize, file: &[u8]) -> (Vec<u8>, Option<Error>) {
     (out, error)
 }
 
+/// The first chunk of [`ends`], from its parts and with any byte as its tag.
+fn model_chunk(data: &[u8], message: &[u8], tag: u8) -> Vec<u8> {
+    let nonce = [1, 0, 0, 0, 9, 9, 9, 9, 9, 9, 9, 9];
+    let mut stream = [&[0; 64][..], &[tag], &[0; 63], message].concat();
+    ChaCha20::new(&hchacha20(KEY, &[9; 16]), &nonce).apply_keystream(&mut stream).unwrap();
+    let zeros = |count| vec![0; count];
+    let lengths = [data.len(), 64 + message.len()].map(|length| (length as u64).to_le_bytes());
+    let covered = [
+        data,
+        &zeros(data.len().wrapping_neg() % 16),
+        &stream[64..],
+        &zeros(message.len() % 16),
+        lengths.as_flattened(),
+    ];
+    let authenticator = Poly1305::compute(stream.first_chunk().unwrap(), &covered.concat());
+    [&stream[64..65], &stream[128..], authenticator.as_ref()].concat()
+}
+
+#[test]
+fn chunks_match_the_model() {
+    for (length, tag) in (0..40).chain([700, 3001]).zip(TAGS.into_iter().cycle()) {
+        let (data, message) = (Seeded(1).bytes(length % 21), Seeded(2).bytes(length));
+        let ((mut sender, mut receiver), chunk) = (ends(), model_chunk(&data, &message, tag as u8));
+        assert_eq!(sender.push(&data, &message, tag).as_ref(), Ok(&chunk));
+        assert_eq!(receiver.pull(&data, &chunk), Ok((message, tag)));
+    }
+}
+
+#[test]
+fn an_authentic_chunk_with_an_unknown_tag_is_refused() {
+    for tag in 4..=255 {
+        assert_eq!(ends().1.pull(b"", &model_chunk(b"", b"abc", tag)), Err(Error::UnknownTag));
+    }
+}
+
 #[test]
 fn a_refused_chunk_changes_nothing() {
     let (mut sender, mut receiver) = ends();
-    let tags = [Tag::Message, Tag::Push, Tag::Rekey, Tag::Final];
-    let chunks = tags.map(|tag| sender.push(b"data", &[tag as u8; 600], tag).unwrap());
-    for (next, tag) in tags.into_iter().enumerate() {
+    let chunks = TAGS.map(|tag| sender.push(b"data", &[tag as u8; 600], tag).unwrap());
+    for (next, tag) in TAGS.into_iter().enumerate() {
         assert_eq!(receiver.finish(), Err(Error::Truncated));
         let right = &chunks[next];
         let flipped =
