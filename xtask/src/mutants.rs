@@ -18,7 +18,10 @@ const SOME_TIMED_OUT: i32 = 3;
 fn run(args: &[String]) -> Result {
     let mutants = install::cargo_tool("mutants", "27.1.0")?;
     // The plain tests must be enough.
-    let mutants = mutants.env_remove("SALTFLAT_VECTORS").env("CARGO_INCREMENTAL", "1");
+    let mutants = mutants.env_remove("SALTFLAT_VECTORS");
+    // In small pieces, so that only the piece with the mutant is compiled again.
+    let mutants =
+        mutants.envs([("CARGO_INCREMENTAL", "1"), ("CARGO_PROFILE_TEST_CODEGEN_UNITS", "256")]);
     let status = Command::from(mutants.arg("--output").arg(target_dir()).args(args)).status()?;
     // A test that hangs has noticed its mutant.
     let only_hangs = status.code() == Some(SOME_TIMED_OUT)

@@ -1,10 +1,13 @@
 //! What verdicts cannot show: which sums were made, and what the randomizers depend on.
 
 use alloc::{vec, vec::Vec};
-use core::cell::RefCell;
+use core::{cell::RefCell, ops::Range};
 
 use saltflat_ed25519::{Rules, SigningKey, internal::Policy};
-use saltflat_edwards::internal::{Term, sum_vartime};
+use saltflat_edwards::{
+    Scalar,
+    internal::{Term, sum_vartime},
+};
 
 use crate::{
     Item, Method, Verifier,
@@ -94,17 +97,20 @@ fn a_search_keeps_to_its_budget() {
 
 #[test]
 fn a_flood_is_not_summed() {
-    let flood = |count, forged: usize| {
+    let flood = |count, forged: Range<usize>| {
         let mut records = records(count, 1);
-        records[..forged].iter_mut().for_each(|record| record[33] ^= 1);
+        records[forged.clone()].iter_mut().for_each(|record| record[33] ^= 1);
         let (rejected, sums) = trace(Method::Auto, &records);
-        assert_eq!(rejected, Vec::from_iter(0..forged));
+        assert_eq!(rejected, Vec::from_iter(forged));
         sums
     };
-    assert_eq!(flood(128, 128), []);
-    assert_eq!(flood(127, 127), [(128, false)]);
+    assert_eq!(flood(128, 0..128), []);
+    assert_eq!(flood(128, 2..128), [], "a valid start does not hide it from the probe");
+    assert_eq!(flood(127, 0..127), [(128, false)]);
     // The checks stop after a valid group, and one sum accepts the last 14 items.
-    assert_eq!(flood(510, 480), [(15, true)]);
+    assert_eq!(flood(510, 0..480), [(15, true)]);
+    // One forgery is no flood, so a small chunk is searched too.
+    assert_eq!(flood(64, 63..64), [(65, false), (33, true), (17, true), (9, true)]);
 }
 
 #[test]
@@ -136,6 +142,19 @@ fn chunks_are_equal_and_as_large_as_they_may_be() {
         let sizes = [0, 15, 16, 100, 12_000].map(|n| Verifier::new().parallel().chunk_size(n));
         assert_eq!(sizes, [1, 15, 8, 50, 3000]);
     });
+}
+
+/// Without its sign a randomizer would have a bit less.
+#[test]
+fn a_sum_keeps_each_randomizer_s_sign() {
+    let (records, mut entries) = (records(1, 1), [Entry::BLANK]);
+    let s = Scalar::from_bytes_mod_order(records[0].last_chunk().unwrap());
+    let policy = Policy::of(Rules::Standard);
+    let mut chunk = Chunk::new(policy, &items(&records), &mut entries, &mut |_, _| ());
+    for (randomizer, base) in [(1, -s), (-1, s)] {
+        chunk.entries[0].randomizer = randomizer;
+        assert_eq!(chunk.combine(0..1, &mut [Term::BLANK; 2]).unwrap().0, base);
+    }
 }
 
 fn randomizers(options: Verifier, records: &[Record]) -> Vec<u128> {

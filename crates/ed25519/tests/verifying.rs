@@ -1,6 +1,7 @@
 //! The forms of verification agree with each other.
 
 use saltflat_ed25519::{self as ed25519, Error, PreparedKey, Rules, SigningKey, VerifyingKey};
+use saltflat_edwards::EdwardsPoint;
 use testkit::model::{self, int};
 
 #[test]
@@ -30,6 +31,13 @@ fn weak_keys_are_those_of_small_order() {
     }
     assert!(is_weak(model::to_bytes(&(model::p() + int(1)))), "the identity, not canonical");
     assert!(!SigningKey::from_bytes(&[7; 32]).verifying_key().is_weak());
+}
+
+#[test]
+fn a_key_converts_to_its_point_and_back() {
+    let key = SigningKey::from_bytes(&[7; 32]).verifying_key();
+    let point = EdwardsPoint::from(key);
+    assert_eq!((point.to_bytes(), VerifyingKey::from(point)), (key.to_bytes(), key));
 }
 
 #[test]
