@@ -114,7 +114,7 @@ pub const OPERATIONS: &[Operation] = &[
         let (cipher, mut buffer) = (ChaCha20Poly1305::new(start(secret)), *secret);
         for &length in MESSAGE_LENGTHS {
             let (buffer, mut tag) = (&mut buffer[..length], Tag::from_bytes(&[0; 16]));
-            let data = &secret[..length / 3];
+            let data = &secret[..length / 4];
             watch!(tag = cipher.encrypt_in_place_detached(&[0; 12], data, buffer));
             watch!(cipher.decrypt_in_place_detached(&[1; 12], data, buffer, &tag).unwrap_err());
             watch_ok!(cipher.decrypt_in_place_detached(&[0; 12], data, buffer, &tag));
