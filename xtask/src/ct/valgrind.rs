@@ -11,8 +11,14 @@ const LEAK: i32 = 9;
 pub fn check(probe: &Path, backend: &str) -> Result {
     install::program("valgrind", "valgrind")?;
     let watch = |argument: Option<&str>| {
-        let options =
-            ["-q", "--suppressions=ct/valgrind.supp", &format!("--error-exitcode={LEAK}")];
+        let options = [
+            "-q",
+            "--suppressions=ct/valgrind.supp",
+            // Compares bytes bit by bit. Otherwise a secret `bool` seems to decide whether an
+            // `Option<bool>` is `None`, since they share a byte.
+            "--expensive-definedness-checks=yes",
+            &format!("--error-exitcode={LEAK}"),
+        ];
         command("valgrind").args(options).arg(probe).args(argument).ignore_status().output()
     };
     let clean = operations(&watch(None)?, backend)?;
