@@ -11,16 +11,21 @@ use crate::group::point::{D2, NielsEntry, Point};
 const SIGNED_BITS: u32 = 254;
 
 /// The bits in a signed digit whose sizes are 1 to `entries`, a power of two.
+#[inline(always)]
 pub const fn digit_width(entries: usize) -> u32 {
     entries.ilog2() + 1
 }
 
 /// How many digits share each row of a comb of this shape.
+#[inline(always)]
 pub const fn passes(rows: usize, entries: usize) -> u32 {
     SIGNED_BITS.div_ceil(digit_width(entries)).div_ceil(rows as u32)
 }
 
 /// The points of a comb, row by row: row r is 1 to `entries` times 2^(width·passes·r)·`point`.
+///
+/// Inlined with the two above, so that a constant shape leaves no division to run beside secrets.
+#[inline(always)]
 pub fn comb(point: &Point, rows: usize, entries: usize) -> impl Iterator<Item = Point> {
     // The next row starts width·passes doublings on, and this row's last entry has had width − 1.
     let doublings = digit_width(entries) * (passes(rows, entries) - 1) + 1;
