@@ -1,7 +1,10 @@
 //! Streams that are whole, and every way for one not to be.
 #![cfg(feature = "std")]
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::{
+    io::{self, ErrorKind, Read, Write},
+    iter,
+};
 
 use saltflat_salsa_poly::{
     ChaCha20, Error, Poly1305, hchacha20,
@@ -124,6 +127,16 @@ fn files_of_any_length_come_back_and_end_in_a_short_chunk() {
 }
 
 #[test]
+fn a_file_does_not_depend_on_how_it_was_written() {
+    let message = Seeded(1).bytes(50);
+    for piece in [1, 3, 7, 11] {
+        let mut writer = Writer::new_with(fill, KEY, 10, Vec::new()).unwrap();
+        message.chunks(piece).try_for_each(|piece| writer.write_all(piece)).unwrap();
+        assert_eq!(writer.finish().unwrap(), written(10, &message));
+    }
+}
+
+#[test]
 fn a_damaged_file_gives_only_its_authentic_start_and_an_error() {
     let message = Seeded(1).bytes(25);
     let (file, full) = (written(10, &message), 10 + OVERHEAD);
@@ -198,9 +211,17 @@ impl Write for Reluctant<Vec<u8>> {
 
 impl Read for Reluctant<&[u8]> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        assert!(!out.is_empty(), "a socket may block even on an empty read");
         let count = self.allowance(out.len())?;
         self.0.read(&mut out[..count])
     }
+}
+
+/// Repeats `step` until it gives 0. Stalls must reach the caller, and interruptions must not.
+fn persist(mut step: impl FnMut() -> io::Result<usize>) {
+    let results = iter::repeat_with(|| step().map_err(|error| error.kind()));
+    let errors = Vec::from_iter(results.take_while(|&r| r != Ok(0)).filter_map(Result::err));
+    assert!(!errors.is_empty() && errors.iter().all(|&kind| kind == ErrorKind::WouldBlock));
 }
 
 #[test]
@@ -208,16 +229,30 @@ fn nothing_is_lost_when_the_other_end_stalls() {
     let message = Seeded(1).bytes(205);
     let mut writer = Writer::new_with(fill, KEY, 10, Reluctant(Vec::new(), Seeded(2))).unwrap();
     let mut rest = &message[..];
-    while !rest.is_empty() {
-        rest = &rest[writer.write(rest).unwrap_or(0)..];
-    }
+    persist(|| writer.write(rest).inspect(|&count| rest = &rest[count..]));
     let file = writer.finish().unwrap().0;
     assert_eq!(file, written(10, &message));
 
-    let (mut reader, mut out) =
-        (Reader::new(KEY, 10, Reluctant(&file[..], Seeded(3))).unwrap(), vec![]);
-    while let Err(error) = reader.read_to_end(&mut out) {
-        assert_eq!(error.kind(), ErrorKind::WouldBlock);
-    }
+    let mut reader = Reader::new(KEY, 10, Reluctant(&file[..], Seeded(3))).unwrap();
+    let (mut out, mut piece) = (Vec::new(), [0; 7]);
+    persist(|| reader.read(&mut piece).inspect(|&count| out.extend_from_slice(&piece[..count])));
     assert_eq!(out, message);
+}
+
+/// Reports the end of its input only once, as a terminal does.
+struct Terminal<'a>(Option<&'a [u8]>);
+
+impl Read for Terminal<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.as_mut().expect("it was read past its end").read(out)?;
+        self.0 = self.0.filter(|_| count > 0);
+        Ok(count)
+    }
+}
+
+#[test]
+fn the_end_of_a_file_is_asked_for_once() {
+    let file = written(4, b"abcdef");
+    let reader = Reader::new(KEY, 4, Terminal(Some(&file))).unwrap();
+    assert_eq!(io::read_to_string(reader).unwrap(), "abcdef");
 }
