@@ -33,6 +33,9 @@ pub enum Error {
     UnknownTag,
     /// A buffer for a secretstream's chunk is shorter than the 17 bytes that every chunk adds.
     NoRoom,
+    /// A secretstream's `Reader` could not open the first chunk. That is `Decryption` with one more
+    /// possible cause: the stream was written with another chunk size.
+    FirstChunk,
 }
 
 impl fmt::Display for Error {
@@ -45,6 +48,9 @@ impl fmt::Display for Error {
             Self::AfterFinal => "the stream goes on after its final chunk",
             Self::UnknownTag => "the chunk's tag is not message, push, rekey or final",
             Self::NoRoom => "the buffer has no room for the 17 bytes that a chunk adds",
+            Self::FirstChunk => {
+                "decryption failed at the first chunk: check the key and the chunk size"
+            }
             Self::Random(error) => return error.fmt(f),
         })
     }

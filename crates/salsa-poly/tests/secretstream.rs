@@ -3,7 +3,7 @@
 
 use std::{
     io::{self, ErrorKind, Read, Write},
-    iter,
+    iter, panic,
 };
 
 use saltflat_salsa_poly::{
@@ -143,16 +143,24 @@ fn a_damaged_file_gives_only_its_authentic_start_and_an_error() {
     for at in 0..file.len() {
         let start = message[..at.saturating_sub(24) / full * 10].to_vec();
         let between_chunks = at < 24 || (at - 24) % full == 0;
-        let cause = if between_chunks { Error::Truncated } else { Error::Decryption };
+        let refusal = if start.is_empty() { Error::FirstChunk } else { Error::Decryption };
+        let cause = if between_chunks { Error::Truncated } else { refusal };
         assert_eq!(read(10, &file[..at]), (start.clone(), Some(cause)));
         let flipped = [&file[..at], &[!file[at]], &file[at + 1..]].concat();
-        assert_eq!(read(10, &flipped), (start, Some(Error::Decryption)));
+        assert_eq!(read(10, &flipped), (start, Some(refusal)));
     }
     let (header, first, second) = (&file[..24], &file[24..][..full], &file[24 + full..][..full]);
-    assert_eq!(read(10, &[header, second, first].concat()), (vec![], Some(Error::Decryption)));
+    assert_eq!(read(10, &[header, second, first].concat()), (vec![], Some(Error::FirstChunk)));
     assert_eq!(read(10, &[header, first, first].concat()).1, Some(Error::Decryption));
     assert_eq!(read(10, &[&file[..], b"\n"].concat()).1, Some(Error::Decryption));
-    assert_eq!(read(11, &file), (vec![], Some(Error::Decryption)));
+}
+
+#[test]
+fn a_wrong_chunk_size_is_named_as_a_cause() {
+    for size in [9, 11, 4096] {
+        let (out, error) = read(size, &written(10, &[5; 25]));
+        assert!(out.is_empty() && error.unwrap().to_string().contains("chunk size"));
+    }
 }
 
 #[test]
@@ -164,12 +172,50 @@ fn other_writers_may_end_on_a_full_chunk() {
 }
 
 #[test]
-fn a_dropped_writer_leaves_no_whole_stream() {
-    let mut file = Vec::new();
-    let mut writer = Writer::new_with(fill, KEY, 4, &mut file).unwrap();
-    writer.write_all(b"abcdef").and_then(|()| writer.flush()).unwrap();
-    drop(writer);
-    assert_eq!(read(4, &file), (b"abcd".into(), Some(Error::Truncated)));
+fn a_dropped_writer_loses_no_byte_and_leaves_no_whole_stream() {
+    for (length, flushed) in (0..10).flat_map(|length| [(length, false), (length, true)]) {
+        let (message, mut file) = (Seeded(1).bytes(length), io::BufWriter::new(Vec::new()));
+        let mut writer = Writer::new_with(fill, KEY, 4, &mut file).unwrap();
+        writer.write_all(&message).unwrap();
+        if flushed {
+            writer.flush().unwrap();
+        }
+        drop(writer);
+        assert_eq!(read(4, file.get_ref()), (message, Some(Error::Truncated)));
+    }
+}
+
+#[test]
+fn an_inner_writer_that_panicked_is_not_called_again() {
+    struct Panicking<'a>(&'a mut usize);
+
+    impl Write for Panicking<'_> {
+        fn write(&mut self, _: &[u8]) -> io::Result<usize> {
+            *self.0 += 1;
+            panic!("the inner writer");
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let mut calls = 0;
+    let write = || Writer::new_with(fill, KEY, 4, Panicking(&mut calls))?.write(b"a");
+    assert!(panic::catch_unwind(panic::AssertUnwindSafe(write)).is_err());
+    assert_eq!(calls, 1);
+}
+
+#[test]
+fn a_failed_finish_names_its_cause_and_takes_no_more_bytes() {
+    let mut too_small = [0; 30];
+    let failed = Writer::new_with(fill, KEY, 4, &mut too_small[..]).unwrap().finish().unwrap_err();
+    assert_eq!(failed.kind(), ErrorKind::WriteZero);
+    assert_eq!(failed.to_string(), io::Error::from(ErrorKind::WriteZero).to_string());
+    assert!(std::error::Error::source(&failed).is_none());
+    let mut writer = failed.into_writer();
+    assert_eq!(writer.write(b"a").unwrap_err().downcast::<Error>().unwrap(), Error::AfterFinal);
+    assert_eq!(io::Error::from(writer.finish().unwrap_err()).kind(), ErrorKind::WriteZero);
 }
 
 #[test]
@@ -198,9 +244,7 @@ impl<T> Reluctant<T> {
 
 impl Write for Reluctant<Vec<u8>> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // `finish` cannot be tried again, and only it writes this much.
-        let count =
-            if self.0.len() >= 24 + 20 * 27 { bytes.len() } else { self.allowance(bytes.len())? };
+        let count = self.allowance(bytes.len())?;
         self.0.write(&bytes[..count])
     }
 
@@ -230,7 +274,13 @@ fn nothing_is_lost_when_the_other_end_stalls() {
     let mut writer = Writer::new_with(fill, KEY, 10, Reluctant(Vec::new(), Seeded(2))).unwrap();
     let mut rest = &message[..];
     persist(|| writer.write(rest).inspect(|&count| rest = &rest[count..]));
-    let file = writer.finish().unwrap().0;
+    let (mut ending, mut stalls) = (writer.finish(), 0);
+    while let Err(failed) = ending {
+        assert_eq!(failed.kind(), ErrorKind::WouldBlock);
+        (ending, stalls) = (failed.into_writer().finish(), stalls + 1);
+    }
+    let file = ending.unwrap().0;
+    assert!(stalls > 0);
     assert_eq!(file, written(10, &message));
 
     let mut reader = Reader::new(KEY, 10, Reluctant(&file[..], Seeded(3))).unwrap();

@@ -31,4 +31,4 @@ mod state;
 pub use chunk::{OVERHEAD, Tag};
 pub use ends::{Decryptor, Encryptor};
 #[cfg(feature = "std")]
-pub use io::{Reader, Writer};
+pub use io::{FinishError, Reader, Writer};

@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind};
 
 pub use reader::Reader;
 use saltflat_base::internal::wipe;
-pub use writer::Writer;
+pub use writer::{FinishError, Writer};
 
 use super::chunk::OVERHEAD;
 

@@ -27,6 +27,8 @@ pub struct Reader<R> {
     filled: usize,
     /// The message's bytes in the room that the caller has not had yet.
     ready: Range<usize>,
+    /// Whether a chunk has opened, which shows that the key is right.
+    has_opened: bool,
 }
 
 /// The secrets are on the heap, so that moving the reader leaves no copy of them.
@@ -45,7 +47,14 @@ impl<R: Read> Reader<R> {
     pub fn new(key: &[u8; 32], chunk_size: usize, inner: R) -> io::Result<Self> {
         let room = Room::new(chunk_size)?;
         let key = scrubbed::<WRAPPER_STACK, _>(|| Box::new(Zeroizing::new(*key)));
-        Ok(Self { inner, stage: Stage::Header(key), room, filled: 0, ready: 0..0 })
+        Ok(Self {
+            inner,
+            stage: Stage::Header(key),
+            room,
+            filled: 0,
+            ready: 0..0,
+            has_opened: false,
+        })
     }
 
     /// Reads until the room has `wanted` bytes or the file ends, and says how many it has.
@@ -78,11 +87,14 @@ impl<R: Read> Reader<R> {
             Stage::Chunks(decryptor) if count == 0 => self.stage = Stage::Ended(decryptor.finish()),
             Stage::Chunks(decryptor) => match decryptor.pull_in_place(&[], bytes) {
                 Ok((message, _)) => {
-                    self.ready = 1..1 + message.len();
+                    (self.ready, self.has_opened) = (1..1 + message.len(), true);
                     // The file has ended already, and a terminal would not say so twice.
                     if count < wanted {
                         self.stage = Stage::Ended(decryptor.finish());
                     }
+                }
+                Err(Error::Decryption) if !self.has_opened => {
+                    self.stage = Stage::Ended(Err(Error::FirstChunk));
                 }
                 Err(error) => self.stage = Stage::Ended(Err(error)),
             },

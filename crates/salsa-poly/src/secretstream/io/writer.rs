@@ -30,11 +30,16 @@ use crate::secretstream::{Encryptor, OVERHEAD, Tag};
 /// # Ok::<(), std::io::Error>(())
 /// ```
 ///
-/// **Call [`finish`](Self::finish).** Dropping a writer does not end its stream, so that work which
-/// failed halfway never passes for a whole file. `flush` sends on only the chunks that are full.
-#[must_use = "the stream cannot be read unless `finish` is called"]
+/// Only [`finish`](Self::finish) ends the stream, so that work which failed halfway never passes for
+/// a whole file. A writer that is dropped sends all that it holds, and a reader then gets every byte
+/// and [`Truncated`](crate::Error::Truncated). `flush` sends only full chunks, since a short one must be the last.
+#[must_use = "the stream is not whole until `finish` is called"]
 pub struct Writer<W> {
-    inner: W,
+    /// Absent once `finish` has given it back, and after it has panicked: nobody knows how much of
+    /// that call it wrote.
+    inner: Option<W>,
+    /// [`Self::send_the_rest`]. `Drop` cannot ask for `W: Write` unless every user of the type does.
+    on_drop: fn(&mut Self) -> io::Result<()>,
     /// On the heap, so that moving the writer leaves no copy of the key.
     encryptor: Box<Encryptor>,
     room: Room,
@@ -77,7 +82,8 @@ impl<W: Write> Writer<W> {
             room.bytes[..HEADER].copy_from_slice(&header);
             Ok(Box::new(encryptor))
         })?;
-        Ok(Self { inner, encryptor, room, gathered: 0, unsent: 0..HEADER })
+        let (inner, on_drop) = (Some(inner), Self::send_the_rest);
+        Ok(Self { inner, on_drop, encryptor, room, gathered: 0, unsent: 0..HEADER })
     }
 
     /// Writes the final chunk, flushes, and gives the inner writer back.
@@ -87,12 +93,45 @@ impl<W: Write> Writer<W> {
     ///
     /// # Errors
     ///
-    /// Those of the inner writer.
-    pub fn finish(mut self) -> io::Result<W> {
+    /// Those of the inner writer, together with this one, which has lost nothing and can be finished
+    /// again. `?` turns the error into an [`io::Error`].
+    pub fn finish(mut self) -> Result<W, FinishError<W>> {
+        match self.send_the_end().and_then(|()| self.take_inner()) {
+            Ok(inner) => Ok(inner),
+            Err(error) => Err(FinishError { error, writer: Box::new(self) }),
+        }
+    }
+
+    fn send_the_end(&mut self) -> io::Result<()> {
         self.send()?;
-        self.encrypt(Tag::Final)?;
-        self.flush()?;
-        Ok(self.inner)
+        if !self.encryptor.0.ended {
+            self.encrypt(Tag::Final)?;
+        }
+        self.flush()
+    }
+
+    /// Sends what is held, and leaves the stream without its end.
+    fn send_the_rest(&mut self) -> io::Result<()> {
+        self.send()?;
+        if self.gathered > 0 {
+            self.encrypt(Tag::Message)?;
+        }
+        self.flush()
+    }
+
+    fn take_inner(&mut self) -> io::Result<W> {
+        self.inner.take().ok_or_else(|| io::Error::other("the inner writer has panicked"))
+    }
+
+    /// Calls the inner writer, and keeps it unless it panics.
+    fn with_inner<T>(
+        &mut self,
+        call: impl FnOnce(&mut W, &[u8]) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let mut inner = self.take_inner()?;
+        let result = call(&mut inner, &self.room.bytes[self.unsent.clone()]);
+        self.inner = Some(inner);
+        result
     }
 
     fn encrypt(&mut self, tag: Tag) -> io::Result<()> {
@@ -105,7 +144,7 @@ impl<W: Write> Writer<W> {
     /// Unlike `write_all`, this knows after an error how far it came, so the caller may try again.
     fn send(&mut self) -> io::Result<()> {
         while !self.unsent.is_empty() {
-            match self.inner.write(&self.room.bytes[self.unsent.clone()]) {
+            match self.with_inner(W::write) {
                 Ok(0) => return Err(ErrorKind::WriteZero.into()),
                 Ok(count) => self.unsent.start += count,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -119,6 +158,7 @@ impl<W: Write> Writer<W> {
 impl<W: Write> Write for Writer<W> {
     /// A chunk that this fills is sent by the next call, since an error must mean that no byte was taken.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.encryptor.0.check_open().map_err(io::Error::other)?;
         self.send()?;
         let free = self.room.full - OVERHEAD - self.gathered;
         let count = free.min(bytes.len());
@@ -132,12 +172,63 @@ impl<W: Write> Write for Writer<W> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.send()?;
-        self.inner.flush()
+        self.with_inner(|inner, _| inner.flush())
+    }
+}
+
+impl<W> Drop for Writer<W> {
+    fn drop(&mut self) {
+        if self.inner.is_some() {
+            // There is nobody to tell. The reader will find that the stream is not whole.
+            _ = (self.on_drop)(self);
+        }
     }
 }
 
 impl<W> fmt::Debug for Writer<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Writer").finish_non_exhaustive()
+    }
+}
+
+/// Why [`Writer::finish`] failed, and the writer, to try again with.
+pub struct FinishError<W> {
+    error: io::Error,
+    writer: Box<Writer<W>>,
+}
+
+impl<W> FinishError<W> {
+    /// The kind of the inner writer's error, such as [`ErrorKind::WouldBlock`].
+    pub fn kind(&self) -> ErrorKind {
+        self.error.kind()
+    }
+
+    /// The writer. Its next `finish` goes on where this one stopped.
+    pub fn into_writer(self) -> Writer<W> {
+        *self.writer
+    }
+}
+
+impl<W> From<FinishError<W>> for io::Error {
+    fn from(failed: FinishError<W>) -> Self {
+        failed.error
+    }
+}
+
+impl<W> fmt::Debug for FinishError<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl<W> fmt::Display for FinishError<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl<W> core::error::Error for FinishError<W> {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        self.error.source()
     }
 }
