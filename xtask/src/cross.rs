@@ -1,9 +1,11 @@
 //! The tests and the vector files on other CPUs, under QEMU.
 
+use std::fs;
+
 use crate::backends::forced;
 use crate::emulated::{AARCH64, ARMV7, POWERPC64, Target};
-use crate::shell::{ARITHMETIC, Cmd, cargo};
-use crate::{Job, Result, Run, published};
+use crate::shell::{ARITHMETIC, Cmd, cargo, target_dir};
+use crate::{Job, Result, Run, install, published};
 
 pub const JOB: Job = Job {
     name: "cross",
@@ -70,9 +72,20 @@ fn run(args: &[String]) -> Result {
         }
         if build.name == "aarch64" {
             test("max", "--ignored dit_is_set").run()?;
+            ios_is_asked_for_dit()?;
         }
     }
     Ok(())
+}
+
+/// Nothing here runs Apple's systems, so this only reads the code.
+fn ios_is_asked_for_dit() -> Result {
+    const IOS: &str = "aarch64-apple-ios";
+    install::rust_target(IOS)?;
+    cargo(&format!("build --package saltflat-base --target {IOS}")).run()?;
+    let library = fs::read(target_dir().join(IOS).join("debug/libsaltflat_base.rlib"))?;
+    let calls = String::from_utf8_lossy(&library).contains("\0_sysctlbyname\0");
+    if calls { Ok(()) } else { Err("iOS is not asked whether the CPU has DIT".into()) }
 }
 
 impl Build {

@@ -1,8 +1,8 @@
 //! Secret keys in their usual form, a 32-byte seed.
 
 use saltflat_base::internal::{
-    COPY_STACK, WRAPPER_STACK, bytes_equal, reveal, scrubbed, secret_clone, secret_constructors,
-    secret_from_slice,
+    COPY_STACK, NO_STACK, WRAPPER_STACK, bytes_equal, reveal, scrubbed, secret_clone,
+    secret_constructors, secret_from_slice,
 };
 use saltflat_edwards::internal::clamp;
 use subtle::{Choice, ConstantTimeEq};
@@ -68,7 +68,7 @@ impl SigningKey {
 
     /// A copy of the seed, which is yours to wipe.
     pub fn to_bytes(&self) -> [u8; 32] {
-        *self.seed
+        scrubbed::<NO_STACK, _>(|| *self.seed)
     }
 
     /// The seed, then the public key. The copy is yours to wipe.

@@ -2,7 +2,8 @@
 //!
 //! The calls are those of the constant-time checks. Each runs on two secrets, and must pass two
 //! searches: no secret that we can name is anywhere, and below the caller's frames the two stacks do
-//! not differ at all, which covers secrets in any form.
+//! not differ at all, which covers secrets in any form. A third search follows a signal, for which
+//! the system saves the registers on the stack.
 // The model of AVX-512 has other frames than the kernels.
 #![cfg(not(saltflat_test_avx512_model))]
 #![cfg(all(target_os = "linux", feature = "nacl", feature = "alloc"))]
@@ -14,7 +15,7 @@ extern crate alloc;
 mod operations;
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     collections::HashMap,
     hint::black_box,
     io::Read,
@@ -45,12 +46,37 @@ const PAINT: u8 = 0xa5;
 thread_local! {
     /// Each call that was watched, and the stack that it left.
     static WATCHED: RefCell<Vec<(String, Vec<u8>)>> = RefCell::default();
+    /// Whether a signal follows each call.
+    static SIGNALLED: Cell<bool> = const { Cell::new(false) };
+}
+
+const SIGUSR1: i32 = 10;
+
+unsafe extern "C" {
+    safe fn raise(number: i32) -> i32;
+    fn signal(number: i32, handler: extern "C" fn(i32)) -> usize;
+    fn write(descriptor: i32, address: usize, length: usize) -> isize;
+}
+
+/// Has a signal follow each call that this thread watches.
+fn signal_after_each_call() {
+    extern "C" fn ignore(_: i32) {}
+
+    // SAFETY: the handler does nothing.
+    unsafe { signal(SIGUSR1, ignore) };
+    SIGNALLED.set(true);
 }
 
 #[track_caller]
 fn watch(text: &str, call: impl FnOnce()) {
     let mut call = Some(call);
-    let stack = dead_stack(&mut || call.take().unwrap()());
+    let signalled = SIGNALLED.get();
+    let stack = dead_stack(&mut || {
+        call.take().unwrap()();
+        if signalled {
+            assert_eq!(raise(SIGUSR1), 0);
+        }
+    });
     let name = format!("{}, {text}", Location::caller());
     WATCHED.with_borrow_mut(|watched| watched.push((name, stack)));
 }
@@ -69,10 +95,6 @@ fn dead_stack(work: &mut dyn FnMut()) -> Vec<u8> {
         black_box(&room);
         black_box(work)();
         black_box(&room).as_ptr().expose_provenance()
-    }
-
-    unsafe extern "C" {
-        fn write(descriptor: i32, address: usize, length: usize) -> isize;
     }
 
     let ((sender, mut receiver), mut bytes) = (UnixStream::pair().unwrap(), vec![0; DEPTH]);
@@ -162,6 +184,8 @@ fn faults(run: fn(&Secret)) -> Vec<String> {
         let mut pieces = pieces.filter(|(_, piece)| **piece != [0; 8]);
         if let Some((at, name)) = pieces.find_map(|(at, piece)| Some((at, named.get(piece)?))) {
             faults.push(format!("{call}: the {name} is left, {} bytes deep", DEPTH - at));
+        } else if SIGNALLED.get() {
+            // The caller's registers hold results too.
         } else if let Some(at) = (0..DEPTH - OWN_FRAMES).find(|&at| stack[at] != other[at]) {
             faults.push(format!("{call}: what is {} bytes deep depends on the secret", DEPTH - at));
         }
@@ -169,11 +193,21 @@ fn faults(run: fn(&Secret)) -> Vec<String> {
     faults
 }
 
-#[test]
-fn no_call_leaves_a_secret() {
+fn assert_that_no_call_leaves_a_secret() {
     let cleared = operations::all().filter(|operation| operation.uncleared.is_none());
     let faults: Vec<_> = cleared.flat_map(|operation| faults(operation.run)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn no_call_leaves_a_secret_in_the_stack() {
+    assert_that_no_call_leaves_a_secret();
+}
+
+#[test]
+fn nor_in_a_register() {
+    signal_after_each_call();
+    assert_that_no_call_leaves_a_secret();
 }
 
 /// What `random` draws cannot be named beforehand, so its result says what to look for.
@@ -207,4 +241,22 @@ fn a_copy_is_caught() {
 fn a_derived_value_is_caught() {
     let faults = faults(|secret| watch("a value", || _ = black_box(&[!secret[0]; 4096])));
     assert!(faults[0].contains("depends on the secret"), "{faults:?}");
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[test]
+fn a_secret_in_a_register_is_caught() {
+    signal_after_each_call();
+    let faults = faults(|secret| {
+        watch("a register", || {
+            // SAFETY: it reads the secret's first 16 bytes into a register that it names.
+            unsafe {
+                #[cfg(target_arch = "x86_64")]
+                std::arch::asm!("movups xmm13, [{}]", in(reg) secret, out("xmm13") _);
+                #[cfg(target_arch = "aarch64")]
+                std::arch::asm!("ldr q27, [{}]", in(reg) secret, out("v27") _);
+            }
+        });
+    });
+    assert!(faults[0].contains("the key is left"), "{faults:?}");
 }

@@ -3,8 +3,8 @@
 use core::fmt;
 
 use saltflat_base::internal::{
-    COPY_STACK, bytes_equal, public_bytes, reveal, scrubbed, secret_clone, secret_constructors,
-    secret_from_slice,
+    COPY_STACK, NO_STACK, bytes_equal, public_bytes, reveal, scrubbed, secret_clone,
+    secret_constructors, secret_from_slice,
 };
 use saltflat_edwards::EdwardsPoint;
 use subtle::{Choice, ConstantTimeEq};
@@ -58,7 +58,7 @@ impl StaticSecret {
 
     /// A copy of the bytes, which is yours to wipe.
     pub fn to_bytes(&self) -> [u8; 32] {
-        *self.0
+        scrubbed::<NO_STACK, _>(|| *self.0)
     }
 
     /// Computes the public key, through the Edwards curve's tables.
@@ -167,13 +167,13 @@ impl SharedSecret {
 
     /// A copy of the bytes, which is yours to wipe.
     pub fn to_bytes(&self) -> [u8; 32] {
-        *self.0
+        scrubbed::<NO_STACK, _>(|| *self.0)
     }
 }
 
 impl ConstantTimeEq for SharedSecret {
     fn ct_eq(&self, other: &Self) -> Choice {
-        bytes_equal(&self.0, &other.0)
+        scrubbed::<COPY_STACK, _>(|| bytes_equal(&self.0, &other.0))
     }
 }
 

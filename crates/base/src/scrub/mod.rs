@@ -1,5 +1,7 @@
-//! Clearing the stack after work on a secret, where the compiler has left its own copies.
+//! Clearing the registers and the stack after work on a secret, where the compiler has left its own
+//! copies.
 
+mod registers;
 mod timing_mode;
 
 use core::mem::MaybeUninit;
@@ -24,7 +26,11 @@ pub const WRAPPER_STACK: usize = 2 << 10;
 /// Enough for making one copy of a key.
 pub const COPY_STACK: usize = 768;
 
-/// Runs `work` in the CPU's mode for secrets, and then zeroes the `BYTES` of stack below this call.
+/// For a plain copy, which passes through registers only.
+pub const NO_STACK: usize = 0;
+
+/// Runs `work` in the CPU's mode for secrets, and then zeroes the scratch registers and the `BYTES` of
+/// stack below this call.
 ///
 /// That must be more than `work` uses at opt-level 2 or 3, which the dead-stack test checks.
 /// With [`LARGE_FRAMES`] it clears twice as much.
@@ -51,6 +57,8 @@ struct Scrub<const BYTES: usize>;
 impl<const BYTES: usize> Drop for Scrub<BYTES> {
     #[inline(always)]
     fn drop(&mut self) {
+        // First, or a signal could spill them into a stack that is already clean.
+        registers::clear();
         if !COMPILER_PROBES {
             probe(if LARGE_FRAMES { 2 * BYTES } else { BYTES });
         }

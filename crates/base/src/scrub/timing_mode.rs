@@ -5,11 +5,11 @@
 /// Keeps the bit set on this thread while it lives, where the CPU has one. Elsewhere it does nothing.
 pub struct TimingMode {
     /// Whether the bit was clear, and is to be cleared again.
-    #[cfg(target_arch = "aarch64")]
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
     changed: bool,
 }
 
-#[cfg(not(target_arch = "aarch64"))]
+#[cfg(any(not(target_arch = "aarch64"), miri))]
 impl TimingMode {
     #[inline(always)]
     pub fn enter() -> Self {
@@ -17,14 +17,19 @@ impl TimingMode {
     }
 }
 
-#[cfg(target_arch = "aarch64")]
+#[cfg(all(target_arch = "aarch64", not(miri)))]
 mod aarch64 {
     use core::arch::asm;
 
     use super::TimingMode;
-    use crate::cpu::has_dit;
+    use crate::cpu::detect;
 
     const DIT: u64 = 1 << 24;
+
+    #[inline(always)]
+    fn has_dit() -> bool {
+        detect::Features::get().has(detect::DIT)
+    }
 
     // The register goes by its number, since the assembler knows its name only from ARMv8.4 on.
     fn get() -> u64 {

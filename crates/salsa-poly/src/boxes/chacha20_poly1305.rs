@@ -3,7 +3,9 @@
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
-use saltflat_base::internal::{secret_clone, secret_constructors, secret_from_slice};
+use saltflat_base::internal::{
+    NO_STACK, scrubbed, secret_clone, secret_constructors, secret_from_slice,
+};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::{
@@ -32,7 +34,7 @@ macro_rules! aead {
         impl $Aead {
             /// The cipher with this key, which must be 32 uniformly random bytes and not a password.
             pub fn new(key: &[u8; 32]) -> Self {
-                Self { key: Zeroizing::new(*key) }
+                scrubbed::<NO_STACK, _>(|| Self { key: Zeroizing::new(*key) })
             }
 
             /// The key.

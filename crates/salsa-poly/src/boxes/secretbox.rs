@@ -1,6 +1,8 @@
 //! NaCl's `crypto_secretbox`.
 
-use saltflat_base::internal::{secret_clone, secret_constructors, secret_from_slice};
+use saltflat_base::internal::{
+    NO_STACK, scrubbed, secret_clone, secret_constructors, secret_from_slice,
+};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 /// Authenticated encryption under a shared key: XSalsa20-Poly1305. It wipes itself when dropped.
@@ -34,7 +36,7 @@ secret_clone!(SecretBox { key });
 impl SecretBox {
     /// The box with this key, which must be 32 uniformly random bytes and not a password.
     pub fn new(key: &[u8; 32]) -> Self {
-        Self { key: Zeroizing::new(*key) }
+        scrubbed::<NO_STACK, _>(|| Self { key: Zeroizing::new(*key) })
     }
 
     /// The key.

@@ -1,7 +1,15 @@
-//! What this CPU runs. Every question to the hardware is asked in this file, once.
+//! What this CPU runs.
 //!
 //! The build script has chosen which kernels are compiled. [`Cpu`] has a field for each of them,
 //! and code chooses among them by matching on it.
+
+#[cfg(not(miri))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    all(target_arch = "arm", any(target_os = "linux", target_os = "android"))
+))]
+pub mod detect;
 
 use core::fmt;
 
@@ -79,16 +87,6 @@ impl Cpu {
     }
 }
 
-/// Whether the CPU has the DIT bit. Every Mac with AArch64 does, and Linux and Android are asked.
-#[cfg(target_arch = "aarch64")]
-#[inline(always)]
-pub fn has_dit() -> bool {
-    #[cfg(any(kernel = "a64", kernel = "neon"))]
-    return cfg!(target_os = "macos") || detect::Features::get().has(detect::DIT);
-    #[cfg(not(any(kernel = "a64", kernel = "neon")))]
-    false
-}
-
 /// The name of the arithmetic in use, through [`Display`](fmt::Display).
 ///
 /// ```
@@ -151,121 +149,4 @@ pub fn backend() -> BackendName {
         _ if cfg!(word32) => "u32",
         _ => "u64",
     })
-}
-
-#[cfg(any(kernel = "adx", kernel = "a64", kernel = "neon", kernel = "neon_v7"))]
-#[allow(dead_code, reason = "each architecture asks only its own questions")]
-mod detect {
-    use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
-
-    // Those of different architectures may share a bit.
-    pub const DIT: u8 = 1 << 0;
-    pub const AVX2: u8 = 1 << 0;
-    pub const ADX: u8 = 1 << 1;
-    pub const AVX512: u8 = 1 << 2;
-    pub const ZEN_5: u8 = 1 << 3;
-    pub const NEON: u8 = 1 << 4;
-    pub const SLOW_MULTIPLIER: u8 = 1 << 5;
-    pub const IN_ORDER: u8 = 1 << 6;
-    /// Tells a CPU with no features from one that has not been asked.
-    const ASKED: u8 = 1 << 7;
-
-    /// A set of the bits above.
-    #[derive(Clone, Copy)]
-    pub struct Features(u8);
-
-    impl Features {
-        #[inline(always)]
-        pub fn get() -> Self {
-            static FOUND: AtomicU8 = AtomicU8::new(0);
-
-            #[cold]
-            fn first_time() -> u8 {
-                let found =
-                    ask().iter().fold(ASKED, |set, &(bit, has)| set | (bit * u8::from(has)));
-                // The first answer stands, even if another thread has asked another kind of core.
-                FOUND.compare_exchange(0, found, Relaxed, Relaxed).err().unwrap_or(found)
-            }
-            match FOUND.load(Relaxed) {
-                0 => Self(first_time()),
-                found => Self(found),
-            }
-        }
-
-        #[inline(always)]
-        pub fn has(self, feature: u8) -> bool {
-            self.0 & feature != 0
-        }
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    fn ask() -> [(u8, bool); 4] {
-        use core::arch::x86_64::__cpuid;
-
-        cpufeatures::new!(avx2, "avx2");
-        cpufeatures::new!(adx, "bmi2", "adx");
-        cpufeatures::new!(avx512, "avx512f", "avx512vl", "avx512ifma", "bmi2");
-        #[allow(unused_unsafe, reason = "later compilers call CPUID safe")]
-        let is_zen_5 = || {
-            // SAFETY: every x86-64 has these two leaves.
-            let [vendor, version] = unsafe { [__cpuid(0).ebx, __cpuid(1).eax] };
-            // The vendor is "AuthenticAMD", and family 26 is given as 15 + 11.
-            let family = (version >> 8 & 0xf, version >> 20 & 0xff);
-            vendor.to_le_bytes() == *b"Auth" && family == (15, 11)
-        };
-        [
-            (AVX2, avx2::get()),
-            (ADX, avx2::get() && adx::get()),
-            (AVX512, avx2::get() && (avx512::get() || cfg!(saltflat_test_avx512_model))),
-            // CPUID faults in an SGX enclave.
-            (ZEN_5, !cfg!(target_env = "sgx") && avx512::get() && is_zen_5()),
-        ]
-    }
-
-    #[cfg(target_arch = "aarch64")]
-    fn ask() -> [(u8, bool); 3] {
-        const HWCAP_CPUID: u64 = 1 << 11;
-        const ARM_LIMITED: u64 = 0x41;
-        let (mut id, mut features) = (0u64, 0u64);
-        if capabilities() & HWCAP_CPUID != 0 {
-            // SAFETY: with that capability, Linux answers reads of these registers.
-            unsafe {
-                core::arch::asm!(
-                    "mrs {}, midr_el1", "mrs {}, id_aa64pfr0_el1",
-                    out(reg) id, out(reg) features, options(nomem, nostack),
-                );
-            }
-        }
-        let is =
-            |parts: &[u64]| id >> 24 & 0xff == ARM_LIMITED && parts.contains(&(id >> 4 & 0xfff));
-        [
-            // Cortex-A55, A57, A72 and A76, and Neoverse N1, take several cycles to start a product.
-            (SLOW_MULTIPLIER, is(&[0xd05, 0xd07, 0xd08, 0xd0b, 0xd0c])),
-            // Cortex-A53, A35 and A55.
-            (IN_ORDER, is(&[0xd03, 0xd04, 0xd05])),
-            (DIT, features >> 48 & 0xf != 0),
-        ]
-    }
-
-    #[cfg(target_arch = "arm")]
-    fn ask() -> [(u8, bool); 1] {
-        const HWCAP_NEON: u64 = 1 << 12;
-        [(NEON, capabilities() & HWCAP_NEON != 0)]
-    }
-
-    /// Linux's list of an ARM CPU's optional features, or none on other systems.
-    fn capabilities() -> u64 {
-        #[cfg(any(target_os = "linux", target_os = "android"))]
-        {
-            use core::ffi::c_ulong;
-
-            const AT_HWCAP: c_ulong = 16;
-            unsafe extern "C" {
-                safe fn getauxval(entry: c_ulong) -> c_ulong;
-            }
-            getauxval(AT_HWCAP) as u64
-        }
-        #[cfg(not(any(target_os = "linux", target_os = "android")))]
-        0
-    }
 }
