@@ -13,6 +13,7 @@ fn run() -> Result {
     // With no package named, this reuses much of what plain `cargo test` built.
     let features = "saltflat/pkcs8_0_11,saltflat/serde_1,saltflat/signature_3";
     cargo("test --test traits --features").arg(features).run()?;
+    cargo("test --test migrating --features saltflat/hazmat").run()?;
     cargo("test --doc Migrating --features").arg(features).run()?;
     cargo("test --package saltflat-edwards --features rayon --test groups threads").run()?;
     cargo("test --example service").run()?;

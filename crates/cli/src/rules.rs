@@ -11,7 +11,7 @@ pub enum RulesName {
     Rfc8032,
     /// Zcash's ZIP 215, as in ed25519-zebra
     Zip215,
-    /// Solana's SIMD-0376, as in solana-ed25519
+    /// The proposal SIMD-0376, which accepts more than verify_strict does
     Simd0376,
     /// libsodium, and dalek's verify_strict
     Libsodium,

@@ -42,13 +42,14 @@ pub enum Rules {
     Rfc8032,
     /// Zcash's ZIP 215, as in ed25519-zebra.
     Zip215,
-    /// libsodium, and ed25519-dalek's `verify_strict`.
+    /// libsodium, and ed25519-dalek's `verify_strict`, and so whatever checks with one of those.
     #[doc(alias = "verify_strict")]
     Libsodium,
     /// OpenSSL, and ed25519-dalek's `verify`.
     Ref10,
-    /// Solana's SIMD-0376, as in solana-ed25519: `Standard`, except that R may not have small order.
-    #[doc(alias = "solana")]
+    /// The proposal SIMD-0376, as in the solana-ed25519 crate: `Standard`, except that R may not have
+    /// small order. It accepts signatures that `verify_strict` refuses. To agree with nodes that call
+    /// that, use [`Libsodium`](Self::Libsodium).
     Simd0376,
 }
 

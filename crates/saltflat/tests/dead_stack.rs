@@ -26,7 +26,7 @@ use std::{
 use operations::{CONTEXT, NONCE, PEER, Secret, message, prehash, start};
 use saltflat::{
     edwards::Scalar,
-    nacl::{ChaCha20, XChaCha20, XSalsa20, hchacha20, hsalsa20, kx},
+    nacl::{ChaCha20, SecretBox, XChaCha20, XSalsa20, hchacha20, hsalsa20, kx},
     x25519::x25519,
 };
 use sha2::{Digest, Sha512};
@@ -72,6 +72,10 @@ fn watch(text: &str, call: impl FnOnce()) {
     let mut call = Some(call);
     let signalled = SIGNALLED.get();
     let stack = dead_stack(&mut || {
+        if signalled {
+            // This clears the registers of what the test itself has left there.
+            black_box(SecretBox::new(&[0; 32]));
+        }
         call.take().unwrap()();
         if signalled {
             assert_eq!(raise(SIGUSR1), 0);
@@ -224,11 +228,7 @@ fn nor_does_a_random_key() {
             assert!(!left, "{}::random leaves its key", stringify!($Secret));
         )+};
     }
-    check!(
-        saltflat::ed25519::SigningKey,
-        saltflat::x25519::StaticSecret,
-        saltflat::nacl::SecretBox
-    );
+    check!(saltflat::ed25519::SigningKey, saltflat::x25519::StaticSecret, SecretBox);
 }
 
 #[test]
