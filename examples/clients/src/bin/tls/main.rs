@@ -4,11 +4,11 @@
 mod records;
 
 use std::io::{Read, Write};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rustls::crypto::{
     ActiveKeyExchange, CryptoProvider, KeyProvider, SharedSecret, SupportedKxGroup,
-    WebPkiSupportedAlgorithms, ring,
+    WebPkiSupportedAlgorithms, aws_lc_rs::default_provider as stock,
 };
 use rustls::pki_types::{
     AlgorithmIdentifier, InvalidSignature, PrivateKeyDer, SignatureVerificationAlgorithm, alg_id,
@@ -21,23 +21,34 @@ use saltflat::ed25519::{Signature, SigningKey, VerifyingKey};
 use saltflat::x25519::{EphemeralSecret, PublicKey};
 use saltflat_clients::{Result, connect};
 
-#[allow(deprecated, reason = "it has no post-quantum groups, and X25519 is the subject here")]
-fn stock() -> CryptoProvider {
-    ring::default_provider()
-}
-
-/// Hashes stay the stock provider's.
+/// The stock provider, with ours in the place of its X25519, Ed25519 and ChaCha20-Poly1305. It loses
+/// nothing: above all not the post-quantum hybrid, which stays the first choice.
 fn provider() -> CryptoProvider {
-    CryptoProvider {
-        cipher_suites: vec![records::suite()],
-        kx_groups: vec![&Saltflat],
-        signature_verification_algorithms: WebPkiSupportedAlgorithms {
-            all: &[&Saltflat],
-            mapping: &[(SignatureScheme::ED25519, &[&Saltflat])],
-        },
-        key_provider: &Saltflat,
-        ..stock()
+    static VERIFIERS: LazyLock<WebPkiSupportedAlgorithms> = LazyLock::new(|| {
+        let stock = stock().signature_verification_algorithms;
+        let with_ours = |stock: &[&'static dyn SignatureVerificationAlgorithm]| {
+            let is_ed25519 = |id| id == alg_id::ED25519;
+            let swap = |&each: &&'static dyn SignatureVerificationAlgorithm| {
+                if is_ed25519(each.signature_alg_id()) { &Saltflat } else { each }
+            };
+            &*Vec::from_iter(stock.iter().map(swap)).leak()
+        };
+        let mapping = stock.mapping.iter().map(|&(scheme, list)| (scheme, with_ours(list)));
+        WebPkiSupportedAlgorithms { all: with_ours(stock.all), mapping: Vec::from_iter(mapping).leak() }
+    });
+
+    let mut provider = stock();
+    for group in &mut provider.kx_groups {
+        if group.name() == NamedGroup::X25519 {
+            *group = &Saltflat;
+        }
     }
+    provider.kx_groups.sort_by_key(|group| group.name() != NamedGroup::X25519MLKEM768);
+    provider.cipher_suites.retain(|suite| suite.suite() != records::suite().suite());
+    provider.cipher_suites.insert(0, records::suite());
+    provider.signature_verification_algorithms = *VERIFIERS;
+    provider.key_provider = &Saltflat;
+    provider
 }
 
 #[derive(Debug)]
@@ -101,8 +112,11 @@ impl KeyProvider for Saltflat {
         &self,
         der: PrivateKeyDer<'static>,
     ) -> std::result::Result<Arc<dyn sign::SigningKey>, Error> {
-        let key = saltflat::keys::parse(der.secret_der()).and_then(|found| found.key.signing_key());
-        Ok(Arc::new(Identity(key.map_err(|error| Error::General(error.to_string()))?)))
+        match saltflat::keys::parse(der.secret_der()).and_then(|found| found.key.signing_key()) {
+            Ok(key) => Ok(Arc::new(Identity(key))),
+            // An RSA or ECDSA key, or one that nobody can read.
+            Err(_) => stock().key_provider.load_private_key(der),
+        }
     }
 }
 
@@ -129,12 +143,22 @@ impl sign::Signer for Identity {
     }
 }
 
-/// An `impostor` shows the trusted certificate, but signs with another key.
-fn handshake(server: CryptoProvider, client: CryptoProvider, impostor: bool) -> Result {
-    let new_key = || rcgen::KeyPair::generate_for(&rcgen::PKCS_ED25519);
+/// Who the server is.
+#[derive(Clone, Copy, PartialEq)]
+enum Server {
+    Ed25519,
+    Ecdsa,
+    /// It shows the trusted certificate, but signs with another key.
+    Impostor,
+}
+
+/// Runs a connection, which must agree on `group` and on our cipher.
+fn handshake(server: CryptoProvider, client: CryptoProvider, who: Server, group: NamedGroup) -> Result {
+    let algorithm = if who == Server::Ecdsa { &rcgen::PKCS_ECDSA_P256_SHA256 } else { &rcgen::PKCS_ED25519 };
+    let new_key = || rcgen::KeyPair::generate_for(algorithm);
     let key = new_key()?;
     let certificate = rcgen::CertificateParams::new(["localhost".into()])?.self_signed(&key)?;
-    let key = if impostor { new_key()? } else { key };
+    let key = if who == Server::Impostor { new_key()? } else { key };
     let mut roots = RootCertStore::empty();
     roots.add(certificate.der().clone())?;
 
@@ -160,8 +184,8 @@ fn handshake(server: CryptoProvider, client: CryptoProvider, impostor: bool) -> 
             let mut reply = [0; 4];
             tls.read_exact(&mut reply)?;
             assert_eq!(&reply, b"PING");
-            let group = tls.conn.negotiated_key_exchange_group().map(|group| group.name());
-            assert_eq!(group, Some(NamedGroup::X25519));
+            let agreed = tls.conn.negotiated_key_exchange_group().map(|group| group.name());
+            assert_eq!(agreed, Some(group));
             assert_eq!(tls.conn.negotiated_cipher_suite(), Some(records::suite()));
             Ok(())
         },
@@ -169,9 +193,23 @@ fn handshake(server: CryptoProvider, client: CryptoProvider, impostor: bool) -> 
 }
 
 fn main() -> Result {
-    handshake(provider(), stock(), false)?;
-    handshake(stock(), provider(), false)?;
-    let refusal = handshake(provider(), provider(), true).expect_err("an impostor got through");
+    use NamedGroup::{X25519, X25519MLKEM768 as HYBRID};
+
+    // A stock peer that prefers the cipher that we are here to try, and has only one group.
+    let peer = |name| {
+        let mut peer = stock();
+        peer.kx_groups.retain(|group| group.name() == name);
+        peer.cipher_suites.sort_by_key(|suite| suite.suite() != records::suite().suite());
+        peer
+    };
+    for group in [HYBRID, X25519] {
+        handshake(provider(), peer(group), Server::Ed25519, group)?;
+        handshake(peer(group), provider(), Server::Ed25519, group)?;
+    }
+    handshake(stock(), provider(), Server::Ed25519, HYBRID)?;
+    handshake(provider(), provider(), Server::Ecdsa, HYBRID)?;
+    let refusal = handshake(provider(), provider(), Server::Impostor, HYBRID);
+    let refusal = refusal.expect_err("an impostor got through");
     assert!(refusal.to_string().contains("BadSignature"), "{refusal}");
     println!("TLS 1.3: shook hands with stock rustls in both roles, and refused an impostor");
     Ok(())

@@ -7,7 +7,7 @@ use rustls::crypto::cipher::{
     Nonce, OutboundOpaqueMessage, OutboundPlainMessage, PrefixedPayload, Tls13AeadAlgorithm,
     UnsupportedOperationError, make_tls13_aad,
 };
-use rustls::crypto::{CipherSuiteCommon, ring::cipher_suite::TLS13_CHACHA20_POLY1305_SHA256};
+use rustls::crypto::{CipherSuiteCommon, aws_lc_rs::cipher_suite::TLS13_CHACHA20_POLY1305_SHA256};
 use rustls::{
     ConnectionTrafficSecrets, ContentType, Error, ProtocolVersion, SupportedCipherSuite,
     Tls13CipherSuite,
