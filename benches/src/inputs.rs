@@ -72,21 +72,10 @@ impl Signed {
     }
 
     /// saltflat's verdict, starting from the bytes.
-    #[cfg(not(feature = "on-release"))]
     pub fn verify(&self) -> bool {
         use saltflat::ed25519::{Rules, verify};
 
         verify(Rules::Standard, &self.public_key, &self.message, &self.signature).is_ok()
-    }
-
-    /// The release takes two calls.
-    #[cfg(feature = "on-release")]
-    pub fn verify(&self) -> bool {
-        use saltflat::ed25519::{Signature, VerifyingKey};
-
-        let signature = Signature::from_bytes(&self.signature);
-        VerifyingKey::from_bytes(&self.public_key)
-            .is_ok_and(|key| key.verify(&self.message, &signature).is_ok())
     }
 }
 

@@ -7,7 +7,7 @@
 mod batch;
 #[cfg(feature = "edwards-peers")]
 mod beside_dalek;
-#[cfg(all(feature = "chacha-peers", not(feature = "on-release")))]
+#[cfg(feature = "chacha-peers")]
 mod chacha;
 #[cfg(feature = "ecdsa-peers")]
 mod ecdsa;
@@ -20,7 +20,7 @@ mod ifma;
 mod methods;
 #[cfg(feature = "nacl-peers")]
 mod nacl;
-#[cfg(all(feature = "edwards-peers", not(feature = "on-release")))]
+#[cfg(feature = "edwards-peers")]
 mod ristretto;
 #[cfg(feature = "curve25519-peers")]
 mod x25519;
@@ -46,11 +46,11 @@ pub const FAMILIES: &[Family] = &[
     x25519::FAMILY,
     #[cfg(feature = "edwards-peers")]
     edwards::FAMILY,
-    #[cfg(all(feature = "edwards-peers", not(feature = "on-release")))]
+    #[cfg(feature = "edwards-peers")]
     ristretto::FAMILY,
     #[cfg(feature = "nacl-peers")]
     nacl::FAMILY,
-    #[cfg(all(feature = "chacha-peers", not(feature = "on-release")))]
+    #[cfg(feature = "chacha-peers")]
     chacha::FAMILY,
     #[cfg(feature = "ecdsa-peers")]
     ecdsa::FAMILY,

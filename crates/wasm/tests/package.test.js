@@ -2,7 +2,15 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -64,6 +72,13 @@ test("tsc --strict accepts the example, and Node runs it", () => {
   run(here("node_modules/.bin/tsc"), "--strict", "example.ts");
   const code = "import('./example.js').then((m) => m.example()).then(console.log)";
   assert.equal(run(process.execPath, "-e", code).trim(), EXPECTED);
+});
+
+test("the programs in the last release's docs run", () => {
+  const page = readFileSync(here("../../checks/released/recorded/programs.md"), "utf8");
+  const programs = [...page.matchAll(/^```js\n(.*?)^```/gms)];
+  assert.ok(programs.length > 0);
+  for (const [, code] of programs) run(process.execPath, "--input-type=module", "-e", code);
 });
 
 test("import and require give one copy", () => {

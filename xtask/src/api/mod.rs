@@ -63,6 +63,8 @@ pub fn program(files: &[PathBuf], foreign: &[(&str, &str)]) -> Result<String> {
     for json in crates.values() {
         checks.extend(impls(&Printer::new(json, &names))?);
     }
+    // No program can spell a bound on a hidden trait.
+    checks.retain(|check| !check.contains(HIDDEN));
     let paths = api.paths.iter().map(|path| format!("use {path} as _;\n"));
     let checks = checks.iter().map(|check| format!("const _: () = {{ {check} }};\n"));
     Ok(format!("#![allow(warnings)]\n{}", paths.chain(checks).collect::<String>()))

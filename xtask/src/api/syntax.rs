@@ -145,7 +145,7 @@ impl<'a> Printer<'a> {
         })
     }
 
-    fn bounds(&self, bounds: &Value) -> Result<String> {
+    pub fn bounds(&self, bounds: &Value) -> Result<String> {
         joined(bounds, " + ", |bound| match tagged(bound) {
             ("outlives", lifetime) => Ok(self.lifetime(lifetime).into()),
             (_, bound) => {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::item;
-use super::syntax::{Printer, list, tagged, text};
+use super::syntax::{HIDDEN, Printer, list, tagged, text};
 use crate::Result;
 
 /// A trait with the same methods, each of which calls the original's on any type that has it. Beside
@@ -29,8 +29,8 @@ pub fn uses(print: &Printer<'_>, path: &str, definition: &Value) -> Result<Vec<S
             required += &format!("{signature} {{ loop {{}} }} ");
         }
     }
-    Ok(vec![
-        format!("trait Same: {path} + Sized {{ {calls}}}"),
-        format!("struct Own; impl {path} for Own {{ {required}}}"),
-    ])
+    let mut checks = vec![format!("trait Same: {path} + Sized {{ {calls}}}")];
+    let is_sealed = print.bounds(&definition["bounds"])?.contains(HIDDEN);
+    checks.extend((!is_sealed).then(|| format!("struct Own; impl {path} for Own {{ {required}}}")));
+    Ok(checks)
 }

@@ -1,21 +1,21 @@
 //! The two promises to users of the last release: programs keep working, and stored data keeps
 //! opening.
 //!
-//! `--record` builds the release and writes what it offers to `xtask/released/recorded`. The check
-//! holds the tree to those files, so it needs neither the release's build nor an unstable rustdoc.
+//! `--record`, in a tree whose product is the release's, writes what that offers to `checks/released`.
+//! The check holds the tree to those files, so it needs no unstable rustdoc.
 
 mod names;
+mod programs;
 
-use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::shell::{Cmd, cargo, cargo_in, root, target_dir};
+use crate::shell::{cargo, command, root, target_dir};
 use crate::{Job, Result, Run, api, published, release};
 
 pub const JOB: Job = Job {
     name: "released",
-    summary: "check that the last release's API and stored data still work: [--record]",
+    summary: "check that the last release's programs and stored data still work: [--record]",
     run: Run::WithArgs(|args| match args {
         [] => check(),
         [flag] if flag == "--record" => record(),
@@ -24,21 +24,23 @@ pub const JOB: Job = Job {
 };
 
 /// See [`api::program`].
-const FOREIGN: &[(&str, &str)] =
-    &[("serde_core::", "serde"), ("crypto_common::", "aead::common"), ("der::", "spki::der::asn1")];
+const FOREIGN: &[(&str, &str)] = &[
+    ("serde_core::", "serde"),
+    ("crypto_common::", "aead::common"),
+    ("der::", "spki::der::asn1"),
+    ("group::cofactor::", "group::cofactor"),
+    ("group::prime::", "group::prime"),
+];
 
 fn check() -> Result {
-    recorded("api.rs")?;
-    let (promised, stored) = (recorded("names.txt")?, recorded("stored.txt")?);
-    let user = User::of(root())?;
-    (user.cargo("build --lib").run())
-        .map_err(|error| format!("a program for the release no longer compiles: {error}"))?;
-    user.cargo("run -- open").arg(stored).run()?;
+    let promised = recorded("recorded/names.txt")?;
+    recorded("recorded/api.rs")?;
+    recorded(&format!("stored/{}.txt", release::name()?))?;
+    cargo("test --package released --profile dev").run()?;
 
-    // With the selection of plain `cargo test`, its build of the command is reused.
-    cargo("test --no-run --test command").run()?;
-    let offered: BTreeSet<_> = names::all(root(), &target_dir().join("debug/saltflat"))?;
-    let promised = fs::read_to_string(promised)?;
+    let program = built_command()?;
+    programs::run_scripts(&recorded("recorded/programs.md")?, &program)?;
+    let offered = names::all(root(), &program)?;
     let lost: Vec<_> = promised.lines().skip(1).filter(|&name| !offered.contains(name)).collect();
     if !lost.is_empty() {
         return Err(format!("the release had these:\n  {}", lost.join("\n  ")).into());
@@ -48,69 +50,43 @@ fn check() -> Result {
 }
 
 fn record() -> Result {
-    let (release, header) = (release::checkout()?, header()?);
-    let save = |name: &str, text: String| fs::write(recording(name), format!("{header}\n{text}"));
-    let in_release = |args| build(&release, args);
-    fs::create_dir_all(recording(""))?;
+    let (release, header) = (release::name()?, header()?);
+    let same = command("git").args(["diff", "--quiet", &release, "crates", "docs", "README.md"]);
+    same.run().or(Err(format!("the crates or the docs are not those of {release}")))?;
+    let save = |name: &str, text: String| fs::write(path(name), format!("{header}\n{text}"));
 
-    api::as_json(in_release("doc --no-deps --all-features --lib"), "").run()?;
-    let targets = published::crates_in(&release)?.into_iter().flat_map(|package| package.targets);
-    let libraries = targets.filter(|target| target.is_lib());
-    let files = libraries.map(|library| build_dir().join(format!("doc/{}.json", library.name)));
-    save("api.rs", api::program(&Vec::from_iter(files), FOREIGN)?)?;
+    api::as_json(cargo("doc --no-deps --all-features --lib"), "").run()?;
+    let targets = published::crates()?.into_iter().flat_map(|package| package.targets);
+    let libraries = targets.filter(|target| target.is_lib() && target.doctest);
+    let files = libraries.map(|library| target_dir().join(format!("doc/{}.json", library.name)));
+    let files = Vec::from_iter(files);
+    save("recorded/api.rs", api::program(&files, FOREIGN)?)?;
+    save("recorded/programs.md", programs::gather(&files)?)?;
+    let names = names::all(root(), &built_command()?)?;
+    save("recorded/names.txt", names.into_iter().map(|name| name + "\n").collect())?;
+    save(&format!("stored/{release}.txt"), cargo("run --package released").read()? + "\n")?;
+    check()
+}
 
-    in_release("build --package saltflat-cli").run()?;
-    let names = names::all(&release, &build_dir().join("debug/saltflat"))?;
-    save("names.txt", names.into_iter().map(|name| name + "\n").collect())?;
-
-    // This also compiles api.rs, which shows that it asks for nothing that the release lacks.
-    Ok(save("stored.txt", User::of(&release)?.cargo("run -- write").read()? + "\n")?)
+/// With the selection of plain `cargo test`, its build of the command is reused.
+fn built_command() -> Result<PathBuf> {
+    cargo("test --no-run --test command").run()?;
+    Ok(target_dir().join("debug/saltflat"))
 }
 
 fn header() -> Result<String> {
     Ok(format!("// Recorded from {} by `cargo xtask released --record`.", release::name()?))
 }
 
-fn recording(name: &str) -> PathBuf {
-    root().join("xtask/released/recorded").join(name)
+fn path(name: &str) -> PathBuf {
+    root().join("checks/released").join(name)
 }
 
-/// The path of a recording, which must be of the release that the manifest names.
-fn recorded(name: &str) -> Result<PathBuf> {
-    let path = recording(name);
-    if fs::read_to_string(&path)?.lines().next() != Some(&header()?) {
-        return Err(format!("{name} is of another release; run this job with --record").into());
+/// A recording, which must be of the release that the manifest names.
+fn recorded(name: &str) -> Result<String> {
+    let text = fs::read_to_string(path(name)).unwrap_or_default();
+    if text.lines().next() != Some(&header()?) {
+        return Err(format!("{name} is not of this release; run this job with --record").into());
     }
-    Ok(path)
-}
-
-fn build_dir() -> PathBuf {
-    target_dir().join("released/build")
-}
-
-fn build(folder: &Path, args: &str) -> Cmd {
-    cargo_in(folder, args)
-        .env("CARGO_TARGET_DIR", build_dir())
-        .envs([("CARGO_PROFILE_DEV_DEBUG", "false"), ("CARGO_INCREMENTAL", "0")])
-}
-
-/// A project of a user of the release. Its library is api.rs, and its program handles stored data.
-struct User(PathBuf);
-
-impl User {
-    /// Makes it depend on the workspace in `sources`.
-    fn of(sources: &Path) -> Result<Self> {
-        let (folder, own) = (target_dir().join("released/user"), root().join("xtask/released"));
-        let manifest = fs::read_to_string(own.join("manifest.toml"))?
-            .replace("$HERE", &own.to_string_lossy())
-            .replace("$CRATES", &sources.join("crates").to_string_lossy());
-        fs::create_dir_all(&folder)?;
-        fs::write(folder.join("Cargo.toml"), manifest)?;
-        fs::copy(sources.join("Cargo.lock"), folder.join("Cargo.lock"))?;
-        Ok(Self(folder))
-    }
-
-    fn cargo(&self, args: &str) -> Cmd {
-        build(&self.0, args)
-    }
+    Ok(text)
 }
