@@ -1,6 +1,7 @@
 //! Key and signature files: no input panics, and whatever loads can be written and loaded again.
 #![no_main]
 
+use saltflat::keys::internal::holds_only;
 use saltflat::keys::{Format::*, Kind, Parsed, Parser, parse, parse_signature};
 
 const KINDS: [Kind; 4] =
@@ -10,14 +11,16 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let _ = parse_signature(file).map_err(|error| error.to_string());
     let _ = Parser::new().name("name").parse(file).map_err(|error| error.to_string());
     let bare = Parser::new().bare(KINDS[file.len() % 4]);
-    let _ = bare.unambiguous().parse(file).map_err(|error| error.to_string());
-    let Ok(Parsed { key, name, .. }) = parse(file)
+    let _ = bare.parse(file).map_err(|error| error.to_string());
+    let Ok(found) = parse(file)
         .map_err(|error| error.to_string())
         .or(bare.parse(file))
         .or(bare.format(Base58).parse(file))
     else {
         return;
     };
+    holds_only(file, &found, None);
+    let Parsed { key, name, .. } = found;
     for format in
         [Pkcs8Pem, Pkcs8V2Der, SpkiPem, OpenSshPrivate, OpenSshPublic, Jwk, JwkSet, Hex, Base64]
             .into_iter()

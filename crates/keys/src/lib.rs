@@ -19,6 +19,7 @@
 //! Files load as people save them: UTF-8 or UTF-16, with any line endings and line width, indented,
 //! with `\n` spelled out, or among other text and certificates. OpenSSH's public keys follow its own
 //! grammar. [`Parser`] takes a passphrase, picks a key from a set, and reads bare hex, base64 or base58.
+//! With the `encrypted` feature, `Key::encode_encrypted` writes a key under a passphrase.
 //!
 //! Secrets are written in constant time. In reading, hex and base64 are decoded in constant time;
 //! ordinary code finds the line ends and quotes around them. [`Format::Base58`] and
@@ -41,6 +42,10 @@ mod formats;
 mod parser;
 mod writer;
 
+mod alone;
+
+#[cfg(feature = "encrypted")]
+pub use encrypted::Salt;
 pub use formats::bare::parse_signature;
 pub use parser::{Parser, parse};
 use types::Bytes;
@@ -49,10 +54,6 @@ pub use types::{Error, Format, Key, Kind, MAX_FILE_LEN, Parsed};
 /// For saltflat's other crates. No promise covers it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::alone::holds_only;
     pub use crate::spelling::encoding::Encoding;
-
-    /// Whether the key's file holds more: other keys, certificates, lines or options.
-    pub fn is_among_others(found: &crate::Parsed) -> bool {
-        found.among_others
-    }
 }

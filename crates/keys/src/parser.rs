@@ -5,6 +5,7 @@ use core::fmt;
 
 use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
 
+use crate::encrypted::STACK;
 use crate::formats::{bare, choice, der, foreign, json, pem, ssh_lines};
 use crate::spelling::encoding::Encoding;
 use crate::spelling::{base58, ssh_wire, text};
@@ -47,7 +48,6 @@ pub struct Parser<'a> {
     name: Option<&'a str>,
     bare: Option<Kind>,
     format: Option<Format>,
-    unambiguous: bool,
     passphrase: Option<&'a [u8]>,
 }
 
@@ -75,6 +75,8 @@ impl<'a> Parser<'a> {
 
     /// Takes only a key in this format. [`Format::Base58`] is read in no other way.
     ///
+    /// Nor is unpadded base64 that could be base58 too, which is [`Error::FormatNeeded`].
+    ///
     /// ```
     /// # mod saltflat { pub use saltflat_keys as keys; }
     /// use saltflat::keys::{Format, Kind, Parser};
@@ -85,14 +87,6 @@ impl<'a> Parser<'a> {
     /// ```
     pub fn format(self, format: Format) -> Self {
         Self { format: Some(format), ..self }
-    }
-
-    /// Refuses, with [`Error::FormatNeeded`], unpadded base64 that could be base58 too.
-    ///
-    /// Without this or a [`format`](Self::format) such text is base64, so a 43-character base58
-    /// address can load as another key. Use one of them wherever people supply bare keys.
-    pub fn unambiguous(self) -> Self {
-        Self { unambiguous: true, ..self }
     }
 
     /// Decrypts a PKCS#8 or OpenSSH key, if it is encrypted. Needs the `encrypted` feature.
@@ -108,8 +102,6 @@ impl<'a> Parser<'a> {
 
     /// Reads a key from a file's contents.
     pub fn parse(&self, input: impl AsRef<[u8]>) -> Result<Parsed, Error> {
-        // The password hashes and ciphers keep their tables on the stack.
-        const STACK: usize = if cfg!(feature = "encrypted") { 32 << 10 } else { 16 << 10 };
         // A result has bytes that its variant does not use, and moving it copies whatever the stack
         // held there. A clone, made once that stack is clean, takes only the bytes in use.
         scrubbed::<WRAPPER_STACK, _>(|| scrubbed::<STACK, _>(|| self.read(input.as_ref())).clone())
@@ -137,6 +129,9 @@ impl<'a> Parser<'a> {
                 Err(Error::KindNeeded) if der::is_der(input) => Err(Error::Truncated),
                 key => Ok(Parsed::new(key?, Format::Raw)),
             };
+        }
+        if is_raw && bare::is_expanded_pair(input) {
+            return Err(bare::EXPANDED);
         }
         if der::is_der(input) {
             return der::read(input, self.passphrase);
@@ -166,26 +161,38 @@ impl<'a> Parser<'a> {
 
     fn read_text(&self, lines: &str) -> Result<Parsed, Error> {
         let text = lines.trim();
-        let has_pem = text.contains(pem::BEGIN);
+        let line = ssh_lines::read(lines, None);
+        // A PEM boundary in the options or comments of OpenSSH's lines is only text.
+        let other_lines = line.is_some().then(|| ssh_lines::other_lines(lines));
+        let armoured = other_lines.as_ref().map_or(text, |other| other);
+        let has_pem = pem::has_block(armoured);
         let found = if json::has_objects(text) && (!has_pem || text.contains("\"kty\"")) {
+            json::check_syntax(lines)?;
             json::read_objects(text, self.name)?
         } else if has_pem {
-            pem::read(text, self.passphrase)?
+            pem::read(armoured, self.passphrase)?
         } else {
             // Lines come first: without its spaces, one can pass for base64.
-            return ssh_lines::read(lines, self.name).unwrap_or_else(|| self.read_bare(text));
+            let named = if self.name.is_some() { ssh_lines::read(lines, self.name) } else { line };
+            return named.unwrap_or_else(|| self.read_bare(lines));
         };
-        // What OpenSSH takes for options or a comment must not stand in for the key that it sees.
-        let Some(line) = ssh_lines::read(lines, None) else { return Ok(found) };
+        // Another format must not stand in for the key that OpenSSH sees.
+        let Some(line) = line else { return Ok(found) };
         choice::among_parts([found, line?].iter().map(|found| || Ok(found.clone())))
     }
 
-    fn read_bare(&self, text: &str) -> Result<Parsed, Error> {
+    fn read_bare(&self, lines: &str) -> Result<Parsed, Error> {
+        let text = lines.trim();
         if text.is_empty() {
             return Err(Error::Empty);
         }
         if json::has_numbers(text) {
+            json::check_syntax(lines)?;
             return json::read_numbers_vartime(text, self.bare);
+        }
+        // Its dashes and letters would pass for base64url.
+        if text.contains(pem::BEGIN) {
+            return Err(Error::Malformed("no key follows its PEM boundary"));
         }
         let digits = text::digits(text);
         let decoded = if self.format == Some(Format::Base58) {
@@ -198,11 +205,12 @@ impl<'a> Parser<'a> {
         let may_be_base58 = || self.format.is_none() && base58::is_plausible(&digits);
         match decoded {
             Some((bytes, format)) if matches!(bytes.len(), 32 | 64) => {
-                if self.unambiguous && may_be_base58() {
+                if may_be_base58() {
                     return Err(Error::FormatNeeded);
                 }
                 Ok(Parsed::new(bare::read(&bytes, self.bare)?, format))
             }
+            Some((bytes, _)) if bare::is_expanded_pair(&bytes) => Err(bare::EXPANDED),
             // DER without its armour, as settings hold it. No bare key has its length.
             Some((bytes, _)) if der::is_der(&bytes) => der::read(&bytes, self.passphrase),
             Some((_, Format::Base64)) | None if may_be_base58() => Err(Error::FormatNeeded),
@@ -218,6 +226,6 @@ impl fmt::Debug for Parser<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Parser");
         fields.field("name", &self.name).field("bare", &self.bare).field("format", &self.format);
-        fields.field("unambiguous", &self.unambiguous).finish_non_exhaustive()
+        fields.finish_non_exhaustive()
     }
 }

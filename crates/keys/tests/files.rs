@@ -229,3 +229,30 @@ fn marked_text_of_64_bytes_is_not_a_raw_key() {
     assert_eq!(file.len(), 64);
     assert_loads(file, &ed25519(1).public());
 }
+
+#[test]
+fn a_json_syntax_error_gives_its_place_in_the_file() {
+    for (file, place) in [
+        ("{\"kty\": \"OKP\" \"d\": \"secret\"}", "line 1, column 15"),
+        ("\u{feff}\r\n\n  {\"kid\": \"\u{fc}\u{fc}\",\r\n \"\u{fc}\": secret}", "line 4, column 7"),
+        ("\n {\"keys\": [{}, {\"d\": 'secret'}]}", "line 2, column 22"),
+        ("[1,\n2,,3]", "line 2, column 3"),
+    ] {
+        assert_eq!(
+            parse(file).unwrap_err().to_string(),
+            format!("the JSON is not valid at {place}")
+        );
+    }
+}
+
+#[test]
+fn a_quoted_boundary_opens_no_block() {
+    let key = ed25519(1);
+    let quote = "from -----BEGIN PRIVATE KEY----- to -----END PRIVATE KEY-----";
+    assert_loads(format!("Paste all {quote}:\n{}", text(&key, Pkcs8Pem, "")), &key);
+    assert_loads(
+        text(&key, Tendermint, "").replacen('{', &format!("{{\"a\":\"{quote}\","), 1),
+        &key,
+    );
+    assert_refused(quote, "no key follows");
+}

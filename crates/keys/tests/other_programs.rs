@@ -46,12 +46,11 @@ fn base58_is_read_only_when_named() {
     for seed in 0..600 {
         let key = bare.parse(hex::encode(Seeded(seed).array::<32>())).unwrap().key;
         let address = text(&key, Format::Base58);
-        assert_eq!(bare.unambiguous().parse(&address).unwrap_err(), Error::FormatNeeded);
-        assert!(bare.unambiguous().parse(text(&key, Format::Base64)).is_ok());
+        assert_eq!(bare.parse(&address).unwrap_err(), Error::FormatNeeded);
+        assert!(bare.parse(text(&key, Format::Base64)).is_ok());
         if Base64Unpadded::decode_vec(&address).is_ok_and(|bytes| bytes.len() == 32) {
             also_base64 += 1;
-            assert!(bare.unambiguous().format(Format::Base64).parse(&address).is_ok());
-            assert_eq!(bare.parse(&address).unwrap().format, Format::Base64);
+            assert!(bare.format(Format::Base64).parse(&address).is_ok());
         }
     }
     assert!(also_base64 > 0);
@@ -155,4 +154,23 @@ fn other_programs_files_are_named() {
 fn a_key_of_small_order_has_no_x25519_form() {
     let weak = Key::from(VerifyingKey::from_bytes(&[0; 32]).unwrap());
     assert_eq!(weak.to_x25519().unwrap_err(), Error::NoX25519Form);
+}
+
+#[test]
+fn an_expanded_key_with_its_public_half_is_named() {
+    let key = secret(5);
+    let (scalar, public) = (key.to_x25519(), key.verifying_key());
+    let mut file = [&scalar[..], &[9; 32], public.as_bytes()].concat();
+    let is_named = |file: &[u8]| {
+        [file.into(), Base64::encode_string(file).into_bytes(), hex::encode(file).into()].map(
+            |file| {
+                let message = parse(file).unwrap_err().to_string();
+                message.contains("expanded Ed25519 secret")
+                    && message.contains("ExpandedSigningKey")
+            },
+        )
+    };
+    assert_eq!(is_named(&file), [true; 3]);
+    file[1] ^= 1;
+    assert_eq!(is_named(&file), [false; 3]);
 }

@@ -89,10 +89,10 @@ fn a_key_that_openssh_does_not_see_does_not_load() {
 #[test]
 fn another_format_does_not_stand_in_for_the_line_s_key() {
     let line = ed25519(1);
-    let in_comment = format!("{line} {}", written(2, Format::SpkiPem).replace('\n', " "));
+    let beside = format!("{line}\n{}", written(2, Format::SpkiPem));
     // JSON and OpenSSH disagree on whether the quote after two backslashes ends a string.
     let members = format!(r#","a":"\\","b":" {line} "}}"#);
-    for file in [in_comment, written(2, Format::Jwk).replace('}', &members)] {
+    for file in [beside, written(2, Format::Jwk).replace('}', &members)] {
         assert!(matches!(parse(file), Err(Error::SeveralKeys(_))));
     }
     let utf16 = format!("\u{feff}{}\n", ed25519(2));
@@ -103,6 +103,21 @@ fn another_format_does_not_stand_in_for_the_line_s_key() {
     let secret = Key::from(SigningKey::from_bytes(&Seeded(1).array()));
     let pair = [&secret.encode(Format::OpenSshPrivate).unwrap()[..], line.as_bytes()].concat();
     assert!(parse(pair).unwrap().key.kind().is_secret());
+}
+
+#[test]
+fn pem_in_a_comment_or_an_option_is_only_text() {
+    let (line, whole) = (ed25519(1), written(2, Format::SpkiPem).replace('\n', " "));
+    for pem in ["was -----BEGIN PUBLIC KEY----- once", "-----BEGIN ", &whole] {
+        for file in [
+            format!("{line} {pem}\n"),
+            format!("command=\"echo {pem}\" {line}"),
+            format!("# {pem}\n{line}"),
+            format!("{} {pem}\n{line}", rsa()),
+        ] {
+            assert_eq!(fingerprint(&file).ok(), key(1).ssh_fingerprint(), "{file:?}");
+        }
+    }
 }
 
 #[test]

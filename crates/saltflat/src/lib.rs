@@ -29,7 +29,7 @@
 //! | `ecdsa_p256`, `ecdsa_p521`, `ecdsa_secp256k1`, `ecdsa_k283`, `ecdsa_k571` | | The same, curve by curve |
 //! | `armv7-neon` | | NEON kernels on ARMv7 Linux; needs a C compiler there |
 //! | `rayon` | | `parallel()` on batch verifiers, and the `parallel_` sums of `edwards` |
-//! | `encrypted` | | Reading key files that have a passphrase |
+//! | `encrypted` | | Reading and writing key files that have a passphrase |
 //! | `signature_3` | | `Signer`, `Verifier` and their kin, for our `Signature` and the `ed25519` crate's |
 //! | `group_0_14` | | The traits of `group` and `ff`, for points and scalars |
 //! | `pkcs8_0_11` | | pkcs8's decoding traits, and with `alloc` its encoding traits |

@@ -349,6 +349,7 @@ const OPERATIONS: &[Operation] = &[
         watch_ok!(keys::parse(&file));
         let parsed = keys::parse(&file).unwrap();
         watch!(parsed.clone());
+        watch!(keys::internal::holds_only(&file, &parsed, None));
         for key in [ed25519, x25519] {
             for format in SECRET_FORMATS {
                 let file = key.encode(format).unwrap();
@@ -376,6 +377,15 @@ const OPERATIONS: &[Operation] = &[
         let info = PrivateKeyInfoRef::try_from(&der[..]).unwrap();
         let file = info.encrypt_with_params(cheap, prehash(secret)).unwrap();
         watch_ok!(keys::Parser::new().passphrase(prehash(secret)).parse(file.as_bytes()));
+    })
+    .untraced("password hashes index tables by secrets"),
+    #[cfg(feature = "encrypted")]
+    operation("writing an encrypted key", |secret| {
+        let [key, _] = secret_keys(secret);
+        for format in [Format::Pkcs8Pem, Format::OpenSshPrivate] {
+            let salt = keys::Salt::generate_with(fill(&[1; LENGTH])).unwrap();
+            watch_ok!(key.encode_encrypted(format, "", prehash(secret), salt));
+        }
     })
     .untraced("password hashes index tables by secrets"),
     #[cfg(feature = "signature_3")]

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use saltflat::ed25519::SigningKey;
-use saltflat::keys::internal::is_among_others;
-use saltflat::keys::{Format, Key, Parsed};
+use saltflat::keys::{Error, Format, Key, Parser, Salt};
 use saltflat::x25519::StaticSecret;
 
 use super::destination::{Destination, Readers};
-use super::source::KeyOptions;
+use super::passphrase::{Passphrase, Protection};
+use super::replacing::OldFile;
+use super::source::{KeyOptions, Loaded};
 use crate::Outcome;
 use crate::output::{self, printable};
 
@@ -45,6 +46,29 @@ enum FormatName {
     Tendermint,
 }
 
+impl FormatName {
+    fn of(self, secret: bool) -> Format {
+        match (self, secret) {
+            (Self::Pem, true) => Format::Pkcs8Pem,
+            (Self::Pem, false) => Format::SpkiPem,
+            (Self::Der, true) => Format::Pkcs8Der,
+            (Self::Der, false) => Format::SpkiDer,
+            (Self::PemV2, _) => Format::Pkcs8V2Pem,
+            (Self::DerV2, _) => Format::Pkcs8V2Der,
+            (Self::Openssh, true) => Format::OpenSshPrivate,
+            (Self::Openssh, false) => Format::OpenSshPublic,
+            (Self::Jwk, _) => Format::Jwk,
+            (Self::Jwks, _) => Format::JwkSet,
+            (Self::Hex, _) => Format::Hex,
+            (Self::Base64, _) => Format::Base64,
+            (Self::Raw, _) => Format::Raw,
+            (Self::Base58, _) => Format::Base58,
+            (Self::JsonArray, _) => Format::JsonArray,
+            (Self::Tendermint, _) => Format::Tendermint,
+        }
+    }
+}
+
 /// How to write a key.
 #[derive(Debug, clap::Args)]
 struct Writing {
@@ -57,49 +81,78 @@ struct Writing {
     /// Overwrite the output file if it exists
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    protection: Protection,
+}
+
+/// Where a key came from. A new one has the default.
+#[derive(Default)]
+struct Origin<'a> {
+    /// The key as it was read, and what read it.
+    source: Option<(&'a Key, Parser<'a>)>,
+    name: Option<&'a str>,
+    passphrase: Option<&'a Passphrase>,
 }
 
 impl Writing {
+    /// Checks the output before any passphrase is asked for.
     fn claim(&self, out: &Path, kept: &[&Path]) -> Result<Destination> {
-        Destination::claim(out, self.force, kept)
+        let kept: Vec<_> = kept.iter().copied().chain(self.protection.file()).collect();
+        Destination::claim(out, self.force, &kept)
+    }
+
+    /// The passphrase to write `key` under: a new one, or else the one that it had.
+    fn passphrase(&self, key: &Key, old: Option<&Passphrase>) -> Result<Option<Passphrase>> {
+        let (secret, is_new) = (key.kind().is_secret(), self.protection.is_new());
+        ensure!(secret || !is_new, "a public key takes no passphrase");
+        let kept = old.filter(|_| secret && !self.protection.is_none());
+        let format = self.format.of(secret);
+        if (is_new || kept.is_some()) && !format.takes_passphrase() {
+            let others =
+                if key.signing_key().is_ok() { "pem, der or openssh" } else { "pem or der" };
+            let or_none = if is_new { "" } else { ", or --no-passphrase to take the key's off" };
+            bail!("{}; give --format {others}{or_none}", Error::CannotEncrypt(format));
+        }
+        let chosen = self.protection.read()?.or_else(|| kept.cloned());
+        ensure!(
+            chosen.as_ref().is_none_or(|passphrase| !passphrase.is_empty()),
+            "the key's passphrase is empty; give --new-passphrase or --no-passphrase"
+        );
+        Ok(chosen)
     }
 
     fn write(
         &self,
         key: &Key,
-        name: Option<&str>,
+        origin: &Origin<'_>,
+        out: &Path,
         mut destination: Destination,
     ) -> Result<Outcome> {
         let secret = key.kind().is_secret();
-        let format = match (self.format, secret) {
-            (FormatName::Pem, true) => Format::Pkcs8Pem,
-            (FormatName::Pem, false) => Format::SpkiPem,
-            (FormatName::Der, true) => Format::Pkcs8Der,
-            (FormatName::Der, false) => Format::SpkiDer,
-            (FormatName::PemV2, _) => Format::Pkcs8V2Pem,
-            (FormatName::DerV2, _) => Format::Pkcs8V2Der,
-            (FormatName::Openssh, true) => Format::OpenSshPrivate,
-            (FormatName::Openssh, false) => Format::OpenSshPublic,
-            (FormatName::Jwk, _) => Format::Jwk,
-            (FormatName::Jwks, _) => Format::JwkSet,
-            (FormatName::Hex, _) => Format::Hex,
-            (FormatName::Base64, _) => Format::Base64,
-            (FormatName::Raw, _) => Format::Raw,
-            (FormatName::Base58, _) => Format::Base58,
-            (FormatName::JsonArray, _) => Format::JsonArray,
-            (FormatName::Tendermint, _) => Format::Tendermint,
-        };
+        let format = self.format.of(secret);
         let has_name =
             matches!(self.format, FormatName::Openssh | FormatName::Jwk | FormatName::Jwks);
         ensure!(
-            has_name || self.comment.is_none(),
+            has_name || self.comment.as_ref().is_none_or(String::is_empty),
             "{format} has no place for --comment; --format openssh, jwk and jwks have"
         );
         // The output may be a terminal, so a name from a file is escaped.
-        let name = self.comment.clone().or(name.map(without_controls)).unwrap_or_default();
-        let bytes = key.encode_named(format, &name)?;
+        let carried = origin.name.filter(|_| has_name).map(without_controls).unwrap_or_default();
+        let name = self.comment.as_ref().unwrap_or(&carried);
+        let mut bytes = key.encode_named(format, name)?;
         if matches!(self.format, FormatName::Der | FormatName::DerV2 | FormatName::Raw) {
             destination = destination.binary()?;
+        }
+        let passphrase = self.passphrase(key, origin.passphrase)?;
+        let passphrases: Vec<_> = origin.passphrase.into_iter().chain(&passphrase).collect();
+        if self.force
+            && let Some(old) = OldFile::read(out, &passphrases)?
+            && let Some(source) = origin.source
+        {
+            old.spare(source, key, self.comment.is_none().then_some(&carried))?;
+        }
+        if let Some(passphrase) = &passphrase {
+            bytes = key.encode_encrypted(format, name, passphrase, Salt::random()?)?;
         }
         destination.write(&[&bytes], if secret { Readers::Owner } else { Readers::Anyone })
     }
@@ -111,6 +164,7 @@ fn without_controls(name: &str) -> String {
 
 /// Make a new secret key
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("new_passphrase_file", |arg| arg.visible_alias("passphrase-file")))]
 pub struct Keygen {
     /// Ed25519 signs; X25519 opens sealed boxes
     #[arg(
@@ -139,7 +193,7 @@ pub fn keygen(args: &Keygen) -> Result<Outcome> {
         Algorithm::Ed25519 => SigningKey::random()?.into(),
         Algorithm::X25519 => StaticSecret::random()?.into(),
     };
-    args.writing.write(&key, None, args.writing.claim(&args.out, &[])?)
+    args.writing.write(&key, &Origin::default(), &args.out, args.writing.claim(&args.out, &[])?)
 }
 
 /// A key file to write out again.
@@ -161,48 +215,39 @@ pub struct Rewrite {
 }
 
 impl Rewrite {
-    fn claim(&self, inputs: &[&Path]) -> Result<Destination> {
+    /// Writes `half` of the file's key, as the type that was asked for. No file in `kept` is replaced.
+    fn run(&self, kept: &[&Path], half: fn(&Key) -> Key) -> Result<Outcome> {
         let out = self.out.as_deref().unwrap_or(Path::new("-"));
-        self.writing.claim(out, &self.options.kept(inputs))
-    }
-
-    /// The file's key, as the type that was asked for.
-    fn load(&self) -> Result<Parsed> {
-        let mut found = self.options.load(&self.key, &[])?;
+        let destination = self.writing.claim(out, &self.options.kept(kept))?;
+        let Loaded { found, passphrase } =
+            self.options.load(&self.key, self.writing.protection.file().as_slice())?;
+        let mut key = half(&found.key);
         match self.algorithm {
-            Some(Algorithm::X25519) => found.key = found.key.to_x25519()?,
+            Some(Algorithm::X25519) => key = key.to_x25519()?,
             Some(Algorithm::Ed25519) => {
-                found.key.verifying_key().context("an X25519 key cannot become an Ed25519 one")?;
+                key.verifying_key().context("an X25519 key cannot become an Ed25519 one")?;
             }
             None => {}
         }
-        Ok(found)
+        ensure!(
+            self.out.is_some() || !key.kind().is_secret(),
+            "a secret key needs --out FILE, or --out - for standard output"
+        );
+        let origin = Origin {
+            source: Some((&found.key, self.options.parser())),
+            name: found.name.as_deref(),
+            passphrase: passphrase.as_ref(),
+        };
+        self.writing.write(&key, &origin, out, destination)
     }
 }
 
 pub fn pubkey(args: &Rewrite) -> Result<Outcome> {
-    let destination = args.claim(&[&args.key])?;
-    let found = args.load()?;
-    args.writing.write(&found.key.public(), found.name.as_deref(), destination)
+    args.run(&[&args.key], Key::public)
 }
 
 pub fn convert(args: &Rewrite) -> Result<Outcome> {
-    let mut destination = args.claim(&[])?;
-    let found = args.load()?;
-    // Another format of the same key may replace its file, but not if that would lose the file's
-    // other contents, or an Ed25519 key, which cannot be had back from its X25519 form.
-    if is_among_others(&found) || matches!(args.algorithm, Some(Algorithm::X25519)) {
-        destination = args.claim(&[&args.key])?;
-    }
-    ensure!(
-        args.out.is_some() || !found.key.kind().is_secret(),
-        "a secret key needs --out FILE, or --out - for standard output"
-    );
-    let outcome = args.writing.write(&found.key, found.name.as_deref(), destination)?;
-    if found.encrypted {
-        output::note(format_args!("saltflat: note: the converted key has no passphrase"));
-    }
-    Ok(outcome)
+    args.run(&[], Key::clone)
 }
 
 /// Show a key's kind, format and fingerprints, and nothing secret
@@ -216,7 +261,7 @@ pub struct Inspect {
 }
 
 pub fn inspect(args: &Inspect) -> Result<Outcome> {
-    let found = args.options.load(&args.key, &[])?;
+    let found = args.options.load(&args.key, &[])?.found;
     let protection = if found.encrypted { ", encrypted" } else { "" };
     let public = found.key.public().encode(Format::Hex)?;
     let rows = [

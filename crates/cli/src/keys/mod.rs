@@ -1,8 +1,12 @@
 //! The subcommands that make or use a key file.
 
+mod advice;
 pub mod boxes;
 mod destination;
 pub mod files;
+mod passphrase;
+mod reading;
+mod replacing;
 pub mod signatures;
 mod source;
 mod staging;

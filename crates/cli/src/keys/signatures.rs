@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use saltflat::keys::{self, Key};
 
 use super::destination::{Destination, Readers};
-use super::source::{KeyOptions, MAX_MESSAGE, read_small, read_whole};
+use super::reading::{MAX_MESSAGE, read_small, read_whole};
+use super::source::KeyOptions;
 use crate::input::Input;
 use crate::rules::RulesName;
 use crate::{Outcome, output};

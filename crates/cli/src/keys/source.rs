@@ -1,19 +1,22 @@
-//! Reading a key file, its passphrase, and other input that must fit in memory.
+//! Reading a key file.
 
-use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
-use indicatif::ProgressDrawTarget;
 use saltflat::keys::{self, Error, Format, Key, Kind, Parsed, Parser};
-use zeroize::Zeroizing;
 
+use super::advice;
+use super::passphrase::{self, Passphrase};
+use super::reading::read_small;
+pub use super::reading::{MAX_MESSAGE, read_whole};
 use crate::identity::is_dash;
-use crate::input::Input;
 
-/// The most that is held in memory of a message to sign or seal.
-pub const MAX_MESSAGE: usize = 256 << 20;
+/// A key, and the passphrase that opened it.
+pub struct Loaded {
+    pub found: Parsed,
+    pub passphrase: Option<Passphrase>,
+}
 
 /// What a key file may not say itself: which key to take, what kind it is, and its passphrase.
 #[derive(Debug, clap::Args)]
@@ -66,42 +69,9 @@ impl KeyOptions {
         inputs.iter().copied().chain(self.passphrase_file.as_deref()).collect()
     }
 
-    /// Reads the key file. `others` are the command's other inputs.
-    pub fn load(&self, path: &Path, others: &[&Path]) -> Result<Parsed> {
-        self.load_as(path, others, Ok)
-    }
-
-    /// Reads the key file and takes from it the key that the command needs.
-    pub fn key<T>(
-        &self,
-        path: &Path,
-        others: &[&Path],
-        take: fn(&Key) -> Result<T, Error>,
-    ) -> Result<T> {
-        self.load_as(path, others, |found| take(&found.key))
-    }
-
-    fn load_as<T>(
-        &self,
-        path: &Path,
-        others: &[&Path],
-        take: impl FnOnce(Parsed) -> Result<T, Error>,
-    ) -> Result<T> {
-        let inputs = others.iter().copied().chain([path]).chain(self.passphrase_file.as_deref());
-        let from_stdin = inputs.filter(|&path| is_dash(path)).count();
-        ensure!(from_stdin <= 1, "only one file can come from standard input");
-        // If a key was given in place of a name, the error for a missing file would print it.
-        let pasted = matches!(
-            keys::parse(path.as_os_str().as_encoded_bytes()),
-            Ok(_) | Err(Error::KindNeeded)
-        );
-        ensure!(
-            !pasted || path.exists(),
-            "no such key file; give a file's name, never the key itself"
-        );
-
-        let (name, bytes) = read_small(path)?;
-        let mut parser = Parser::new().unambiguous();
+    /// Reads as these options say.
+    pub fn parser(&self) -> Parser<'_> {
+        let mut parser = Parser::new();
         if let Some(kid) = &self.kid {
             parser = parser.name(kid);
         }
@@ -116,28 +86,60 @@ impl KeyOptions {
                 Spelling::Raw => Format::Raw,
             });
         }
-        let mut found = parser.parse(&bytes);
-        if matches!(found, Err(Error::Encrypted))
-            && let Some(passphrase) = self.passphrase(&name)?
-        {
-            found = parser.passphrase(&passphrase).parse(&bytes);
+        parser
+    }
+
+    /// Reads the key file. `others` are the command's other inputs.
+    pub fn load(&self, path: &Path, others: &[&Path]) -> Result<Loaded> {
+        Ok(self.load_as(path, others, |_| Ok(()))?.0)
+    }
+
+    /// Reads the key file and takes from it the key that the command needs.
+    pub fn key<T>(
+        &self,
+        path: &Path,
+        others: &[&Path],
+        take: fn(&Key) -> Result<T, Error>,
+    ) -> Result<T> {
+        Ok(self.load_as(path, others, take)?.1)
+    }
+
+    fn load_as<T>(
+        &self,
+        path: &Path,
+        others: &[&Path],
+        take: fn(&Key) -> Result<T, Error>,
+    ) -> Result<(Loaded, T)> {
+        let inputs = others.iter().copied().chain([path]).chain(self.passphrase_file.as_deref());
+        let from_stdin = inputs.filter(|&path| is_dash(path)).count();
+        ensure!(from_stdin <= 1, "only one file can come from standard input");
+        // If a key was given in place of a name, the error for a missing file would print it.
+        let pasted = matches!(
+            keys::parse(path.as_os_str().as_encoded_bytes()),
+            Ok(_) | Err(Error::KindNeeded | Error::FormatNeeded)
+        );
+        ensure!(
+            !pasted || path.exists(),
+            "no such key file; give a file's name, never the key itself"
+        );
+
+        let (name, bytes) = read_small(path)?;
+        let parser = self.parser();
+        let (mut found, mut passphrase) = (parser.parse(&bytes), None);
+        if matches!(found, Err(Error::Encrypted)) {
+            passphrase = passphrase::existing(self.passphrase_file.as_deref(), &name)?;
         }
-        if let Ok(found) = &found {
-            self.check_all_apply(found).with_context(|| name.clone())?;
+        if let Some(passphrase) = &passphrase {
+            found = parser.passphrase(passphrase).parse(&bytes);
         }
-        found.and_then(take).map_err(|error| {
-            let advice = match &error {
-                Error::Encrypted => "; use --passphrase-file, or a terminal",
-                Error::KindNeeded => "; say so with --kind, as in --kind ed25519-public",
-                Error::FormatNeeded => {
-                    "; say which with --key-format base58 or --key-format base64"
-                }
-                Error::SeveralKeys(names) if !names.is_empty() => "; choose one with --kid",
-                Error::SeveralKeys(_) => "; save the one that you mean in a file by itself",
-                _ => "",
-            };
+        let explain = |error| {
+            let advice = advice::on(&error, &bytes, self.kid.is_some(), |key| take(key).is_ok());
             anyhow!("{name}: {error}{advice}")
-        })
+        };
+        let found = found.map_err(explain)?;
+        self.check_all_apply(&found).with_context(|| name.clone())?;
+        let taken = take(&found.key).map_err(explain)?;
+        Ok((Loaded { found, passphrase }, taken))
     }
 
     /// Refuses an option that had no effect, since the file is then not what its user took it for.
@@ -150,56 +152,9 @@ impl KeyOptions {
         );
         ensure!(
             found.encrypted || self.passphrase_file.is_none(),
-            "the key is not encrypted, so --passphrase-file does not apply"
+            "the key is not encrypted, so --passphrase-file does not apply{}",
+            if kind.is_secret() { "; `convert --new-passphrase-file` gives it one" } else { "" }
         );
         Ok(())
     }
-
-    fn passphrase(&self, key_name: &str) -> Result<Option<Zeroizing<Vec<u8>>>> {
-        if let Some(path) = &self.passphrase_file {
-            // The name is left out in case it is the passphrase itself.
-            ensure!(is_dash(path) || path.exists(), "the passphrase file does not exist");
-            return Ok(Some(first_line(&read_small(path)?.1)));
-        }
-        if !io::stderr().is_terminal() {
-            return Ok(None);
-        }
-        let typed = rpassword::prompt_password(format!("Passphrase for {key_name}: "));
-        let typed = typed.context("the key is encrypted, and no passphrase could be read")?;
-        Ok(Some(Zeroizing::new(typed.into_bytes())))
-    }
-}
-
-/// The first line of a passphrase file. A byte-order mark says how to decode it to UTF-8; without
-/// one the bytes stay as they are, whatever their encoding.
-fn first_line(file: &[u8]) -> Zeroizing<Vec<u8>> {
-    let mut line = Zeroizing::new(match encoding_rs::Encoding::for_bom(file) {
-        Some((encoding, _)) => encoding.decode_with_bom_removal(file).0.into_owned().into_bytes(),
-        None => file.to_vec(),
-    });
-    let end = line.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(line.len());
-    line.truncate(end);
-    line
-}
-
-/// The name and contents of a key, signature or passphrase file.
-pub fn read_small(path: &Path) -> Result<(String, Zeroizing<Vec<u8>>)> {
-    let input = Input::open(path)?;
-    input.progress.set_draw_target(ProgressDrawTarget::hidden());
-    Ok((input.name.clone(), read_whole(input, keys::MAX_FILE_LEN, "for this kind of file")?))
-}
-
-/// Reads to the end. A file over the limit is refused unread, and a pipe as it passes the limit.
-pub fn read_whole(input: Input, limit: usize, why: &str) -> Result<Zeroizing<Vec<u8>>> {
-    let Input { name, reader, progress } = input;
-    let expected = progress.length().unwrap_or(keys::MAX_FILE_LEN as u64);
-    if expected <= limit as u64 {
-        // A buffer that grows may move and leave an unwiped copy behind, so it gets room to spare.
-        let mut bytes = Zeroizing::new(Vec::with_capacity(expected as usize + 64));
-        let read = reader.take(limit as u64 + 1).read_to_end(&mut bytes);
-        if read.with_context(|| format!("cannot read {name}"))? <= limit {
-            return Ok(bytes);
-        }
-    }
-    bail!("{name} is too large: the limit is {} MiB {why}", limit >> 20)
 }

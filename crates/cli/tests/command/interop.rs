@@ -55,7 +55,7 @@ fn keys_and_signatures_pass_to_and_from_openssl() {
         for how in '-v2 aes256' '-v2 aes128 -v2prf hmacWithSHA1' '-v2 des3' '-scrypt -outform der' \
             '-v2 aes192 -v2prf hmacWithSHA'{224,384,512}; do
             openssl pkcs8 -topk8 $how -passout file:passphrase -in ours -out locked
-            saltflat convert --passphrase-file passphrase --out - locked | cmp - ours
+            saltflat convert --passphrase-file passphrase --no-passphrase --out - locked | cmp - ours
             exits 2 saltflat pubkey --passphrase-file message locked
         done
         for name in RSA Ed448 X448; do
@@ -98,11 +98,46 @@ fn keys_and_signatures_pass_to_and_from_ssh_keygen() {
         for cipher in aes256-ctr aes128-cbc {aes256-gcm,chacha20-poly1305}@openssh.com; do
             cp -p ours locked
             ssh-keygen -q -p -a 2 -Z $cipher -N 'open sesame' -f locked
-            saltflat convert --passphrase-file passphrase --format openssh --out - locked | cmp - ours
             exits 2 saltflat pubkey --passphrase-file message locked
+            cp locked opened
+            saltflat convert --passphrase-file passphrase --no-passphrase --format openssh \
+                --force --out opened opened
+            cmp opened ours
         done
         script -qec 'saltflat pubkey --format openssh --out typed locked' /dev/null < passphrase
         cmp typed ours.pub
+        "#,
+    );
+}
+
+#[test]
+#[ignore = "needs openssl, ssh-keygen and script"]
+fn openssl_and_ssh_keygen_open_our_encrypted_keys() {
+    script(
+        r#"
+        for type in x25519 ed25519; do
+            saltflat keygen --type $type --out $type
+            for format in pem der; do
+                saltflat convert --new-passphrase-file passphrase --format $format --out $type.$format $type
+                openssl pkey -inform $format -in $type.$format -passin file:passphrase | cmp - $type
+                exits 1 openssl pkey -inform $format -in $type.$format -passin pass:wrong
+            done
+        done
+        # With the first comment the secret section fills its last block, and with the second not.
+        for comment in 'me@example.eu' 'me'; do
+            saltflat convert --passphrase-file passphrase --format openssh --comment $comment \
+                --out $comment ed25519.pem
+            saltflat pubkey --format openssh --comment $comment --out $comment.pub ed25519
+            ssh-keygen -y -P 'open sesame' -f $comment | cmp - $comment.pub
+            exits 255 ssh-keygen -y -P wrong -f $comment
+        done
+
+        typing() { script -qec "saltflat keygen --format openssh --new-passphrase --out typed" /dev/null; }
+        printf 'one\ntwo\n' | exits 2 typing
+        test ! -e typed
+        cat passphrase passphrase | typing
+        ssh-keygen -y -P 'open sesame' -f typed
+        exits 255 ssh-keygen -y -P '' -f typed
         "#,
     );
 }

@@ -13,7 +13,7 @@ fn text_that_could_be_base58_or_base64_must_be_named() {
     let folder = Folder::new();
     let mut keys =
         (0..).map(|seed| Key::from(SigningKey::from_bytes(&Seeded(seed).array())).public());
-    let as_base64 = keys::Parser::new().bare(keys::Kind::Ed25519Public);
+    let as_base64 = keys::Parser::new().bare(keys::Kind::Ed25519Public).format(Format::Base64);
     let key =
         keys.find(|key| as_base64.parse(key.encode(Format::Base58).unwrap()).is_ok()).unwrap();
     folder.write("address", key.encode(Format::Base58).unwrap());
@@ -34,27 +34,43 @@ fn a_raw_key_may_look_like_text() {
 }
 
 #[test]
-fn converting_in_place_loses_nothing_else_of_the_file() {
+fn advice_on_a_bare_key_fits_the_command() {
     let folder = Folder::new();
-    let text = |line: &str| folder.ok(line).trim().to_string();
-    let [a, b] =
-        ["a ed", "b x"].map(|key| text(&format!("convert --format jwk --out - --comment {key}")));
-    let (pem, line) = (text("convert --out - ed"), text("pubkey --format openssh ed"));
-    for (contents, options) in [
-        (format!(r#"{{"keys": [{a}, {b}]}}"#), " --kid a"),
-        (format!("{pem}\n-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n"), ""),
-        (format!("ssh-rsa AAAAB3NzaC1yc2EAAAADAQAB\n{line}\n"), ""),
-        (format!("no-pty {line}\n"), ""),
+    folder.ok("convert --format hex --out seed ed");
+    folder.write(
+        "pair",
+        folder.ok("convert --format hex --out - ed") + &folder.ok("pubkey --format hex ed"),
+    );
+    let all = "ed25519-secret x25519-secret ed25519-public x25519-public";
+    for (command, kinds) in [
+        ("sign --out new message --key", "ed25519-secret"),
+        ("open --out new message --key", "ed25519-secret x25519-secret"),
+        ("verify --signature message message --key", "ed25519-secret ed25519-public"),
+        ("seal --out new message --key", all),
+        ("pubkey", all),
+        ("convert", all),
+        ("inspect", all),
     ] {
-        folder.write("file", &contents);
-        let run = folder.run(&format!("convert --force --out file file{options}"));
-        run.assert_ends(2, "is also an input, and would be lost");
-        assert_eq!(folder.read("file"), contents.as_bytes());
+        let offered = |file: &str| {
+            let run = folder.run(&format!("{command} {file}"));
+            run.assert_ends(2, "bare bytes");
+            let options = run.stderr.split("--kind ").skip(1);
+            options
+                .map(|rest| rest.split([' ', ',', '\n']).next().unwrap())
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        assert_eq!([offered("seed"), offered("pair")], [kinds, "ed25519-secret"], "{command}");
     }
-    for alone in [format!(r#"{{"keys": [{a}]}}"#), pem, line] {
-        folder.write("file", &alone);
-        folder.ok("convert --format hex --force --out file file");
-    }
+}
+
+#[test]
+fn a_name_that_two_keys_share_is_not_asked_for_again() {
+    let folder = Folder::new();
+    let [a, b] =
+        ["ed", "x"].map(|key| folder.ok(&format!("pubkey --format jwk --comment me {key}")));
+    folder.write("set", format!("[{a},{b}]"));
+    folder.run("inspect --kid me set").assert_ends(2, "in a file by itself");
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod input_forms;
 mod interop;
 mod key_commands;
 mod key_forms;
+mod key_passphrases;
+mod key_replacing;
 mod limits;
 #[cfg(target_os = "linux")]
 mod outputs;

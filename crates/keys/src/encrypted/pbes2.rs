@@ -1,6 +1,6 @@
 //! PKCS#8 under PBES2 (RFC 8018), with PBKDF2 or scrypt (RFC 7914).
 //!
-//! The pkcs5 crate would do all of this, but has no room for a salt of over 32 bytes.
+//! The pkcs5 crate writes it. It would read it too, but has no room for a salt of over 32 bytes.
 
 use alloc::vec;
 
@@ -8,13 +8,15 @@ use aes::{Aes128, Aes192, Aes256};
 use aes_gcm::{Aes128Gcm, Aes256Gcm, aead::AeadInOut};
 use cbc::cipher::{BlockCipherDecrypt, BlockModeDecrypt, KeyInit, KeyIvInit, block_padding::Pkcs7};
 use pbkdf2::pbkdf2_hmac;
-use pkcs8::AlgorithmIdentifierRef;
 use pkcs8::der::asn1::{AnyRef, OctetStringRef};
-use pkcs8::der::{self, Decode, Reader};
-use pkcs8::pkcs5::pbes2::{EncryptionScheme, PBES2_OID, PBKDF2_OID, Pbkdf2Prf, SCRYPT_OID};
+use pkcs8::der::{self, Decode, Encode, Reader};
+use pkcs8::pkcs5::pbes2::{
+    EncryptionScheme, PBES2_OID, PBKDF2_OID, Parameters, Pbkdf2Prf, SCRYPT_OID,
+};
+use pkcs8::{AlgorithmIdentifierRef, EncryptedPrivateKeyInfoRef};
 use sha2::{Sha224, Sha256, Sha384, Sha512};
 
-use super::{BAD_COST, afford};
+use super::{BAD_COST, Salt, afford};
 use crate::spelling::text;
 use crate::{Bytes, Error};
 
@@ -23,6 +25,23 @@ const MAX_SCRYPT_BYTES: (u64, &str) = (256 << 20, "256 MiB for scrypt's 128·N·
 /// scrypt hashes the salt 4·r·p times.
 const MAX_SALT_BYTES: (u64, &str) = (1024, "1,024 bytes of salt");
 const UNSUPPORTED: Error = Error::UnsupportedEncryption;
+
+/// OWASP's advice for PBKDF2-HMAC-SHA256. Its advice for scrypt takes 128 MiB, which OpenSSL refuses.
+const PBKDF2_ITERATIONS: u32 = 600_000;
+
+/// Makes an `EncryptedPrivateKeyInfo` of a key's DER.
+pub fn seal_pkcs8(plain: &[u8], passphrase: &[u8], salt: &Salt) -> Option<Bytes> {
+    let Salt { for_derivation, rest: iv } = salt;
+    let scheme =
+        Parameters::generate_pbkdf2_sha256_aes256cbc(PBKDF2_ITERATIONS, for_derivation, *iv)
+            .ok()?;
+    // The padding takes up to a block.
+    let mut buffer = text::join(&[plain, &[0; 16]]);
+    let data = scheme.encrypt_in_place(passphrase, &mut buffer, plain.len()).ok()?;
+    let encrypted_data = OctetStringRef::new(data).ok()?;
+    let info = EncryptedPrivateKeyInfoRef { encryption_algorithm: scheme.into(), encrypted_data };
+    info.to_der().ok().map(Bytes::new)
+}
 
 /// Decrypts the two fields of an `EncryptedPrivateKeyInfo`.
 pub fn open_pkcs8(

@@ -1,6 +1,7 @@
 //! Keys and signatures with no container: hex, base64 or the bytes themselves.
 
-use saltflat_ed25519::Signature;
+use saltflat_ed25519::{Signature, VerifyingKey};
+use saltflat_x25519::StaticSecret;
 
 use super::foreign;
 use crate::spelling::{base58, text};
@@ -56,6 +57,20 @@ pub fn decode(text: &str) -> Option<(Bytes, Format)> {
 pub fn is_binary(input: &[u8]) -> bool {
     let is_text = |b: u8| (b.wrapping_sub(b' ') < 95) | (b == b'\n') | (b == b'\r') | (b == b'\t');
     input.iter().fold(false, |binary, &byte| binary | !is_text(byte))
+}
+
+pub const EXPANDED: Error = Error::UnsupportedFormat(
+    "an expanded Ed25519 secret key (64 bytes) and then its public key (32), as Sparkle once stored \
+    them. It has no seed, which every key file needs. A program can sign with it: give the first 64 \
+    bytes to `ExpandedSigningKey::from_bytes`, under saltflat's `hazmat` feature",
+);
+
+/// Whether the bytes are a clamped scalar, a nonce prefix, and the scalar's public key. X25519 takes
+/// such a scalar as it is, so the two public keys are one point.
+pub fn is_expanded_pair(bytes: &[u8]) -> bool {
+    let ([scalar, _, public], []) = bytes.as_chunks() else { return false };
+    let public = VerifyingKey::from_bytes(public).and_then(|key| key.to_x25519());
+    public.is_ok_and(|public| public == StaticSecret::from_bytes(scalar).public_key().to_bytes())
 }
 
 pub fn read(bytes: &[u8], kind: Option<Kind>) -> Result<Key, Error> {

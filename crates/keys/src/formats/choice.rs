@@ -37,7 +37,6 @@ fn choose(
     is_passed_over: fn(&Error) -> bool,
 ) -> Result<Parsed, Error> {
     let names = entries.iter().filter_map(|(name, _)| name.clone()).collect();
-    let several = entries.len() > 1;
     let (mut chosen, mut damaged, mut foreign) = (None::<Parsed>, None, None);
     for (name, read) in entries {
         if wanted.is_some() && wanted != name.as_deref() {
@@ -51,7 +50,6 @@ fn choose(
             result => result?,
         };
         found.name = name.or(found.name);
-        found.among_others |= several;
         let identity = |key: &Key| (key.kind().curve(), *key.public().as_bytes());
         match &chosen {
             Some(first) if identity(&first.key) != identity(&found.key) => {

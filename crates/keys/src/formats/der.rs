@@ -56,6 +56,17 @@ pub fn read(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<Parsed, Error> {
     }
 }
 
+/// The DER that is all of `bytes`, decrypted if it is encrypted.
+pub fn contents(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<Bytes, Error> {
+    let (bytes, fields) = sequence(bytes)?;
+    match fields[..] {
+        [algorithm, data] if data.tag() == Tag::OctetString => {
+            encrypted::open_pkcs8(algorithm, data.value(), passphrase)
+        }
+        _ => Ok(Bytes::new(bytes.into())),
+    }
+}
+
 /// The outer SEQUENCE, without any line end that an editor added, and its fields.
 fn sequence(bytes: &[u8]) -> Result<(&[u8], Vec<AnyRef<'_>>), Error> {
     let (outer, rest) = AnyRef::from_der_partial(bytes).map_err(problem)?;

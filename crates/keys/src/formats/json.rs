@@ -54,6 +54,44 @@ fn problem(error: serde_json::Error) -> Error {
     }
 }
 
+/// Finds where a file stops being JSON. The other functions see only parts of it, and cannot say.
+pub fn check_syntax(file: &str) -> Result<(), Error> {
+    let text = file.trim();
+    let Err(error) = serde_json::from_str::<&RawValue>(text) else { return Ok(()) };
+    if !error.is_syntax() {
+        return Err(problem(error));
+    }
+    // serde_json counts bytes, and from the start of what it was given.
+    let earlier_lines = text.split_inclusive('\n').take(error.line() - 1).map(str::len);
+    let end = file.len() - file.trim_start().len() + earlier_lines.sum::<usize>() + error.column();
+    let (mut line, mut column) = (1, 1);
+    for (_, character) in file.char_indices().take_while(|(at, _)| at + 1 < end) {
+        (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
+    }
+    Err(Error::InvalidJson { line, column })
+}
+
+/// Whether the value in `text` says nothing that the one in `model` does not: they are equal, but
+/// for members that `text` leaves out.
+pub fn is_within(text: &str, model: &str) -> bool {
+    if let (Ok(object), Ok(model)) = (Object::parse(text), Object::parse(model)) {
+        // A repeated member is not in the map, but takes room. Beside its name and value, each
+        // member has two quotes, a colon, and a comma or the closing brace.
+        let size = |text: &str| text.split_whitespace().map(str::len).sum::<usize>();
+        let sizes = object.0.iter().map(|(name, value)| size(name) + size(value.get()) + 4);
+        return size(text) == 1 + sizes.sum::<usize>()
+            && object.0.iter().all(|(name, value)| {
+                model.get(name).is_some_and(|model| is_within(value.get(), model))
+            });
+    }
+    if let (Ok(items), Ok(model)) = (items(text), items(model)) {
+        return items.len() == model.len()
+            && items.iter().zip(model).all(|(item, model)| is_within(item.get(), model.get()));
+    }
+    let string = |text| serde_json::from_str::<String>(text).ok().map(Zeroizing::new);
+    text == model || string(text).is_some_and(|text| Some(text) == string(model))
+}
+
 /// Whether the text starts as an object, or as an array of them.
 pub fn has_objects(text: &str) -> bool {
     text.strip_prefix('[').unwrap_or(text).trim_start().starts_with('{')

@@ -12,6 +12,7 @@
 use alloc::{collections::BTreeSet, string::String, vec::Vec};
 
 use base64ct::{Base64, Encoding};
+use zeroize::Zeroizing;
 
 use super::choice;
 use crate::spelling::ssh_wire::{TYPE, Wire, refusal};
@@ -50,8 +51,17 @@ pub fn read(text: &str, wanted: Option<&str>) -> Option<Result<Parsed, Error>> {
     }
     let name = |entry: &Entry<'_>| (!entry.comment.is_empty()).then(|| entry.comment.into());
     let members = entries.iter().map(|entry| (name(entry), || entry.read()));
-    let among_others = Entry::pasted(text).is_none();
-    Some(choice::among_members(members, wanted).map(|found| Parsed { among_others, ..found }))
+    Some(choice::among_members(members, wanted))
+}
+
+/// The text without its keys' lines and its comments. What is left may be a secret key.
+pub fn other_lines(text: &str) -> Zeroizing<String> {
+    let mut others = Zeroizing::new(String::with_capacity(text.len()));
+    others.extend(text.split_inclusive('\n').filter(|line| {
+        let line = line.trim_start_matches(BLANKS);
+        !line.starts_with(['#', '@']) && Entry::of_line(line.trim_end_matches('\n')).is_none()
+    }));
+    others
 }
 
 /// A line's fields from the key type on.

@@ -1,6 +1,8 @@
 //! SSH's wire format (RFC 4251, section 5), and its names for key types.
 
-use crate::Error;
+use alloc::vec::Vec;
+
+use crate::{Bytes, Error};
 
 pub const TYPE: &[u8] = b"ssh-ed25519";
 
@@ -26,6 +28,16 @@ impl<'a> Wire<'a> {
             name => Err(refusal(name).unwrap_or(Error::algorithm("an unknown one of SSH's"))),
         }
     }
+}
+
+/// Each part behind its length.
+pub fn strings(parts: &[&[u8]]) -> Bytes {
+    let mut wire = Bytes::new(Vec::with_capacity(parts.iter().map(|part| 4 + part.len()).sum()));
+    for part in parts {
+        wire.extend((part.len() as u32).to_be_bytes());
+        wire.extend_from_slice(part);
+    }
+    wire
 }
 
 /// What to say of another key type, if it is a known one.

@@ -28,6 +28,13 @@ pub enum Error {
     Truncated,
     /// The input breaks its format's rules, in the way described.
     Malformed(&'static str),
+    /// The input is not valid JSON.
+    InvalidJson {
+        /// The line of the first fault, from 1.
+        line: usize,
+        /// Its place in that line, in characters from 1.
+        column: usize,
+    },
     /// The input is the thing described, which is not read.
     UnsupportedFormat(&'static str),
     /// The key belongs to the algorithm named.
@@ -62,11 +69,15 @@ pub enum Error {
     },
     /// The format cannot hold this kind of key.
     CannotEncode(Kind, Format),
+    /// The format has no place for a passphrase.
+    CannotEncrypt(Format),
+    /// A key is not written under an empty passphrase, which would protect nothing.
+    EmptyPassphrase,
     /// There are different keys, with these names: see [`Parser::name`](crate::Parser::name).
     SeveralKeys(Vec<String>),
     /// No key has the name asked for. These are the names that there are.
     NoSuchKey(Vec<String>),
-    /// The text looks like base58, which must be named: see [`Parser::format`](crate::Parser::format).
+    /// The text could be base58, so its format must be named: see [`Parser::format`](crate::Parser::format).
     FormatNeeded,
     /// The input is not in this format, which was asked for.
     WrongFormat(Format),
@@ -84,6 +95,9 @@ impl fmt::Display for Error {
             Self::Unrecognized => f.write_str("it is not a PEM, DER, OpenSSH or JWK key"),
             Self::Truncated => f.write_str("the key is truncated"),
             Self::Malformed(how) => write!(f, "it is malformed: {how}"),
+            Self::InvalidJson { line, column } => {
+                write!(f, "the JSON is not valid at line {line}, column {column}")
+            }
             Self::UnsupportedFormat(what) => write!(f, "it is {what}"),
             Self::UnsupportedAlgorithm(name) => {
                 write!(f, "the key's algorithm is {name}, not Ed25519 or X25519")
@@ -112,6 +126,8 @@ impl fmt::Display for Error {
                 write!(f, "it is an {found}, but an {needed} is needed")
             }
             Self::CannotEncode(kind, format) => write!(f, "{format} cannot hold an {kind}"),
+            Self::CannotEncrypt(format) => write!(f, "{format} has no place for a passphrase"),
+            Self::EmptyPassphrase => f.write_str("an empty passphrase would protect nothing"),
             Self::SeveralKeys(names) => list(f, "it holds several keys", names),
             Self::NoSuchKey(names) => list(f, "no key in it has that name", names),
             Self::FormatNeeded => f.write_str("the text could be base58 or base64"),

@@ -57,6 +57,14 @@ pub enum Format {
     Tendermint,
 }
 
+impl Format {
+    /// Whether a key in this format can have a passphrase: PKCS#8, and OpenSSH's private keys.
+    pub fn takes_passphrase(self) -> bool {
+        use Format::*;
+        matches!(self, Pkcs8Pem | Pkcs8Der | Pkcs8V2Pem | Pkcs8V2Der | OpenSshPrivate)
+    }
+}
+
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

@@ -29,14 +29,12 @@ pub struct Parsed {
     pub name: Option<String>,
     /// Whether it was under a passphrase.
     pub encrypted: bool,
-    /// Whether the file holds more: other keys, certificates, lines or options.
-    pub(crate) among_others: bool,
 }
 
-secret_clone!(Parsed { key, format, name, encrypted, among_others });
+secret_clone!(Parsed { key, format, name, encrypted });
 
 impl Parsed {
     pub(crate) fn new(key: Key, format: Format) -> Self {
-        Self { key, format, name: None, encrypted: false, among_others: false }
+        Self { key, format, name: None, encrypted: false }
     }
 }

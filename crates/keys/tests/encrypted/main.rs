@@ -3,6 +3,7 @@
 #![cfg(feature = "encrypted")]
 
 mod pbes2;
+mod writing;
 
 use base64ct::{Base64, Encoding};
 use saltflat_keys::{Error, Parser, parse};

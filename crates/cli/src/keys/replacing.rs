@@ -1,0 +1,100 @@
+//! What writing a key over a file would lose.
+//!
+//! The file's contents decide, and not its identity: they may have come to us through a pipe.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use saltflat::keys::internal::holds_only;
+use saltflat::keys::{Error, Key, MAX_FILE_LEN, Parsed, Parser};
+use zeroize::Zeroizing;
+
+use super::passphrase::{self, Passphrase};
+use crate::identity::is_dash;
+use crate::output::printable;
+
+const REMEDY: &str = "write to another file";
+
+/// A file that `--force` is about to replace.
+pub struct OldFile<'a> {
+    name: String,
+    bytes: Zeroizing<Vec<u8>>,
+    /// The key's old passphrase and its new one.
+    passphrases: &'a [&'a Passphrase],
+}
+
+impl<'a> OldFile<'a> {
+    /// `None` if there is no such file. Refuses one that holds a passphrase in use.
+    pub fn read(path: &Path, passphrases: &'a [&'a Passphrase]) -> Result<Option<Self>> {
+        if is_dash(path) || !path.is_file() {
+            return Ok(None);
+        }
+        let name = printable(&path.to_string_lossy());
+        // One byte more than any key file has, and room to spare, so that no copy is left behind.
+        let mut bytes = Zeroizing::new(Vec::with_capacity(MAX_FILE_LEN + 64));
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_LEN as u64 + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {name} to see what replacing it would lose"))?;
+        ensure!(
+            !passphrases.contains(&&passphrase::first_line(&bytes)),
+            "{name} holds the passphrase, which would be lost; {REMEDY}"
+        );
+        Ok(Some(Self { name, bytes, passphrases }))
+    }
+
+    /// Refuses if the file holds `source`, which `parser` read, and anything that `new` would not.
+    /// `new_name` is `None` if the user has said what the name is to be.
+    pub fn spare(
+        &self,
+        (source, parser): (&Key, Parser<'_>),
+        new: &Key,
+        new_name: Option<&str>,
+    ) -> Result<()> {
+        let name = &self.name;
+        // The input's options find the key if this is the input. But they may not suit this file.
+        let is_source = |old: &Parsed| old.key.jwk_thumbprint() == source.jwk_thumbprint();
+        let (old, opener) = match self.parse(parser) {
+            Ok(found) if is_source(&found.0) => found,
+            _ => match self.parse(Parser::new().bare(source.kind())) {
+                Ok(found) if is_source(&found.0) => found,
+                other => {
+                    let several = matches!(other, Err(Error::SeveralKeys(_)));
+                    ensure!(!several, "{name} holds several keys, which would be lost; {REMEDY}");
+                    // Some other file, which is what --force is for.
+                    return Ok(());
+                }
+            },
+        };
+        ensure!(
+            holds_only(&self.bytes, &old, opener),
+            "{name} may hold more than this key, and the rest would be lost; {REMEDY}"
+        );
+        ensure!(
+            new.public().kind() == source.public().kind(),
+            "{name} holds the Ed25519 key, which would be lost, as its X25519 form cannot be turned \
+             back; {REMEDY}"
+        );
+        // No option lets a public key replace a secret one, so none is suggested for that.
+        let is_demoted = old.key.kind().is_secret() && !new.kind().is_secret();
+        ensure!(
+            is_demoted || old.name.as_deref().zip(new_name).is_none_or(|(old, new)| old == new),
+            "{name} gives the key a name, which would be lost; {REMEDY}, or say what the name is to \
+             be with --comment, where --comment= means none"
+        );
+        Ok(())
+    }
+
+    /// The file's key, and the passphrase that opened it.
+    fn parse(&self, parser: Parser<'_>) -> Result<(Parsed, Option<&'a [u8]>), Error> {
+        let mut found = parser.parse(&self.bytes).map(|found| (found, None));
+        for &passphrase in self.passphrases {
+            if matches!(found, Err(Error::Encrypted | Error::WrongPassphrase)) {
+                let opened = parser.passphrase(passphrase).parse(&self.bytes);
+                found = opened.map(|found| (found, Some(&passphrase[..])));
+            }
+        }
+        found
+    }
+}
