@@ -25,6 +25,12 @@ pub const ARMV7: Target = Target {
     debian: "armhf",
     qemu: "qemu-arm",
 };
+pub const I686: Target = Target {
+    triple: "i686-unknown-linux-gnu",
+    gnu: "i686-linux-gnu",
+    debian: "i386",
+    qemu: "qemu-i386",
+};
 /// Big-endian.
 pub const POWERPC64: Target = Target {
     triple: "powerpc64-unknown-linux-gnu",

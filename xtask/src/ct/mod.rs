@@ -9,14 +9,14 @@ use std::path::{Path, PathBuf};
 use std::process::Output;
 
 use crate::backends::{OTHER_TUNING, forced, has_avx2, has_avx512};
-use crate::emulated::{AARCH64, ARMV7, Target};
+use crate::emulated::{AARCH64, ARMV7, I686, Target};
 use crate::firmware::{BINUTILS, BOARDS, Board, M0, Timing};
 use crate::shell::{Cmd, cargo_in, command, on_x86_64_linux, root, skip, target_dir};
 use crate::{Job, Result, Run, install};
 
 pub const JOB: Job = Job {
     name: "ct",
-    summary: "check constant time: [--full] [x86|x86-forced|avx512|aarch64|armv7|cortex-m|wasm|timing]...",
+    summary: "check constant time: [--full] [x86|x86-forced|avx512|aarch64|armv7|i686|cortex-m|riscv32imc|wasm|timing]...",
     run: Run::WithArgs(run),
 };
 
@@ -29,13 +29,15 @@ const PROFILES: [Profile; 6] =
 
 /// Each check, and the profile that it gets without `--full`.
 type Check = (&'static str, fn(Profile) -> Result, Profile);
-const CHECKS: [Check; 8] = [
+const CHECKS: [Check; 10] = [
     ("x86", x86, PROFILES[0]),
     ("x86-forced", x86_forced, PROFILES[0]),
     ("avx512", avx512, PROFILES[0]),
     ("aarch64", aarch64, PROFILES[0]),
     ("armv7", armv7, PROFILES[0]),
+    ("i686", i686, PROFILES[0]),
     ("cortex-m", cortex_m, PROFILES[1]),
+    ("riscv32imc", riscv32imc, PROFILES[1]),
     ("wasm", wasm, PROFILES[0]),
     ("timing", timing, PROFILES[0]),
 ];
@@ -181,19 +183,23 @@ fn avx512(profile: Profile) -> Result {
 }
 
 fn aarch64(profile: Profile) -> Result {
-    arm(profile, &AARCH64, "", &[("cortex-a53", "a64+neon"), ("neoverse-n1", "neon+a64")])
+    linux(profile, &AARCH64, "", &[("cortex-a53", "a64+neon"), ("neoverse-n1", "neon+a64")])
 }
 
 fn armv7(profile: Profile) -> Result {
     let cpus = [("cortex-a8", "neon+umaal"), ("cortex-a8,neon=off", "umaal")];
-    arm(profile, &ARMV7, "armv7-neon", &cpus)
+    linux(profile, &ARMV7, "armv7-neon", &cpus)
+}
+
+fn i686(profile: Profile) -> Result {
+    linux(profile, &I686, "", &[("max", "u32")])
 }
 
 /// `cpus` has QEMU's name for each, and the backend that it must get.
-fn arm(profile: Profile, target: &Target, feature: &str, cpus: &[(&str, &str)]) -> Result {
+fn linux(profile: Profile, target: &Target, feature: &str, cpus: &[(&str, &str)]) -> Result {
     target.install()?;
     let args = format!("--bin hosted --features tables,keys,{feature}");
-    let folder = build(profile, "arm", &args, |cargo| target.aim(cargo, cpus[0].0))?;
+    let folder = build(profile, "linux", &args, |cargo| target.aim(cargo, cpus[0].0))?;
     let probe = folder.join(target.triple).join("release/hosted");
     let code = scan::Code::read(&target.objdump(), &probe)?;
     for &(cpu, backend) in cpus {
@@ -224,6 +230,25 @@ fn cortex_m(profile: Profile) -> Result {
         }
         eprintln!("Cortex-{}", board.core);
         traces::check(qemu.args(["-plugin", &traces::plugin()?]), &code, board.backend)?;
+    }
+    Ok(())
+}
+
+fn riscv32imc(profile: Profile) -> Result {
+    const TARGET: &str = "riscv32imc-unknown-none-elf";
+    const OBJDUMP: &str = "riscv64-unknown-elf-objdump";
+    install::rust_target(TARGET)?;
+    install::program("qemu-riscv32", "qemu-user")?;
+    install::program(OBJDUMP, "binutils-riscv64-unknown-elf")?;
+    let tables = if profile.0 == "s" { "" } else { "tables" };
+    let args = format!("--bin riscv --features riscv,keys,{tables} --target {TARGET}");
+    // Only Zkt promises that the long multiplication takes constant time.
+    for (folder, flags) in [("zkt", "-Ctarget-feature=+zkt"), ("boards", "")] {
+        let folder = build(profile, folder, &args, |cargo| cargo.env("RUSTFLAGS", flags))?;
+        let probe = folder.join(TARGET).join("release/riscv");
+        let mut code = scan::Code::read(OBJDUMP, &probe)?;
+        code.long_products_leak = flags.is_empty();
+        traces::check_hosted(command("qemu-riscv32"), &probe, &code, "u32")?;
     }
     Ok(())
 }

@@ -8,9 +8,9 @@ use crate::Result;
 use crate::disassembly::Disassembly;
 
 /// How the mnemonics of divisions and roots start.
-const DIVISIONS: [&str; 8] = ["div", "idiv", "vdiv", "udiv", "sdiv", "fdiv", "sqrt", "vsqrt"];
-/// These end early on a Cortex-M3.
-const LONG_PRODUCTS: [&str; 4] = ["umull", "umlal", "smull", "smlal"];
+const DIVISIONS: [&str; 9] = ["div", "idiv", "vdiv", "udiv", "sdiv", "fdiv", "rem", "sqrt", "vsqrt"];
+/// These end early on a Cortex-M3, and on some RISC-V cores.
+const LONG_PRODUCTS: [&str; 5] = ["umull", "umlal", "smull", "smlal", "mulh"];
 /// Parts of the names of the compiler's helpers for multiplication and division.
 const HELPERS: [&str; 3] = ["mul", "div", "mod"];
 /// Whatever takes a vector's contents to the flags, to a mask in an integer, or to an address.
