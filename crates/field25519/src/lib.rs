@@ -35,9 +35,7 @@ pub mod internal {
         Backend, CoordinateLanes, Coordinates, Fe, MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, Mask,
         Packed, Shuffle, TwoLanes,
     };
-    #[cfg(not(short_mul))]
-    pub use crate::functions::safegcd;
-    pub use crate::functions::{Invertible, SQRT_MINUS_ONE, invert_batch};
+    pub use crate::functions::{Invertible, SQRT_MINUS_ONE, invert_batch, safegcd};
     pub use crate::layouts::{
         beside::Beside,
         compact::Compact,

@@ -8,7 +8,8 @@ use crate::Result;
 use crate::disassembly::Disassembly;
 
 /// How the mnemonics of divisions and roots start.
-const DIVISIONS: [&str; 9] = ["div", "idiv", "vdiv", "udiv", "sdiv", "fdiv", "rem", "sqrt", "vsqrt"];
+const DIVISIONS: [&str; 9] =
+    ["div", "idiv", "vdiv", "udiv", "sdiv", "fdiv", "rem", "sqrt", "vsqrt"];
 /// These end early on a Cortex-M3, and on some RISC-V cores.
 const LONG_PRODUCTS: [&str; 5] = ["umull", "umlal", "smull", "smlal", "mulh"];
 /// Parts of the names of the compiler's helpers for multiplication and division.

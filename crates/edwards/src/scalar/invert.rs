@@ -1,10 +1,10 @@
 //! Inverting scalars, in constant time.
 
-use saltflat_field25519::internal::{Invertible, invert_batch};
+use saltflat_field25519::internal::{Invertible, invert_batch, safegcd};
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
-use super::{Scalar, uint::U256};
+use super::{ORDER, R2, Scalar, montgomery_mul, reduce_once, uint::U256};
 
 impl Scalar {
     /// The inverse, or zero for zero.
@@ -28,24 +28,23 @@ impl Scalar {
     }
 }
 
-/// By division steps, which want a long multiplication in constant time.
-#[cfg(not(short_mul))]
 fn inverse(scalar: &Scalar) -> Scalar {
-    use saltflat_field25519::internal::safegcd::{self, Modulus};
+    if safegcd::IS_CONSTANT_TIME { by_division_steps(scalar) } else { by_power(scalar) }
+}
 
+#[inline]
+fn by_division_steps(scalar: &Scalar) -> Scalar {
     struct Order;
 
-    impl Modulus for Order {
-        const LIMBS: [i64; 5] = safegcd::split(&super::ORDER.to_row());
+    impl safegcd::Modulus for Order {
+        const LIMBS: [i64; 5] = safegcd::split(&ORDER.to_row());
     }
-    Scalar(super::reduce_once(&U256::from_row(&safegcd::invert::<Order>(&scalar.0.to_row()))))
+    Scalar(reduce_once(&U256::from_row(&safegcd::invert::<Order>(&scalar.0.to_row()))))
 }
 
 /// By Fermat's ℓ − 2, a public exponent, with every power scaled by 2^256.
-#[cfg(short_mul)]
-fn inverse(scalar: &Scalar) -> Scalar {
-    use super::{ORDER, R2, montgomery_mul};
-
+#[inline]
+fn by_power(scalar: &Scalar) -> Scalar {
     let (exponent, _) = ORDER.sub(&U256::new(0, 2));
     let (base, mut power) = (montgomery_mul(&scalar.0, &R2), montgomery_mul(&Scalar::ONE.0, &R2));
     for position in (0..253).rev() {
@@ -71,5 +70,16 @@ impl Invertible for Scalar {
 
     fn inverse(&self) -> Self {
         inverse(self)
+    }
+}
+
+#[test]
+fn both_ways_give_the_inverse() {
+    let any = Scalar::from_bytes_mod_order(&[0xa7; 32]);
+    for invert in [by_division_steps, by_power] {
+        assert_eq!(invert(&Scalar::ZERO), Scalar::ZERO);
+        for scalar in [Scalar::ONE, -Scalar::ONE, Scalar::from(2), any] {
+            assert_eq!(invert(&scalar) * scalar, Scalar::ONE);
+        }
     }
 }

@@ -28,13 +28,11 @@ impl U256 {
     }
 
     /// From four words of 64 bits, lowest first.
-    #[cfg(not(short_mul))]
     pub const fn from_row(&[a, b, c, d]: &[u64; 4]) -> Self {
         Self::new((d as u128) << 64 | c as u128, (b as u128) << 64 | a as u128)
     }
 
     /// As four words of 64 bits, lowest first.
-    #[cfg(any(not(short_mul), feature = "dalek-internals"))]
     pub const fn to_row(self) -> [u64; 4] {
         let (mut row, mut i) = ([0; 4], 0);
         while i < WORDS {

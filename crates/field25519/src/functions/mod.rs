@@ -1,9 +1,7 @@
 //! Functions of field elements, written once for every layout.
 
-#[cfg(not(short_mul))]
 mod divsteps;
 mod invert;
-#[cfg(not(short_mul))]
 pub mod safegcd;
 mod sqrt;
 

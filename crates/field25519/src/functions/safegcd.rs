@@ -9,6 +9,20 @@ use saltflat_base::internal::{Row, mul_wide, unroll};
 
 use super::divsteps::{self, sign_mask};
 
+/// Whether [`invert`] takes constant time on this target. It needs long products, and 128-bit sums.
+///
+/// With 32-bit registers and no carry flag, as on RV32 and MIPS, the compiler finds the carry between
+/// a sum's halves by comparing 64-bit numbers, and compares those with a branch. It does that only as
+/// it chooses instructions, so no barrier in the source can prevent it.
+pub const IS_CONSTANT_TIME: bool = !cfg!(short_mul)
+    && cfg!(any(
+        target_pointer_width = "64",
+        target_arch = "arm",
+        target_arch = "x86",
+        target_family = "wasm",
+        not(word32),
+    ));
+
 /// A signed number in radix 2^60. The top limb carries the sign; the others are in `0..2^60`.
 type Signed = [i64; 5];
 /// The rows that give the next f and the next g from (f, g), scaled by 2^steps.
