@@ -7,23 +7,54 @@ type Double = u64;
 #[cfg(not(word32))]
 type Double = u128;
 
-/// a·b in constant time, which `u64::from(a) * u64::from(b)` is not on a Cortex-M0 or M3.
+/// a·b in constant time, which `u64::from(a) * u64::from(b)` is not on a Cortex-M0 or M3, or
+/// on any core that may be like them.
 ///
-/// There, multiply no `u64` at all, even by a constant.
+/// There, multiply secrets in no other way, even by a constant. Only a Cortex-M may multiply `u32`s.
 #[inline(always)]
 pub fn mul_wide(a: u32, b: u32) -> u64 {
     if cfg!(short_mul) { mul_by_halves(a, b) } else { u64::from(a) * u64::from(b) }
 }
 
+/// [`barrier`] for 32 bits.
+#[inline(always)]
+#[allow(clippy::unnecessary_cast, clippy::useless_conversion, reason = "a word may be wider")]
+fn hide(value: u32) -> u32 {
+    barrier(value.into()) as u32
+}
+
 /// Four 16×16-bit products. The barriers keep the compiler from seeing one long product in them.
 #[inline]
 fn mul_by_halves(a: u32, b: u32) -> u64 {
-    #[allow(clippy::unnecessary_cast, clippy::useless_conversion, reason = "a word may be wider")]
-    let hide = |half: u32| barrier(half.into()) as u32;
     let ([a0, a1], [b0, b1]) =
         ([hide(a & 0xffff), hide(a >> 16)], [hide(b & 0xffff), hide(b >> 16)]);
-    let middle = u64::from(a0 * b1) + u64::from(a1 * b0);
-    (u64::from(a1 * b1) << 32 | u64::from(a0 * b0)) + (middle << 16)
+    let middle = u64::from(mul_half(a0, b1)) + u64::from(mul_half(a1, b0));
+    (u64::from(mul_half(a1, b1)) << 32 | u64::from(mul_half(a0, b0))) + (middle << 16)
+}
+
+/// a·b, for factors below 2^16.
+#[inline(always)]
+fn mul_half(a: u32, b: u32) -> u32 {
+    match () {
+        () if cfg!(half_mul = "padded") => mul_padded(a, b),
+        () if cfg!(half_mul = "masks") => mul_by_masks(a, b),
+        () => a * b,
+    }
+}
+
+/// A multiplier that ends early does so once the rest of a factor is all zeros or all ones. With bit
+/// 31 set and bit 30 clear, that never happens before the end.
+///
+/// Modulo 2^32, (a + 2^31)·(b + 2^31) = a·b + 2^31·(a + b), and the last term flips the top bit or not.
+#[inline(always)]
+fn mul_padded(a: u32, b: u32) -> u32 {
+    hide(a | 1 << 31).wrapping_mul(hide(b | 1 << 31)) ^ (a ^ b) << 31
+}
+
+/// Without a multiplier, the compiler's helper would branch on each bit.
+#[inline(never)]
+fn mul_by_masks(a: u32, b: u32) -> u32 {
+    (0..16).fold(0, |sum, i| sum + (a << i & hide((b >> i & 1).wrapping_neg())))
 }
 
 /// The low and high words of a·b + c + d, which always fits in two.
@@ -76,5 +107,8 @@ fn halves_give_the_whole_product() {
     let edges = [0, 1, 0xffff, 0x1_0000, 0x8000_8000, 0x9e37_79b9, 0xffff_0000, u32::MAX];
     for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
         assert_eq!(mul_by_halves(a, b), u64::from(a) * u64::from(b));
+        for (a, b) in [(a & 0xffff, b & 0xffff), (a >> 16, b & 0xffff), (a >> 16, b >> 16)] {
+            assert_eq!([mul_padded(a, b), mul_by_masks(a, b)], [a * b; 2]);
+        }
     }
 }

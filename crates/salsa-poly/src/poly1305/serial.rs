@@ -16,6 +16,12 @@ macro_rules! each_word {
     };
 }
 
+/// The low word of a·b. Of the cores with no long product, only a Cortex-M has this in constant time.
+#[inline(always)]
+fn mul_low(a: Word, b: Word) -> Word {
+    if cfg!(all(short_mul, not(arm32))) { mul_add(a, b, 0, 0).0 } else { a.wrapping_mul(b) }
+}
+
 /// A number of 128 bits and a few more, standing for its residue. `top` is at most 4 between steps.
 #[derive(Clone, Copy, Default)]
 pub struct Residue {
@@ -89,7 +95,7 @@ impl Accumulator {
         each_word!(|k| {
             let (low, high) = &mut columns[k];
             if k > 0 {
-                *low = x.top.wrapping_mul(wrapped(k));
+                *low = mul_low(x.top, wrapped(k));
             }
             each_word!(|i| {
                 let j = (k + N - i) % N;
@@ -103,7 +109,7 @@ impl Accumulator {
             (product.low[k], carry) = add_carry(columns[k].0, from_below, carry);
             from_below = columns[k].1;
         });
-        product.top = x.top.wrapping_mul(self.r[0]) + from_below + carry;
+        product.top = mul_low(x.top, self.r[0]) + from_below + carry;
         product.fold()
     }
 

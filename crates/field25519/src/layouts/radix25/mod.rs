@@ -61,6 +61,13 @@ pub const fn p_limb(i: usize) -> u32 {
 }
 
 impl<L: Multiplier32> Radix25<L> {
+    /// 19·a, which must fit 32 bits. Where long products may take variable time, so may short ones.
+    #[inline(always)]
+    fn wrap(self, a: L::Narrow) -> L::Narrow {
+        let v = self.0;
+        if cfg!(short_mul) { v.narrow(v.mul(a, v.splat(19))) } else { v.times_19_narrow(a) }
+    }
+
     /// Cuts four words into limbs.
     #[inline(always)]
     fn unpack(self, words: &[L::Vector; 4]) -> [L::Narrow; 10] {
@@ -152,7 +159,7 @@ impl<L: Multiplier32> Radix25<L> {
     #[inline(always)]
     pub fn columns(self, a: &[L::Narrow; 10], b: &[L::Narrow; 10]) -> [L::Vector; 10] {
         let v = self.0;
-        let wrapped = ten!(|j| if j > 0 { v.times_19_narrow(v.reread(&b[j])) } else { b[j] });
+        let wrapped = ten!(|j| if j > 0 { self.wrap(v.reread(&b[j])) } else { b[j] });
         let mut columns = ten!(|j| v.mul(a[0], v.reread(&b[j])));
         unroll!(i in [1, 2, 3, 4, 5, 6, 7, 8, 9] {
             // Two odd limbs' weights multiply to twice their column's.
@@ -227,7 +234,7 @@ impl<L: Multiplier32> Backend for Radix25<L> {
     #[inline(always)]
     fn square(self, a: &Self::Limbs) -> Self::Limbs {
         let v = self.0;
-        let wrapped = ten!(|j| if j >= 5 { v.times_19_narrow(a[j]) } else { a[j] });
+        let wrapped = ten!(|j| if j >= 5 { self.wrap(a[j]) } else { a[j] });
         let doubled = v.add_narrow(a[0], a[0]);
         let mut columns = ten!(|j| v.mul(if j == 0 { a[0] } else { doubled }, a[j]));
         unroll!(i in [1, 2, 3, 4, 5, 6, 7, 8, 9] {
