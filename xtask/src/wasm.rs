@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::shell::{Cmd, WITH_LANES, cargo, cargo_in, command, command_in, root, target_dir};
+use crate::shell::{
+    Cmd, WITH_LANES, cargo, cargo_in, command, command_in, on_x86_64_linux, root, target_dir,
+};
 use crate::{Job, Result, Run, install, published, release};
 
 pub const JOB: Job = Job {
@@ -171,15 +173,26 @@ fn test_kernels() -> Result {
     install::rust_target(WASI)?;
     let runner = folder().join("scripts/wasi.js");
     let flag = relaxed_simd_flag()?.unwrap_or("--no-warnings");
-    let runner = format!("target.{WASI}.runner = ['node', '--no-warnings', '{flag}', {runner:?}]");
+    let test = |build, flags: &[&str], tests: &str, option: &str| {
+        let runner = format!("target.{WASI}.runner = ['node', '{option}', '{flag}', {runner:?}]");
+        flagged(cargo("--config").arg(runner), build, flags)
+            .args(format!("test --target {WASI} {tests}").split(' '))
+    };
+    test("kernels", &[SIMD], &format!("--tests {KERNELS}"), "--no-warnings").run()?;
     // The doubles are a layout of the field alone. Their build tests the integer lanes no longer.
-    let fused = [&[SIMD][..], &FUSED].concat();
-    for (build, flags, tests) in [
-        ("kernels", &[SIMD][..], format!("--tests {KERNELS}")),
-        ("fused-kernels", &fused, "--lib --package saltflat-field25519".into()),
-    ] {
-        let tests = cargo(&format!("test --target {WASI} {tests}")).args(["--config", &runner]);
-        flagged(tests, build, flags).run()?;
+    let fused = [SIMD, FUSED[0], FUSED[1]];
+    let doubles = |option| test("fused-kernels", &fused, "--lib -p saltflat-field25519", option);
+    doubles("--no-warnings").run()?;
+    if on_x86_64_linux() {
+        // Without FMA3, V8 rounds each product. The first panic ends the program.
+        let output =
+            doubles("--no-enable-fma3").args(["--", "--nocapture"]).ignore_status().output()?;
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        if !stderr.contains("this engine does not fuse") {
+            return Err(
+                format!("the doubles ran on an engine that does not fuse:\n{stderr}").into()
+            );
+        }
     }
     Ok(())
 }

@@ -137,6 +137,9 @@ impl<L: FusedMultiplier> Doubles<L> {
     /// Makes the limbs positive by adding 8p, carries them as integers, and joins them into words.
     #[inline(never)]
     fn pack(self, a: &[L::Double; 6]) -> [L::Vector; 4] {
+        // No value leaves the doubles in any other way.
+        #[cfg(kernel = "fused")]
+        simd128::stop_unless_fused();
         let v = self.0;
         let mut limbs = six!(|i| {
             v.significand(v.constant(&POWERS[i]), v.plus(a[i], v.constant(&LIFTED_POWERS[i])))

@@ -2,15 +2,28 @@
 
 use core::arch::wasm32::*;
 
-use saltflat_base::internal::{LaneBits, Simd128, lane_operations};
+use saltflat_base::internal::{Constant, FusedMultiplier, LaneBits, Simd128, lane_operations};
 
-use super::Doubles;
+use super::{Doubles, two_to};
 use crate::element::{Backend, CoordinateLanes, Packed, TwoLanes};
 
 type Pair = [v128; 6];
 type Limbs = [Pair; 2];
 
 const PAIRS: Doubles<Simd128> = Doubles(Simd128);
+
+/// Relaxed SIMD lets an engine round the product before it adds, as long as it always does. Every
+/// result would then be wrong.
+#[inline(always)]
+pub fn stop_unless_fused() {
+    // (2^30 + 1)² = 2^60 + 2^31 + 1, and rounding that to 53 bits loses the 1.
+    static ROOT: Constant = Constant([two_to(30) + 1.0; 2]);
+    static ROUNDED: Constant = Constant([-(two_to(60) + two_to(31)); 2]);
+    // Constants are read from memory, so no compiler can work this out in the engine's place.
+    let root = Simd128.constant(&ROOT);
+    let rest = f64x2_extract_lane::<0>(Simd128.fused(root, root, Simd128.constant(&ROUNDED)));
+    assert!(rest == 1.0, "this engine does not fuse: build saltflat without its `fused` backend");
+}
 
 /// Builds the two pairs, unrolled.
 macro_rules! both {
