@@ -243,11 +243,14 @@ fn riscv32imc(profile: Profile) -> Result {
     let tables = if profile.0 == "s" { "" } else { "tables" };
     let args = format!("--bin riscv --features riscv,keys,{tables} --target {TARGET}");
     // Only Zkt promises that the long multiplication takes constant time.
-    for (folder, flags) in [("zkt", "-Ctarget-feature=+zkt"), ("boards", "")] {
+    let mut builds = vec![("zkt", "-Ctarget-feature=+zkt"), ("boards", "")];
+    // With no multiplier, any product that bypasses ours calls a helper. It is slow, so it runs once.
+    builds.extend((profile == PROFILES[2]).then_some(("no-m", "-Ctarget-feature=-m")));
+    for (folder, flags) in builds {
         let folder = build(profile, folder, &args, |cargo| cargo.env("RUSTFLAGS", flags))?;
         let probe = folder.join(TARGET).join("release/riscv");
         let mut code = scan::Code::read(OBJDUMP, &probe)?;
-        code.long_products_leak = flags.is_empty();
+        code.long_products_leak = !flags.ends_with("zkt");
         traces::check_hosted(command("qemu-riscv32"), &probe, &code, "u32")?;
     }
     Ok(())
