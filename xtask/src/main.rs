@@ -38,6 +38,7 @@ mod stand_in;
 mod toolchain;
 mod trace;
 mod wasm;
+mod windows;
 
 use std::env;
 use std::process::ExitCode;
@@ -85,6 +86,7 @@ const JOBS: &[Job] = &[
     firmware::JOB,
     ecdsa::JOB,
     wasm::JOB,
+    windows::JOB,
 ];
 
 fn main() -> ExitCode {

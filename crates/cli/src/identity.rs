@@ -19,6 +19,11 @@ pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// The folder that holds `path`.
+pub fn folder(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 impl Identity {
     /// The file that an input argument names, where `-` is standard input.
     pub fn of_input(path: &Path) -> Option<Self> {
@@ -58,7 +63,7 @@ pub fn spare_inputs(output: Option<Identity>, name: &str) -> Result<()> {
 
 #[cfg(unix)]
 mod platform {
-    use std::fs::{self, File, FileType, Metadata};
+    use std::fs::{self, FileType, Metadata};
     use std::io;
     use std::os::fd::AsFd;
     use std::os::unix::fs::{FileTypeExt, MetadataExt};
@@ -85,8 +90,8 @@ mod platform {
             Self::of_stream(io::stdout())
         }
 
-        fn of_stream(stream: impl AsFd) -> Option<Self> {
-            File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata().ok().map(Self::new)
+        pub fn of_stream(stream: impl AsFd) -> Option<Self> {
+            crate::streams::duplicate(stream).ok()?.metadata().ok().map(Self::new)
         }
 
         fn new(metadata: Metadata) -> Self {
@@ -103,34 +108,42 @@ mod platform {
     }
 }
 
-/// Here the standard library gives no file numbers, and only regular files are compared.
-#[cfg(not(unix))]
+/// Here only regular files are compared.
+#[cfg(windows)]
 mod platform {
+    use std::fs::File;
     use std::io;
     use std::path::Path;
 
-    use same_file::Handle;
+    use winapi_util::file;
 
-    /// Equal for two routes to one file.
+    use crate::streams::{duplicate, is_stream};
+
+    /// Equal for two routes to one file. It holds no handle, since an open file cannot be replaced.
     #[derive(Debug, PartialEq, Eq)]
-    pub struct Identity(Handle);
+    pub struct Identity {
+        volume: u64,
+        index: u64,
+    }
 
     impl Identity {
         pub fn of_path(path: &Path) -> Option<Self> {
-            Self::new(path.is_file().then(|| Handle::from_path(path))?)
+            // To open a named pipe is to use it up.
+            Self::new((!is_stream(path)).then(|| File::open(path))?)
         }
 
         pub fn of_stdin() -> Option<Self> {
-            Self::new(Handle::stdin())
+            Self::new(duplicate(io::stdin()))
         }
 
         pub fn of_stdout() -> Option<Self> {
-            Self::new(Handle::stdout())
+            Self::new(duplicate(io::stdout()))
         }
 
-        fn new(handle: io::Result<Handle>) -> Option<Self> {
-            let handle = handle.ok()?;
-            handle.as_file().metadata().ok()?.is_file().then_some(Self(handle))
+        fn new(file: io::Result<File>) -> Option<Self> {
+            let file = file.ok().filter(|file| file::typ(file).is_ok_and(|kind| kind.is_disk()))?;
+            let about = file::information(&file).ok()?;
+            Some(Self { volume: about.volume_serial_number(), index: about.file_index() })
         }
 
         pub(super) fn is_two_way(&self) -> bool {

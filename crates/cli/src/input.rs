@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::identity::{self, is_dash};
 use crate::output::printable;
+use crate::streams;
 
 /// A source of bytes.
 pub type Reader = Box<dyn Read + Send>;
@@ -31,14 +32,26 @@ impl Input {
             printable(&path.to_string_lossy())
         };
         identity::note_input(path, &name)?;
-        if is_dash(path) {
-            return Ok(Self::new(name, io::stdin(), None));
-        }
         let cannot_open = || format!("cannot open {name}");
+        if is_dash(path) || streams::descriptor(path) == Some(0) {
+            ensure!(
+                !streams::was_closed(io::stdin()),
+                "cannot read standard input: it is closed; for an empty input, name {}",
+                streams::NULL
+            );
+            let mut stdin = streams::stdin().with_context(cannot_open)?;
+            if is_dash(path) {
+                return Ok(Self::new(name, stdin, None));
+            }
+            // Linux would open the file behind it anew, even one that is there to be written.
+            let _zero = stdin.read(&mut []).with_context(|| format!("cannot read {name}"))?;
+        }
+        ensure!(!path.is_dir(), "{name} is a directory, not a file");
         let file = File::open(path).with_context(cannot_open)?;
-        let metadata = file.metadata().with_context(cannot_open)?;
-        ensure!(!metadata.is_dir(), "{name} is a directory, not a file");
-        let length = metadata.is_file().then_some(metadata.len());
+        let is_device = cfg!(windows) && streams::is_stream(path);
+        let metadata =
+            (!is_device).then(|| file.metadata()).transpose().with_context(cannot_open)?;
+        let length = metadata.filter(|metadata| metadata.is_file()).map(|file| file.len());
         Ok(Self::new(name, file, length))
     }
 

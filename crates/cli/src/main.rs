@@ -8,6 +8,7 @@ mod keys;
 mod output;
 mod rules;
 mod speed;
+mod streams;
 mod text;
 mod verify_batch;
 
@@ -15,14 +16,14 @@ use std::env;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 use crate::keys::{boxes, files, signatures};
 
 /// Fast Ed25519 and X25519.
 #[derive(Debug, Parser)]
-#[command(name = "saltflat", version)]
+#[command(name = "saltflat", bin_name = "saltflat", version)]
 enum Command {
     Keygen(files::Keygen),
     /// Write the public half of a key
@@ -35,7 +36,7 @@ enum Command {
     VerifyBatch(verify_batch::Args),
     /// Encrypt a file of up to 256 MiB to an X25519, Ed25519 or SSH key, as a libsodium sealed box
     Seal(boxes::Args),
-    /// Decrypt a sealed box
+    /// Decrypt a sealed box, raw or in base64 or hex
     ///
     /// Exits with 1, and writes nothing, if the box is damaged or for another key.
     Open(boxes::Args),
@@ -52,12 +53,16 @@ enum Outcome {
 }
 
 fn run() -> Result<Outcome> {
+    forbid_core_dumps().context("cannot turn core dumps off")?;
     // Checked before clap parses, since its error message would print the key.
     let pasted = env::args_os().any(|arg| arg.to_string_lossy().contains("PRIVATE KEY-----"));
     ensure!(!pasted, "give a key file's name, never the key itself");
     let command = match Command::try_parse() {
         Ok(command) => command,
         Err(error) if error.use_stderr() => {
+            // clap quotes arguments as they are, so it is asked again with escaped ones.
+            let escaped = env::args_os().map(|arg| output::printable(&arg.to_string_lossy()));
+            let error = Command::try_parse_from(escaped).err().unwrap_or(error);
             output::note(format_args!("{}", without_pasted_keys(error.to_string()).trim_end()));
             std::process::exit(2)
         }
@@ -76,6 +81,19 @@ fn run() -> Result<Outcome> {
         Command::Speed(args) => speed::run(&args),
         Command::Completions(args) => completions::run(&args),
     }
+}
+
+/// A core file would hold whatever keys, passphrases and plaintexts were in memory.
+fn forbid_core_dumps() -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, setrlimit};
+        setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+    }
+    // Linux ignores that limit when it pipes cores to a program, such as systemd-coredump.
+    #[cfg(target_os = "linux")]
+    rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
+    Ok(())
 }
 
 /// Hides each argument that names no file and could be most of a key in hex or base64.

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Write};
 use anyhow::{Context, Result};
 
 use crate::identity::{self, Identity};
+use crate::streams;
 
 /// Whether anybody still reads standard output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +19,11 @@ pub enum Pipe {
 /// Writes results to standard output, unless that is one of the inputs.
 pub fn print(text: &str) -> Result<Pipe> {
     identity::spare_inputs(Identity::of_stdout(), "standard output")?;
-    let mut stdout = io::stdout().lock();
-    let written = stdout.write_all(text.as_bytes());
-    match written.and_then(|()| stdout.flush()) {
+    let written = streams::stdout().and_then(|mut stdout| {
+        stdout.write_all(text.as_bytes())?;
+        stdout.flush()
+    });
+    match written {
         Ok(()) => Ok(Pipe::Open),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Pipe::Closed),
         Err(error) => Err(error).context("cannot write to standard output"),

@@ -3,9 +3,11 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use anyhow::{Result, anyhow};
+use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding as _};
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use saltflat::keys::internal::Encoding;
+use zeroize::Zeroizing;
 
 use crate::input::Reader;
 
@@ -29,6 +31,21 @@ fn decode(mut reader: Reader) -> Result<Reader> {
         Some(_) => Box::new(DecodeReaderBytesBuilder::new().encoding(utf16).build(whole)),
         None => Box::new(whole),
     })
+}
+
+/// Reads base64 of either alphabet, padded or not, in lines of any width.
+pub fn from_base64(text: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
+    let mut bytes = Zeroizing::new(Vec::with_capacity(text.len()));
+    [Base64Unpadded::decode_in_place, Base64UrlUnpadded::decode_in_place].iter().find_map(
+        |decode| {
+            bytes.clear();
+            bytes.extend(text.iter().filter(|&&byte| byte != b'=' && !byte.is_ascii_whitespace()));
+            let length = decode(&mut bytes).ok()?.len();
+            bytes.truncate(length);
+            Some(())
+        },
+    )?;
+    Some(bytes)
 }
 
 /// One line of the input.

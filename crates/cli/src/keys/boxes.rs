@@ -4,13 +4,16 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use saltflat::keys;
 use saltflat::nacl::{self, sealed};
-use saltflat::x25519::EphemeralSecret;
+use saltflat::x25519::{EphemeralSecret, StaticSecret};
+use zeroize::Zeroizing;
 
 use super::destination::{Destination, Readers};
+use super::secrets::Holds;
 use super::source::{KeyOptions, MAX_MESSAGE, read_whole};
 use crate::input::Input;
-use crate::{Outcome, output};
+use crate::{Outcome, output, text};
 
 const HEADER: usize = 48;
 const AGE_HEADERS: [&[u8]; 2] = [b"age-encryption.org/", b"-----BEGIN AGE "];
@@ -39,8 +42,15 @@ pub fn seal(args: &Args) -> Result<Outcome> {
     let recipient =
         args.options.key(&args.key, &[&args.file], |key| key.to_x25519()?.x25519_public())?;
     let mut body = read_whole(Input::open(&args.file)?, MAX_MESSAGE, WHY)?;
+    // A box in its message's place loses nothing, unless the key that opens it is then inside.
+    let is_recipient = || {
+        let public = keys::parse(&*body).and_then(|found| found.key.to_x25519()?.x25519_public());
+        public.is_ok_and(|public| public == recipient)
+    };
+    let is_harmless = destination.replaces(&args.file) && !is_recipient();
+    let holds = if is_harmless { Holds::Secret } else { Holds::NoSecret };
     let header = sealed::seal_in_place_detached(EphemeralSecret::random()?, &recipient, &mut body)?;
-    destination.write(&[&header, &body], Readers::Anyone)
+    destination.deliver(&[&header, &body], Readers::Anyone, holds)
 }
 
 pub fn open(args: &Args) -> Result<Outcome> {
@@ -52,10 +62,13 @@ pub fn open(args: &Args) -> Result<Outcome> {
     let input = Input::open(&args.file)?;
     let name = input.name.clone();
     let mut bytes = read_whole(input, HEADER + MAX_MESSAGE, WHY)?;
-    let opened = match bytes.split_first_chunk_mut::<HEADER>() {
-        Some((header, body)) => sealed::open_in_place_detached(&secret, header, body),
-        None => Err(nacl::Error::Decryption),
-    };
+    let mut opened = open_in_place(&secret, &mut bytes);
+    if opened.is_err()
+        && let Some(decoded) = from_text(&bytes)
+    {
+        bytes = decoded;
+        opened = open_in_place(&secret, &mut bytes);
+    }
     if let Err(error) = opened {
         let by_age = AGE_HEADERS.iter().any(|header| bytes.starts_with(header));
         let why = if by_age {
@@ -66,5 +79,21 @@ pub fn open(args: &Args) -> Result<Outcome> {
         output::note(format_args!("saltflat: {name}: {error}: {why}"));
         return Ok(Outcome::Rejected);
     }
-    destination.write(&[&bytes[HEADER..]], Readers::Owner)
+    let message = &bytes[HEADER..];
+    let holds = if destination.replaces(&args.file) { Holds::Secret } else { Holds::of(message) };
+    destination.deliver(&[message], Readers::Owner, holds)
+}
+
+fn open_in_place(secret: &StaticSecret, sealed: &mut [u8]) -> Result<(), nacl::Error> {
+    let (header, body) = sealed.split_first_chunk_mut::<HEADER>().ok_or(nacl::Error::Decryption)?;
+    sealed::open_in_place_detached(secret, header, body)
+}
+
+/// A box in hex or base64, as web APIs send it. Hex comes first: it would also pass as base64.
+fn from_text(file: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
+    // A damaged raw box shows in its first bytes, and is not worth copying.
+    let decode = |bytes| encoding_rs::UTF_8.decode(bytes).0;
+    let text = decode(file.get(..HEADER)?).is_ascii().then(|| decode(file))?;
+    let hex = const_hex::decode(text.split_ascii_whitespace().collect::<String>());
+    hex.ok().map(Zeroizing::new).or_else(|| text::from_base64(text.as_bytes()))
 }

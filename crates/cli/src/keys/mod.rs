@@ -7,6 +7,7 @@ pub mod files;
 mod passphrase;
 mod reading;
 mod replacing;
+mod secrets;
 pub mod signatures;
 mod source;
 mod staging;

@@ -25,6 +25,9 @@ const HASHES: [(Hash, &[&str]); 3] = [
 ];
 /// The most bytes of JSON that are copied to read a name. Every name fits, even written as escapes.
 const MAX_NAME: usize = 80;
+/// The first byte of a SEC1 point with both coordinates, and of a DER signature.
+const UNCOMPRESSED: u8 = 4;
+const SEQUENCE: u8 = 0x30;
 
 /// An ECDSA record, whose bytes lie in the buffer that [`Record::parse`] was given.
 #[derive(Debug)]
@@ -33,6 +36,8 @@ pub struct Record {
     hash: Hash,
     public_key: Range<usize>,
     signature: Range<usize>,
+    /// Whether the signature can start with r‖s. If not, it is DER.
+    is_fixed: bool,
     message: Range<usize>,
     recovery_id: Option<u8>,
 }
@@ -48,32 +53,46 @@ impl Record {
         let hash = fields.hash.ok_or(Malformed::Field("hash", Fault::Missing))?;
         let hash = choose("hash", hash, &HASHES, "SHA-256, SHA-384 or SHA-512")?;
         let recovery_id = fields.recovery_id.map(recovery_id).transpose()?.flatten();
-        let public_key = Hex::new("public_key", fields.public_key)?.append_to(buffer)?;
+        // A bare x‖y gets SEC1's prefix. On every curve it is as long as r‖s, and no SEC1 point or
+        // SPKI is.
+        let expected = curve.signature_len();
+        buffer.push(UNCOMPRESSED);
+        let mut public_key = Hex::new("public_key", fields.public_key)?.append_to(buffer)?;
+        public_key.start -= usize::from(public_key.len() == expected);
+
         let signature = Hex::new("signature", fields.signature)?.append_to(buffer)?;
-        let (found, expected) = (signature.len(), curve.signature_len());
-        if found != expected && !buffer[signature.clone()].starts_with(&[0x30]) {
-            return Err(Malformed::Field("signature", Fault::Length { found, expected }));
+        let (bytes, found) = (&buffer[signature.clone()], signature.len());
+        let v = (curve == Curve::Secp256k1 && found == expected + 1).then(|| bytes[expected]);
+        let id_in_v = v.filter(|v| matches!(v, 0 | 1 | 27 | 28)).map(|v| v % 27);
+        let is_fixed = found == expected || id_in_v.is_some();
+        if !is_fixed && !bytes.starts_with(&[SEQUENCE]) {
+            let fault = match v {
+                Some(_) => Fault::Not("DER, nor r, s and a v of 0, 1, 27 or 28"),
+                None => Fault::Length { found, expected },
+            };
+            return Err(Malformed::Field("signature", fault));
         }
+        let recovery_id = recovery_id.or(id_in_v);
         let message = Hex::new("message", fields.message)?.append_to(buffer)?;
-        Ok(Some(Self { curve, hash, public_key, signature, message, recovery_id }))
+        Ok(Some(Self { curve, hash, public_key, signature, is_fixed, message, recovery_id }))
     }
 
     pub fn item<'a>(&self, buffer: &'a [u8]) -> Item<'a> {
-        let fixed = self.signature.len() == self.curve.signature_len();
-        self.item_as(if fixed { Signature::Fixed } else { Signature::Der }, buffer)
+        let bytes = &buffer[self.signature.clone()];
+        let fixed = self.is_fixed.then(|| Signature::Fixed(&bytes[..self.curve.signature_len()]));
+        self.item_with(fixed.unwrap_or(Signature::Der(bytes)), buffer)
     }
 
-    /// The record read as DER, if its signature has the length of r‖s but could be either.
+    /// The record read as DER, if its signature was read as r‖s but could be either.
     pub fn other_reading<'a>(&self, buffer: &'a [u8]) -> Option<Item<'a>> {
-        let signature = &buffer[self.signature.clone()];
-        let ambiguous = signature.len() == self.curve.signature_len() && signature[0] == 0x30;
-        ambiguous.then(|| self.item_as(Signature::Der, buffer))
+        let bytes = &buffer[self.signature.clone()];
+        (self.is_fixed && bytes[0] == SEQUENCE)
+            .then(|| self.item_with(Signature::Der(bytes), buffer))
     }
 
-    fn item_as<'a>(&self, form: fn(&'a [u8]) -> Signature<'a>, buffer: &'a [u8]) -> Item<'a> {
-        let [key, message, signature] =
-            [&self.public_key, &self.message, &self.signature].map(|range| &buffer[range.clone()]);
-        let item = Item::new(self.curve, key, (self.hash)(message), form(signature));
+    fn item_with<'a>(&self, signature: Signature<'a>, buffer: &'a [u8]) -> Item<'a> {
+        let [key, message] = [&self.public_key, &self.message].map(|range| &buffer[range.clone()]);
+        let item = Item::new(self.curve, key, (self.hash)(message), signature);
         self.recovery_id.map_or(item, |id| item.with_recovery_id(id))
     }
 }

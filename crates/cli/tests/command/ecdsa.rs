@@ -10,6 +10,15 @@ pub fn examples() -> Vec<Value> {
     text.lines().map(|line| line.parse().unwrap()).collect()
 }
 
+const GENERATOR_X: &str = "79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798";
+
+fn secp256k1(key: &str, signature: String) -> Value {
+    json!({
+        "curve": "secp256k1", "hash": "SHA-256", "message": "",
+        "public_key": key, "signature": signature,
+    })
+}
+
 fn with(mut record: Value, field: &str, value: Value) -> String {
     record[field] = value;
     record.to_string()
@@ -82,6 +91,37 @@ fn a_key_may_be_an_spki_for_the_records_curve() {
         run.stdout,
         "2: malformed: the public key is an SPKI that does not name this curve\n"
     );
+}
+
+#[test]
+fn a_signature_may_end_in_v_and_a_key_may_lack_its_prefix() {
+    // R is the generator and s = 1, under the key that makes them valid.
+    let record = secp256k1(
+        "04ca81af2c407f4ab7f8ae356ee4e0d3c05a516cfbe5644f4b0533ef908f0aaabd\
+         79404a5e2f6397de897b5b8f4b4a258fd06ea3f30024df3a600d3e4e7eed2838",
+        format!("{GENERATOR_X}{:064x}", 1),
+    );
+    let [key, signature] = ["public_key", "signature"].map(|field| record[field].as_str().unwrap());
+    let with_v = |v| with(record.clone(), "signature", json!(format!("{signature}{v:02x}")));
+    let mut lines = Vec::from([0, 1, 27, 28, 2].map(with_v));
+    lines.push(with(record.clone(), "public_key", json!(key[2..])));
+    lines.push(with(with_v(27).parse().unwrap(), "message", json!("00")));
+    assert_eq!(
+        verify_batch(lines.join("\n")).stdout,
+        "5: malformed: signature is not DER, nor r, s and a v of 0, 1, 27 or 28\n\
+         7: invalid: the signature is not valid\n"
+    );
+}
+
+#[test]
+fn der_that_could_end_in_v_is_still_der() {
+    // As above, with s = 2^208.
+    let record = secp256k1(
+        "0253da565bfb27a321f067f056a4b5c54618600f28408737868b5342fab9d48bf5",
+        format!("303f0220{GENERATOR_X}021b01{}", "00".repeat(26)),
+    );
+    let lines = [record.to_string(), with(record, "message", json!("00"))];
+    assert_eq!(verify_batch(lines.join("\n")).bad_lines(), [2]);
 }
 
 #[test]

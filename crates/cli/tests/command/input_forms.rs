@@ -1,5 +1,8 @@
 //! The same records as different tools save them, and files that hold no records.
 
+use base64ct::{Base64, Base64UrlUnpadded, Encoding};
+
+use crate::key_commands::Folder;
 use crate::{changed, forged, record, saltflat, valid, verify_batch};
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -59,6 +62,32 @@ fn a_file_of_another_kind_is_refused_by_name() {
 #[test]
 fn a_lone_broken_record_is_malformed_rather_than_absent() {
     verify_batch(&valid(0)[..50]).assert_ends(1, "1 record: 0 valid, 0 invalid, 1 malformed");
+}
+
+#[test]
+fn a_box_opens_from_base64_or_hex() {
+    let folder = Folder::new();
+    folder.pipe("seal --key x --out box -", b"hello").assert_ends(0, "");
+    let sealed = folder.read("box");
+    let base64 = Base64::encode_string(&sealed);
+    let wrapped = format!("\u{feff}{}\r\n{}\r\n", &base64[..64], &base64[64..]);
+    let texts =
+        [base64, Base64UrlUnpadded::encode_string(&sealed), const_hex::encode(sealed) + "\n"];
+    for text in texts.map(String::into_bytes).into_iter().chain([utf16(&wrapped, u16::to_le_bytes)])
+    {
+        assert_eq!(folder.pipe("open --key x --out - -", &text).stdout, "hello");
+        folder.pipe("open --key ed --out - -", &text).assert_ends(1, "for another key");
+    }
+}
+
+#[test]
+fn errors_about_arguments_escape_them() {
+    let bad = "a\x07\r\u{9b}2J\nb";
+    for args in [&[bad][..], &["keygen", "--type", bad], &["keygen", &format!("--{bad}")]] {
+        let run = saltflat(args, "");
+        run.assert_ends(2, "a\\u{7}\\r\\u{9b}2J\\nb");
+        assert!(!run.stderr.contains(|c: char| c.is_control() && c != '\n'), "{run:?}");
+    }
 }
 
 #[test]

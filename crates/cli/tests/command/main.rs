@@ -1,5 +1,7 @@
 //! Runs the built command as a user would.
 
+#[cfg(target_os = "linux")]
+mod descriptors;
 mod ecdsa;
 mod input_forms;
 mod interop;
@@ -10,8 +12,11 @@ mod key_replacing;
 mod limits;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod replacing;
 mod speed;
 mod verdicts;
+#[cfg(windows)]
+mod windows;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

@@ -4,6 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::{fs, io, thread};
 
+use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGINT, SIGKILL, SIGTERM, SIGXFSZ};
 
 use crate::key_commands::Folder;
@@ -18,7 +19,7 @@ fn shell(folder: &Folder, before: &str, line: &str) -> Command {
     shell
 }
 
-fn redirected(folder: &Folder, line: &str) -> Run {
+pub fn redirected(folder: &Folder, line: &str) -> Run {
     Run::finish(shell(folder, "", line).spawn().unwrap(), b"")
 }
 
@@ -148,12 +149,16 @@ fn a_drained_pipe_does_not_pass_for_an_empty_message() {
 }
 
 #[test]
-fn a_secret_that_nobody_reads_is_an_error() {
+fn a_secret_or_a_box_that_nobody_reads_is_an_error() {
     let folder = Folder::new();
     folder.ok("seal --key x --out box message");
-    for (line, code) in
-        [("keygen", 2), ("convert ed", 2), ("open --key x box", 2), ("pubkey ed", 0)]
-    {
+    for (line, code) in [
+        ("keygen", 2),
+        ("convert ed", 2),
+        ("open --key x box", 2),
+        ("seal --key x ed", 2),
+        ("pubkey ed", 0),
+    ] {
         for out in ["-", "/dev/stdout"] {
             let (reader, mut writer) = io::pipe().unwrap();
             drop(reader);
@@ -163,5 +168,37 @@ fn a_secret_that_nobody_reads_is_an_error() {
             let child = command(&args).current_dir(&folder.0).stdout(writer).spawn().unwrap();
             Run::finish(child, b"").assert_ends(code, if code == 0 { "" } else { "Broken pipe" });
         }
+    }
+}
+
+#[test]
+fn a_crash_dumps_no_core() {
+    let folder = Folder::new();
+    let allowed = "ulimit -c $(ulimit -H -c);";
+    let mut child = shell(&folder, allowed, "sign --key ed --out sig -").spawn().unwrap();
+    // This is more than a pipe holds, so the command has read its key by the end of it.
+    let mut stdin = child.stdin.take().unwrap();
+    io::Write::write_all(&mut stdin, &vec![0; 2 << 20]).unwrap();
+    let limits = fs::read_to_string(format!("/proc/{}/limits", child.id())).unwrap();
+    let core = limits.lines().find_map(|line| line.strip_prefix("Max core file size")).unwrap();
+    assert_eq!(Vec::from_iter(core.split_whitespace()), ["0", "0", "bytes"]);
+    kill_process(Pid::from_child(&child), Signal::ABORT).unwrap();
+    let status = child.wait().unwrap();
+    assert!(status.signal().is_some() && !status.core_dumped(), "{status}");
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn strace_sees_a_sync_after_the_naming_and_dumps_turned_off() {
+    let folder = Folder::new();
+    for out in ["new", "ed"] {
+        let mut strace = Command::new("strace");
+        strace.args(["-qq", "-e", "trace=prctl,fsync,linkat,/rename"]);
+        strace.args([env!("CARGO_BIN_EXE_saltflat"), "keygen", "--force", "--out", out]);
+        let calls = strace.current_dir(&folder.0).output().unwrap().stderr;
+        let calls = String::from_utf8(calls).unwrap();
+        let last = calls.lines().last().unwrap();
+        assert!(last.starts_with("fsync(") && last.ends_with("= 0"), "{calls}");
+        assert!(calls.contains("PR_SET_DUMPABLE"), "{calls}");
     }
 }

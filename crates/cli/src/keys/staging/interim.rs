@@ -9,6 +9,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 use signal_hook::{consts, flag, low_level};
 
+use super::Readers;
+use crate::identity::folder;
+
 /// The bytes written between two checks for a signal.
 const PIECE: usize = 1 << 20;
 
@@ -29,11 +32,6 @@ pub enum Existing {
     Replace,
 }
 
-/// The folder that holds `path`.
-pub fn folder(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// Picks unused interim names, whose files are removed on drop.
 pub fn names() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
@@ -41,19 +39,22 @@ pub fn names() -> tempfile::Builder<'static, 'static> {
     builder
 }
 
-#[cfg_attr(not(unix), allow(unused, reason = "elsewhere the folder decides who reads"))]
-pub fn create(path: &Path, parts: &[&[u8]], mode: u32, existing: Existing) -> io::Result<()> {
-    let mut names = names();
-    #[cfg(unix)]
-    names.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+pub fn create(
+    path: &Path,
+    parts: &[&[u8]],
+    readers: Readers,
+    existing: Existing,
+) -> io::Result<()> {
     // Locals drop in reverse order, so the file is gone before a signal takes effect.
     let signals = Signals::defer()?;
-    let file = names.tempfile_in(folder(path))?;
+    let file = names().make_in(folder(path), |name| readers.create_new(name))?;
     for piece in parts.iter().flat_map(|part| part.chunks(PIECE)) {
         signals.check()?;
         file.as_file().write_all(piece)?;
     }
     file.as_file().sync_all()?;
+    // Windows renames no file that is open and unshared.
+    let file = file.into_temp_path();
     signals.check()?;
     match existing {
         Existing::Keep => file.persist_noclobber(path)?,
@@ -112,11 +113,11 @@ mod tests {
     fn a_file_is_replaced_only_on_request() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("out");
-        create(&path, &[b"o", b"ld"], 0o600, Existing::Keep).unwrap();
-        let refused = create(&path, &[b"new"], 0o600, Existing::Keep).unwrap_err();
+        create(&path, &[b"o", b"ld"], Readers::Owner, Existing::Keep).unwrap();
+        let refused = create(&path, &[b"new"], Readers::Owner, Existing::Keep).unwrap_err();
         assert_eq!(refused.kind(), io::ErrorKind::AlreadyExists);
         assert_eq!(fs::read(&path).unwrap(), b"old");
-        create(&path, &[b"new"], 0o600, Existing::Replace).unwrap();
+        create(&path, &[b"new"], Readers::Owner, Existing::Replace).unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"new");
         assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
@@ -133,7 +134,8 @@ mod tests {
             });
             // A gibibyte, of which little is written before the signal comes.
             let piece = vec![7; PIECE];
-            return create(Path::new("out"), &[&piece[..]; 1024], 0o600, Existing::Keep).unwrap();
+            return create(Path::new("out"), &[&piece[..]; 1024], Readers::Owner, Existing::Keep)
+                .unwrap();
         }
         for signal in [consts::SIGINT, consts::SIGTERM, consts::SIGHUP] {
             let folder = tempfile::tempdir().unwrap();

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 
-use super::interim::{self, Existing, Signals, folder};
+use super::interim::{self, Existing, Signals};
+use crate::identity::folder;
 
 pub struct Unnamed {
     file: File,
