@@ -1,6 +1,6 @@
 //! Long lines, long files, memory and closed pipes.
 
-use crate::{Run, command, forged, record, saltflat, valid, verify_batch};
+use crate::{Run, command, forged, saltflat, valid, verify_batch};
 
 const MAX_LINE: usize = 8 << 20;
 const CHUNK: usize = 8192;
@@ -59,6 +59,8 @@ fn a_full_disk_is_an_error() {
 #[test]
 fn memory_stays_under_64_mib() {
     use std::io::Write;
+
+    use crate::record;
 
     let args = ["verify-batch", "--threads", "999", "-"];
     // glibc gives each thread its own heap, as it would on a machine with many CPUs.

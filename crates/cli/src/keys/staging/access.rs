@@ -27,36 +27,42 @@ impl Readers {
 
 #[cfg(windows)]
 impl Readers {
-    /// The file is shared with nobody while it is open, so no reader gets in before its DACL is set.
     pub fn create_new(self, path: &Path) -> io::Result<File> {
-        use std::os::windows::fs::OpenOptionsExt;
-        use windows_permissions::constants::AccessRights;
-
-        let mut options = OpenOptions::new();
-        options.write(true).create_new(true).share_mode(0);
-        if self == Self::Anyone {
-            return options.open(path);
-        }
-        let rights =
-            AccessRights::GenericWrite | AccessRights::ReadControl | AccessRights::WriteDac;
-        let mut file = options.access_mode(rights.bits()).open(path)?;
-        if let Err(error) = keep_to_user(&mut file) {
-            drop(file);
-            std::fs::remove_file(path)?;
-            return Err(io::Error::other(format!("it cannot be kept to its owner: {error}")));
-        }
-        Ok(file)
+        // While this handle is open, no other file can take the name.
+        let created = (self == Self::Owner).then(|| create_for_user(path)).transpose()?;
+        OpenOptions::new().write(true).create_new(created.is_none()).open(path)
     }
 }
 
-/// Gives all access to this process's user, and takes nothing from the folder's DACL.
+/// Creates an empty file whose DACL names only this process's user, and inherits nothing.
 #[cfg(windows)]
-fn keep_to_user(file: &mut File) -> io::Result<()> {
-    use windows_permissions::constants::{SeObjectType::SE_FILE_OBJECT, SecurityInformation};
-    use windows_permissions::{LocalBox, SecurityDescriptor, utilities, wrappers};
+fn create_for_user(path: &Path) -> io::Result<winsafe::guard::CloseHandleGuard<winsafe::HFILE>> {
+    use windows_permissions::{LocalBox, SecurityDescriptor, utilities};
+    use winsafe::{HFILE, SECURITY_ATTRIBUTES, co};
 
+    let os_error = |error: co::ERROR| io::Error::from_raw_os_error(error.raw() as i32);
     let user = utilities::current_process_sid()?;
-    let only: LocalBox<SecurityDescriptor> = format!("D:P(A;;FA;;;{user})").parse()?;
-    let parts = SecurityInformation::Dacl | SecurityInformation::ProtectedDacl;
-    wrappers::SetSecurityInfo(file, SE_FILE_OBJECT, parts, None, None, only.dacl(), None)
+    // This owns the list that `descriptor` points at, so it must live until the file is created.
+    let parsed: LocalBox<SecurityDescriptor> = format!("D:(A;;FA;;;{user})").parse()?;
+    let mut descriptor = winsafe::InitializeSecurityDescriptor().map_err(os_error)?;
+    descriptor.Control = co::SE::DACL_PRESENT | co::SE::DACL_PROTECTED;
+    descriptor.Dacl = std::ptr::from_ref(parsed.dacl().expect("it has a DACL")).cast_mut().cast();
+    let mut attributes = SECURITY_ATTRIBUTES::default();
+    attributes.set_lpSecurityDescriptor(Some(&mut descriptor));
+
+    // A canonical path may be longer than 260 characters.
+    let name = path.file_name().ok_or(io::ErrorKind::InvalidFilename)?;
+    let path = crate::identity::folder(path).canonicalize()?.join(name);
+    let created = HFILE::CreateFile(
+        path.to_str().ok_or(io::ErrorKind::InvalidFilename)?,
+        co::GENERIC::WRITE,
+        Some(co::FILE_SHARE::WRITE),
+        Some(&attributes),
+        co::DISPOSITION::CREATE_NEW,
+        co::FILE_ATTRIBUTE::NORMAL,
+        None,
+        None,
+        None,
+    );
+    created.map(|(handle, _)| handle).map_err(os_error)
 }

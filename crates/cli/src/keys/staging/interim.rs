@@ -53,7 +53,7 @@ pub fn create(
         file.as_file().write_all(piece)?;
     }
     file.as_file().sync_all()?;
-    // Windows renames no file that is open and unshared.
+    // Closed first, since Windows may not rename an open file.
     let file = file.into_temp_path();
     signals.check()?;
     match existing {
