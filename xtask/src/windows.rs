@@ -49,5 +49,6 @@ fn run() -> Result {
     if let Some(vectors) = std::env::var_os("SALTFLAT_VECTORS") {
         tests = tests.env("SALTFLAT_VECTORS", format!("Z:{}", vectors.display()));
     }
-    Ok(tests.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine").run()?)
+    // Debian's Wine has no preloader, so a randomly placed heap can take an address that it needs.
+    Ok(tests.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "setarch -R wine").run()?)
 }
