@@ -296,7 +296,6 @@ const _: () = { fn f<'i, 's, 'a>(a0: &'s saltflat::ed25519::VerifyingKey, a1: sa
 const _: () = { fn f<'i, 's, 'a>(a0: &'s saltflat::keys::Parser<'a>, a1: (impl std::convert::AsRef<[u8]>)) -> std::result::Result<saltflat::keys::Parsed, saltflat::keys::Error> { <saltflat::keys::Parser<'a>>::parse::<>(a0, a1) } };
 const _: () = { fn f<'i, 's, 'a>(a0: saltflat::ed25519::FirstPass<'a>) -> saltflat::ed25519::SecondPass<'a> { <saltflat::ed25519::FirstPass<'a>>::second_pass::<>(a0) } };
 const _: () = { fn f<'i, 's, 'a>(a0: saltflat::ed25519::PreparedStreamVerifier<'a>) -> std::result::Result<(), saltflat::ed25519::Error> { <saltflat::ed25519::PreparedStreamVerifier<'a>>::finish::<>(a0) } };
-const _: () = { fn f<'i, 's, 'a>(a0: saltflat::keys::Parser<'a>) -> saltflat::keys::Parser<'a> { <saltflat::keys::Parser<'a>>::unambiguous::<>(a0) } };
 const _: () = { fn f<'i, 's, 'a>(a0: saltflat::keys::Parser<'a>, a1: &'a (impl std::convert::AsRef<[u8]> + ?std::marker::Sized)) -> saltflat::keys::Parser<'a> { <saltflat::keys::Parser<'a>>::passphrase::<>(a0, a1) } };
 const _: () = { fn f<'i, 's, 'a>(a0: saltflat::keys::Parser<'a>, a1: &'a str) -> saltflat::keys::Parser<'a> { <saltflat::keys::Parser<'a>>::name::<>(a0, a1) } };
 const _: () = { fn f<'i, 's, 'a>(a0: saltflat::keys::Parser<'a>, a1: saltflat::keys::Format) -> saltflat::keys::Parser<'a> { <saltflat::keys::Parser<'a>>::format::<>(a0, a1) } };
@@ -391,7 +390,7 @@ const _: () = { fn f<'i, 's, W: >(x: saltflat::nacl::secretstream::Writer<W>) ->
 const _: () = { fn f<'i, 's, W: >(x: saltflat::nacl::secretstream::Writer<W>) -> impl std::panic::UnwindSafe where W: std::panic::UnwindSafe { x } };
 const _: () = { fn f<'i, 's, W: std::io::Write>(a0: &'_ [u8; 32], a1: usize, a2: W) -> std::io::Result<saltflat::nacl::secretstream::Writer<W>> { <saltflat::nacl::secretstream::Writer<W>>::new::<>(a0, a1, a2) } };
 const _: () = { fn f<'i, 's, W: std::io::Write>(a0: (impl std::ops::FnOnce(&'_ mut [u8]) -> std::io::Result<()>), a1: &'_ [u8; 32], a2: usize, a3: W) -> std::io::Result<saltflat::nacl::secretstream::Writer<W>> { <saltflat::nacl::secretstream::Writer<W>>::new_with::<>(a0, a1, a2, a3) } };
-const _: () = { fn f<'i, 's, W: std::io::Write>(a0: saltflat::nacl::secretstream::Writer<W>) -> std::io::Result<W> { <saltflat::nacl::secretstream::Writer<W>>::finish::<>(a0) } };
+const _: () = { fn f<'i, 's, W: std::io::Write>(a0: saltflat::nacl::secretstream::Writer<W>) -> std::io::Result<W> { Ok(<saltflat::nacl::secretstream::Writer<W>>::finish::<>(a0)?) } };
 const _: () = { fn f<'i, 's, W: std::io::Write>(x: saltflat::nacl::secretstream::Writer<W>) -> impl std::io::Write { x } };
 const _: () = { fn f<'i, 's, const N: usize>(a0: &'s saltflat::batch::Verifier, a1: &'_ [saltflat::batch::Item<'_>], a2: &'_ mut saltflat::batch::Workspace<N>, a3: &'_ mut [bool]) -> std::result::Result<(), saltflat::batch::WorkspaceError> { <saltflat::batch::Verifier>::verify_into::<N>(a0, a1, a2, a3) } };
 const _: () = { fn f<'i, 's, const N: usize>(x: &saltflat::batch::Workspace<N>) { match x { saltflat::batch::Workspace { .. } => { } } } };

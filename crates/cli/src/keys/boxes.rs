@@ -10,8 +10,9 @@ use saltflat::x25519::{EphemeralSecret, StaticSecret};
 use zeroize::Zeroizing;
 
 use super::destination::{Destination, Readers};
+use super::reading::{MAX_MESSAGE, read_whole};
 use super::secrets::Holds;
-use super::source::{KeyOptions, MAX_MESSAGE, read_whole};
+use super::source::KeyOptions;
 use crate::input::Input;
 use crate::{Outcome, output, text};
 

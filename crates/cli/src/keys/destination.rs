@@ -16,6 +16,8 @@ use crate::identity::{self, Identity, folder, is_dash};
 use crate::output::printable;
 use crate::{Outcome, streams};
 
+const REMEDY: &str = "choose another --out, or delete the file first";
+
 /// An output that has been checked, but not yet written.
 pub struct Destination {
     name: String,
@@ -95,6 +97,29 @@ impl Destination {
         Identity::of_path(path).is_some_and(|file| Identity::of_input(input) == Some(file))
     }
 
+    /// The start of the file that the result will replace, if any: a byte more than a key file has.
+    pub fn old_contents(&self) -> Result<Option<Zeroizing<Vec<u8>>>> {
+        let Place::File(path, Existing::Replace) = &self.place else { return Ok(None) };
+        if !path.is_file() {
+            return Ok(None);
+        }
+        // With room to spare, the buffer never moves and leaves a copy behind.
+        let mut old = Zeroizing::new(Vec::with_capacity(MAX_FILE_LEN + 64));
+        let limit = MAX_FILE_LEN as u64 + 1;
+        if let Err(error) = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut old))
+        {
+            bail!(
+                "cannot read {} to see whether it holds a secret key: {error}; {REMEDY}",
+                self.name
+            );
+        }
+        Ok(Some(old))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Writes a secret key for its owner, or a public key or a signature for anyone.
     pub fn write(self, parts: &[&[u8]], readers: Readers) -> Result<Outcome> {
         if readers == Readers::Owner {
@@ -128,8 +153,8 @@ impl Destination {
                 opened.and_then(|to| write_all(to, parts))
             }
             Place::File(path, existing) => {
-                if *existing == Existing::Replace && holds < Holds::Secret && path.is_file() {
-                    self.spare_secret(path, parts, holds)?;
+                if holds < Holds::Secret {
+                    self.spare_secret(parts, holds)?;
                 }
                 staging::create(path, parts, readers, *existing)
             }
@@ -138,16 +163,8 @@ impl Destination {
         Ok(Outcome::Success)
     }
 
-    fn spare_secret(&self, path: &Path, parts: &[&[u8]], holds: Holds) -> Result<()> {
-        const REMEDY: &str = "choose another --out, or delete the file first";
-        let name = &self.name;
-        // With room to spare, the buffer never moves and leaves a copy behind.
-        let mut old = Zeroizing::new(Vec::with_capacity(MAX_FILE_LEN + 64));
-        let read =
-            File::open(path).and_then(|file| file.take(MAX_FILE_LEN as u64).read_to_end(&mut old));
-        if let Err(error) = read {
-            bail!("cannot read {name} to see whether it holds a secret key: {error}; {REMEDY}");
-        }
+    fn spare_secret(&self, parts: &[&[u8]], holds: Holds) -> Result<()> {
+        let (name, Some(old)) = (&self.name, self.old_contents()?) else { return Ok(()) };
         let what = match Holds::of(&old) {
             held if held <= holds => return Ok(()),
             Holds::Secret => "a secret key",

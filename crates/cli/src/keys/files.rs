@@ -125,7 +125,6 @@ impl Writing {
         &self,
         key: &Key,
         origin: &Origin<'_>,
-        out: &Path,
         mut destination: Destination,
     ) -> Result<Outcome> {
         let secret = key.kind().is_secret();
@@ -145,8 +144,7 @@ impl Writing {
         }
         let passphrase = self.passphrase(key, origin.passphrase)?;
         let passphrases: Vec<_> = origin.passphrase.into_iter().chain(&passphrase).collect();
-        if self.force
-            && let Some(old) = OldFile::read(out, &passphrases)?
+        if let Some(old) = OldFile::read(&destination, &passphrases)?
             && let Some(source) = origin.source
         {
             old.spare(source, key, self.comment.is_none().then_some(&carried))?;
@@ -193,7 +191,7 @@ pub fn keygen(args: &Keygen) -> Result<Outcome> {
         Algorithm::Ed25519 => SigningKey::random()?.into(),
         Algorithm::X25519 => StaticSecret::random()?.into(),
     };
-    args.writing.write(&key, &Origin::default(), &args.out, args.writing.claim(&args.out, &[])?)
+    args.writing.write(&key, &Origin::default(), args.writing.claim(&args.out, &[])?)
 }
 
 /// A key file to write out again.
@@ -238,7 +236,7 @@ impl Rewrite {
             name: found.name.as_deref(),
             passphrase: passphrase.as_ref(),
         };
-        self.writing.write(&key, &origin, out, destination)
+        self.writing.write(&key, &origin, destination)
     }
 }
 

@@ -2,18 +2,13 @@
 //!
 //! The file's contents decide, and not its identity: they may have come to us through a pipe.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use saltflat::keys::internal::holds_only;
-use saltflat::keys::{Error, Key, MAX_FILE_LEN, Parsed, Parser};
+use saltflat::keys::{Error, Key, Parsed, Parser};
 use zeroize::Zeroizing;
 
+use super::destination::Destination;
 use super::passphrase::{self, Passphrase};
-use crate::identity::is_dash;
-use crate::output::printable;
 
 const REMEDY: &str = "write to another file";
 
@@ -27,16 +22,10 @@ pub struct OldFile<'a> {
 
 impl<'a> OldFile<'a> {
     /// `None` if there is no such file. Refuses one that holds a passphrase in use.
-    pub fn read(path: &Path, passphrases: &'a [&'a Passphrase]) -> Result<Option<Self>> {
-        if is_dash(path) || !path.is_file() {
+    pub fn read(output: &Destination, passphrases: &'a [&'a Passphrase]) -> Result<Option<Self>> {
+        let (name, Some(bytes)) = (output.name().to_owned(), output.old_contents()?) else {
             return Ok(None);
-        }
-        let name = printable(&path.to_string_lossy());
-        // One byte more than any key file has, and room to spare, so that no copy is left behind.
-        let mut bytes = Zeroizing::new(Vec::with_capacity(MAX_FILE_LEN + 64));
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_LEN as u64 + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {name} to see what replacing it would lose"))?;
+        };
         ensure!(
             !passphrases.contains(&&passphrase::first_line(&bytes)),
             "{name} holds the passphrase, which would be lost; {REMEDY}"

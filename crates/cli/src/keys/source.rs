@@ -9,7 +9,6 @@ use saltflat::keys::{self, Error, Format, Key, Kind, Parsed, Parser};
 use super::advice;
 use super::passphrase::{self, Passphrase};
 use super::reading::read_small;
-pub use super::reading::{MAX_MESSAGE, read_whole};
 use crate::identity::is_dash;
 
 /// A key, and the passphrase that opened it.
