@@ -1,13 +1,10 @@
 //! ChaCha20's boxes, secretstream and `kx`: libsodium's bytes, and no forgery or panic.
 #![no_main]
 
-#[path = "../../crates/salsa-poly/tests/libsodium/binding.rs"]
-mod binding;
-
 use std::{io::Read, ptr::null};
 
 use arbitrary::Arbitrary;
-use binding::{SODIUM, Stream, sodium};
+use sodium::{Stream, sodium};
 use saltflat::nacl::secretstream::{Decryptor, Encryptor, Reader, Tag};
 use saltflat::nacl::{XChaCha20, XChaCha20Poly1305, kx};
 

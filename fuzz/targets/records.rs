@@ -1,26 +1,14 @@
 //! The command's files of records, and the ECDSA encodings in them: no input panics, and a batch
 //! gives each record the verdict that it gets alone.
 #![no_main]
-#![allow(dead_code, reason = "the command uses more of its modules than this does")]
-
-#[path = "../../crates/cli/src/verify_batch/ecdsa.rs"]
-mod ecdsa;
-#[path = "../../crates/cli/src/verify_batch/record.rs"]
-mod record;
-#[path = "../../crates/cli/src/text.rs"]
-mod text;
-
-mod input {
-    pub type Reader = Box<dyn std::io::Read + Send>;
-}
 
 use std::io::Cursor;
 
-use record::Record;
 use saltflat::ecdsa_batch::verify;
+use saltflat_cli::{ecdsa, lines::Lines, record::Record};
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
-    let Ok(mut lines) = text::Lines::new(Box::new(Cursor::new(file.to_vec()))) else { return };
+    let Ok(mut lines) = Lines::new(Box::new(Cursor::new(file.to_vec()))) else { return };
     let (mut buffer, mut records) = (Vec::new(), Vec::new());
     while let Some((_, line)) = lines.next().unwrap() {
         match Record::parse(&line, &mut buffer) {

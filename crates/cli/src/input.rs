@@ -6,14 +6,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use saltflat_cli::lines::Reader;
 
 use crate::identity::{self, is_dash};
 use crate::output::printable;
 use crate::streams;
 
 /// A source of bytes.
-pub type Reader = Box<dyn Read + Send>;
-
 /// An open file or standard input.
 pub struct Input {
     /// What messages call it.

@@ -9,7 +9,6 @@ mod output;
 mod rules;
 mod speed;
 mod streams;
-mod text;
 mod verify_batch;
 
 use std::env;

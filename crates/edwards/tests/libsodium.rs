@@ -11,12 +11,10 @@ type Bytes = [u8; 32];
 #[test]
 #[ignore = "needs libsodium"]
 fn ristretto255() {
-    // SAFETY: loading libsodium runs no code that could do harm.
-    let sodium = unsafe { libloading::Library::new("libsodium.so") }.unwrap();
     macro_rules! function {
         ($name:literal, $($Argument:ty),*) => {
             // SAFETY: libsodium declares it so, with pointers to arrays of these lengths.
-            unsafe { sodium.get::<extern "C" fn($($Argument),*) -> c_int>($name) }.unwrap()
+            unsafe { sodium::SODIUM.get::<extern "C" fn($($Argument),*) -> c_int>($name) }.unwrap()
         };
     }
     let is_valid = function!("crypto_core_ristretto255_is_valid_point", &Bytes);
@@ -25,7 +23,6 @@ fn ristretto255() {
     let mul = function!("crypto_scalarmult_ristretto255", &mut Bytes, &Bytes, &Bytes);
     let mul_base = function!("crypto_scalarmult_ristretto255_base", &mut Bytes, &Bytes);
     let invert = function!("crypto_core_ristretto255_scalar_invert", &mut Bytes, &Bytes);
-    assert!(function!("sodium_init",)() >= 0);
 
     let result = |call: &dyn Fn(&mut Bytes) -> c_int| {
         let mut out = [0; 32];

@@ -2,17 +2,14 @@
 //! program of its own, so that no other test's memory counts.
 #![cfg(all(target_os = "linux", feature = "std", feature = "getrandom"))]
 
-#[path = "libsodium/binding.rs"]
-mod binding;
-
 use std::{
     fs,
     io::{self, Read, Write},
     thread,
 };
 
-use binding::Stream;
 use saltflat_salsa_poly::secretstream::{OVERHEAD, Reader, Writer};
+use sodium::Stream;
 
 const KEY: &[u8; 32] = &[7; 32];
 const CHUNK: usize = 4096;

@@ -9,12 +9,13 @@ use saltflat::nacl::{self, sealed};
 use saltflat::x25519::{EphemeralSecret, StaticSecret};
 use zeroize::Zeroizing;
 
+use super::base64::from_base64;
 use super::destination::{Destination, Readers};
 use super::reading::{MAX_MESSAGE, read_whole};
 use super::secrets::Holds;
 use super::source::KeyOptions;
 use crate::input::Input;
-use crate::{Outcome, output, text};
+use crate::{Outcome, output};
 
 const HEADER: usize = 48;
 const AGE_HEADERS: [&[u8]; 2] = [b"age-encryption.org/", b"-----BEGIN AGE "];
@@ -96,5 +97,5 @@ fn from_text(file: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
     let decode = |bytes| encoding_rs::UTF_8.decode(bytes).0;
     let text = decode(file.get(..HEADER)?).is_ascii().then(|| decode(file))?;
     let hex = const_hex::decode(text.split_ascii_whitespace().collect::<String>());
-    hex.ok().map(Zeroizing::new).or_else(|| text::from_base64(text.as_bytes()))
+    hex.ok().map(Zeroizing::new).or_else(|| from_base64(text.as_bytes()))
 }

@@ -1,6 +1,7 @@
 //! The subcommands that make or use a key file.
 
 mod advice;
+mod base64;
 pub mod boxes;
 mod destination;
 pub mod files;

@@ -8,7 +8,7 @@ use saltflat::keys::{self, Error, Format, Kind, MAX_FILE_LEN, Parser};
 use saltflat::x25519::{PublicKey, StaticSecret};
 use zeroize::Zeroizing;
 
-use crate::text::from_base64;
+use super::base64::from_base64;
 
 /// What a file holds, from the least to the most precious.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

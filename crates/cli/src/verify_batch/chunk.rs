@@ -4,10 +4,10 @@ use std::{fmt, io};
 
 use saltflat::ecdsa_batch::{self, Cause};
 use saltflat::{batch, ed25519};
+use saltflat_cli::lines::{Line, Lines, MAX_LINE};
+use saltflat_cli::record::{Malformed, Record};
 
-use super::record::{Malformed, Record};
 use super::threads::Threads;
-use crate::text::{Line, Lines, MAX_LINE};
 
 /// The most lines in a chunk. The threads divide one chunk among them.
 const MAX_RECORDS: usize = 8192;

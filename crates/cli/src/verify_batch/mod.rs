@@ -1,8 +1,6 @@
 //! `saltflat verify-batch`: streams JSON Lines through the batch verifier.
 
 mod chunk;
-mod ecdsa;
-mod record;
 mod threads;
 
 use std::mem;
@@ -13,15 +11,15 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{HumanCount, ProgressBar};
 use saltflat::{batch, ecdsa_batch};
+use saltflat_cli::lines::Lines;
+use saltflat_cli::record::{Foreign, Malformed};
 
 use self::chunk::{Chunk, Problem, Verifiers};
-use self::record::{Foreign, Malformed};
 use self::threads::Threads;
 use crate::Outcome;
 use crate::input::Input;
 use crate::output::{self, Pipe};
 use crate::rules::RulesName;
-use crate::text::Lines;
 
 /// Verify a file of Ed25519 or ECDSA signatures and name the bad ones
 ///

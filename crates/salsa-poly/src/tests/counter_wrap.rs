@@ -1,9 +1,6 @@
 //! A secretstream past its 2^32 − 1st chunk, which only a test that sets the count can reach.
 
-#[path = "../../tests/libsodium/binding.rs"]
-mod binding;
-
-use binding::Stream;
+use sodium::Stream;
 
 use crate::secretstream::{Decryptor, Encryptor, Tag};
 

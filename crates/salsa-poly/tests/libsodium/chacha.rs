@@ -6,12 +6,10 @@ use saltflat_salsa_poly::{
     ChaCha20Poly1305, Error, XChaCha20Poly1305, kx,
     secretstream::{Decryptor, Encryptor, Tag},
 };
+use sodium::{Stream, sodium};
 use testkit::Seeded;
 
-use crate::{
-    binding::{SODIUM, Stream, sodium},
-    for_each_message, seed_keypair,
-};
+use crate::{for_each_message, seed_keypair};
 
 /// Mostly a header's length, and sometimes enough for Poly1305's lanes.
 fn associated_data(seeded: &mut Seeded) -> Vec<u8> {

@@ -1,14 +1,13 @@
 //! Both directions against the system's libsodium. `cargo xtask backends` installs it and runs this.
 #![cfg(all(target_os = "linux", feature = "alloc", feature = "box", feature = "getrandom"))]
 
-mod binding;
 mod chacha;
 
-use binding::{SODIUM, sodium};
 use saltflat_salsa_poly::{
     ChaCha20, Poly1305, Salsa8, Salsa12, Salsa20, SalsaBox, SecretBox, XChaCha20, XSalsa20,
     key_pair_from_seed, sealed,
 };
+use sodium::sodium;
 use testkit::Seeded;
 
 /// Calls a function that takes an output, an input and its length, then fixed-size inputs.

@@ -1,0 +1,246 @@
+//! No call on a secret leaves anything of it in the dead stack, the memory below the stack pointer.
+//!
+//! The calls are those of the constant-time checks. Each runs on two secrets, and must pass two
+//! searches: no secret that we can name is anywhere, and below the caller's frames the two stacks do
+//! not differ at all, which covers secrets in any form. A third search follows a signal, for which
+//! the system saves the registers on the stack.
+// The model of AVX-512 has other frames than the kernels.
+#![cfg(not(saltflat_test_avx512_model))]
+#![cfg(all(target_os = "linux", feature = "watched"))]
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::HashMap,
+    hint::black_box,
+    io::Read,
+    os::{fd::AsRawFd, unix::net::UnixStream},
+};
+
+use operations::{CONTEXT, LENGTH, NONCE, PEER, Secret, WATCHER, message, prehash, start, watch};
+use saltflat::{
+    edwards::Scalar,
+    nacl::{ChaCha20, SecretBox, XChaCha20, XSalsa20, hchacha20, hsalsa20, kx},
+    x25519::x25519,
+};
+use sha2::{Digest, Sha512};
+
+const DEPTH: usize = 96 << 10;
+/// The caller's frames hold results, such as signatures, that differ with the secret.
+const OWN_FRAMES: usize = 1024;
+const PAINT: u8 = 0xa5;
+
+thread_local! {
+    /// Each call that was watched, and the stack that it left.
+    static WATCHED: RefCell<Vec<(String, Vec<u8>)>> = RefCell::default();
+    /// Whether a signal follows each call.
+    static SIGNALLED: Cell<bool> = const { Cell::new(false) };
+}
+
+const SIGUSR1: i32 = 10;
+
+unsafe extern "C" {
+    safe fn raise(number: i32) -> i32;
+    fn signal(number: i32, handler: extern "C" fn(i32)) -> usize;
+    fn write(descriptor: i32, address: usize, length: usize) -> isize;
+}
+
+/// Has a signal follow each call that this thread watches.
+fn signal_after_each_call() {
+    extern "C" fn ignore(_: i32) {}
+
+    // SAFETY: the handler does nothing.
+    unsafe { signal(SIGUSR1, ignore) };
+    SIGNALLED.set(true);
+}
+
+fn keep_dead_stack(name: String, call: &mut dyn FnMut()) {
+    let signalled = SIGNALLED.get();
+    let stack = dead_stack(&mut || {
+        if signalled {
+            // This clears the registers of what the test itself has left there.
+            black_box(SecretBox::new(&[0; 32]));
+        }
+        call();
+        if signalled {
+            assert_eq!(raise(SIGUSR1), 0);
+        }
+    });
+    WATCHED.with_borrow_mut(|watched| watched.push((name, stack)));
+}
+
+/// The stack that `work` leaves behind, deepest byte first.
+fn dead_stack(work: &mut dyn FnMut()) -> Vec<u8> {
+    #[inline(never)]
+    fn paint() {
+        black_box(&mut [PAINT; DEPTH + 16384]);
+    }
+
+    /// Runs it low enough that reading the stack does not overwrite it.
+    #[inline(never)]
+    fn lower(work: &mut dyn FnMut()) -> usize {
+        let room = [0u8; 8192];
+        black_box(&room);
+        black_box(work)();
+        black_box(&room).as_ptr().expose_provenance()
+    }
+
+    let ((sender, mut receiver), mut bytes) = (UnixStream::pair().unwrap(), vec![0; DEPTH]);
+    sender.set_nonblocking(true).unwrap();
+    paint();
+    let top = lower(work);
+    // SAFETY: the kernel reads the bytes, which Rust may not, and it checks the addresses.
+    assert_eq!(unsafe { write(sender.as_raw_fd(), top - DEPTH, DEPTH) }, DEPTH as isize);
+    receiver.read_exact(&mut bytes).unwrap();
+    bytes
+}
+
+/// Each 8 bytes of the keys and nonces that the operations derive, and whose they are.
+fn named_secrets(secret: &Secret) -> HashMap<[u8; 8], &'static str> {
+    let (key, digest) = (start::<32>(secret), Sha512::digest(start::<32>(secret)));
+    let mut named = vec![("key", secret[..64].to_vec()), ("seed's hash", digest.to_vec())];
+
+    let mut clamped: [u8; 32] = *digest.first_chunk().unwrap();
+    (clamped[0], clamped[31]) = (clamped[0] & 248, clamped[31] & 127 | 64);
+    for scalar in [&clamped, key] {
+        named.push(("scalar", Scalar::from_bytes_mod_order(scalar).to_bytes().into()));
+    }
+    let dom2 = |flag| {
+        [&b"SigEd25519 no Ed25519 collisions"[..], &[flag, CONTEXT.len() as u8], CONTEXT].concat()
+    };
+    let signed =
+        [(vec![], message(secret)), (dom2(0), message(secret)), (dom2(1), prehash(secret))];
+    for (domain, message) in signed {
+        for prefix in [&digest[32..], &secret[32..64]] {
+            let wide = Sha512::digest([&domain, prefix, message].concat());
+            named
+                .push(("nonce", Scalar::from_bytes_mod_order_wide(&wide.into()).to_bytes().into()));
+            named.push(("nonce's hash", wide.to_vec()));
+        }
+    }
+
+    let mut box_keys = vec![*key];
+    for scalar in [*key, clamped] {
+        let shared = x25519(scalar, PEER.to_bytes());
+        named.push(("shared secret", shared.into()));
+        box_keys.push(*hsalsa20(&shared, &[0; 16]));
+    }
+    for key in box_keys {
+        let mut stream = vec![0; 32];
+        XSalsa20::new(&key, NONCE).apply_keystream(&mut stream).unwrap();
+        let subkey = hsalsa20(&key, NONCE.first_chunk().unwrap()).to_vec();
+        named.extend([("key", key.into()), ("subkey", subkey), ("Poly1305 key", stream)]);
+    }
+    let mut streams = [[0; 32]; 2];
+    ChaCha20::new(key, &[0; 12]).apply_keystream(&mut streams[0]).unwrap();
+    XChaCha20::new(key, NONCE).apply_keystream(&mut streams[1]).unwrap();
+    let session = kx::client_session_keys(&PEER, &(*key).into()).unwrap();
+    named.extend([
+        ("Poly1305 key", streams.concat()),
+        ("subkey", hchacha20(key, NONCE.first_chunk().unwrap()).to_vec()),
+        ("session key", [*session.receive(), *session.transmit()].concat()),
+        ("key", kx::key_pair_from_seed(key).0.to_bytes().into()),
+    ]);
+    named.push(("key in hex", hex::encode(key).into()));
+
+    let mut pieces = HashMap::new();
+    for (name, bytes) in named {
+        for &piece in bytes.as_chunks::<8>().0 {
+            // SHA-512 and big-endian CPUs hold words the other way round.
+            pieces.extend([(piece, name), (u64::from_le_bytes(piece).to_be_bytes(), name)]);
+        }
+    }
+    pieces
+}
+
+/// What each call in `run` leaves behind that it must not.
+fn faults(run: fn(&Secret)) -> Vec<String> {
+    WATCHER.set(keep_dead_stack);
+    let mut secret = Box::new([0; LENGTH]);
+    // The first run only settles CPU detection.
+    let [_, first, second] = [0, 1, 2].map(|seed| {
+        *secret = testkit::Seeded(seed).array();
+        run(&secret);
+        WATCHED.take()
+    });
+    assert!(!second.is_empty() && first.len() == second.len(), "the same calls must be watched");
+
+    let (named, mut faults) = (named_secrets(&secret), Vec::new());
+    for ((_, other), (call, stack)) in first.iter().zip(&second) {
+        let unused = stack.iter().take_while(|&&byte| byte == PAINT).count();
+        assert!(unused > 0, "{call} goes deeper than the search");
+        let pieces = (unused..DEPTH - 7).map(|at| (at, stack[at..].first_chunk::<8>().unwrap()));
+        let mut pieces = pieces.filter(|(_, piece)| **piece != [0; 8]);
+        if let Some((at, name)) = pieces.find_map(|(at, piece)| Some((at, named.get(piece)?))) {
+            faults.push(format!("{call}: the {name} is left, {} bytes deep", DEPTH - at));
+        } else if SIGNALLED.get() {
+            // The caller's registers hold results too.
+        } else if let Some(at) = (0..DEPTH - OWN_FRAMES).find(|&at| stack[at] != other[at]) {
+            faults.push(format!("{call}: what is {} bytes deep depends on the secret", DEPTH - at));
+        }
+    }
+    faults
+}
+
+fn assert_that_no_call_leaves_a_secret() {
+    let cleared = operations::all().filter(|operation| operation.uncleared.is_none());
+    let faults: Vec<_> = cleared.flat_map(|operation| faults(operation.run)).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn no_call_leaves_a_secret_in_the_stack() {
+    assert_that_no_call_leaves_a_secret();
+}
+
+#[test]
+fn nor_in_a_register() {
+    signal_after_each_call();
+    assert_that_no_call_leaves_a_secret();
+}
+
+/// What `random` draws cannot be named beforehand, so its result says what to look for.
+#[cfg(feature = "getrandom")]
+#[test]
+fn nor_does_a_random_key() {
+    macro_rules! check {
+        ($($Secret:ty),+) => {$(
+            let mut drawn = vec![0; 32];
+            let stack = dead_stack(&mut || {
+                drawn.copy_from_slice(<$Secret>::random().as_ref().unwrap().as_bytes());
+            });
+            let left = stack.windows(8).any(|window| drawn.chunks(8).any(|piece| piece == window));
+            assert!(!left, "{}::random leaves its key", stringify!($Secret));
+        )+};
+    }
+    check!(saltflat::ed25519::SigningKey, saltflat::x25519::StaticSecret, SecretBox);
+}
+
+#[test]
+fn a_copy_is_caught() {
+    let faults = faults(|secret| watch("a copy", || _ = black_box(&{ *start::<32>(secret) })));
+    assert!(faults[0].contains("the key is left"), "{faults:?}");
+}
+
+#[test]
+fn a_derived_value_is_caught() {
+    let faults = faults(|secret| watch("a value", || _ = black_box(&[!secret[0]; 4096])));
+    assert!(faults[0].contains("depends on the secret"), "{faults:?}");
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[test]
+fn a_secret_in_a_register_is_caught() {
+    signal_after_each_call();
+    let faults = faults(|secret| {
+        watch("a register", || {
+            // SAFETY: it reads the secret's first 16 bytes into a register that it names.
+            unsafe {
+                #[cfg(target_arch = "x86_64")]
+                std::arch::asm!("movups xmm13, [{}]", in(reg) secret, out("xmm13") _);
+                #[cfg(target_arch = "aarch64")]
+                std::arch::asm!("ldr q27, [{}]", in(reg) secret, out("v27") _);
+            }
+        });
+    });
+    assert!(faults[0].contains("the key is left"), "{faults:?}");
+}
