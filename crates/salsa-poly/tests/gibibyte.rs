@@ -47,7 +47,7 @@ fn a_gibibyte_takes_under_16_mib() -> io::Result<()> {
     let writing = thread::spawn(|| {
         let mut writer = Writer::new(KEY, CHUNK, to_them)?;
         (0..PIECES).try_for_each(|number| writer.write_all(&piece(number)))?;
-        writer.finish().map(drop)
+        writer.finish().map_err(io::Error::from).map(drop)
     });
     let relaying = thread::spawn(|| through_libsodium(from_us, to_us));
 
