@@ -1,24 +1,15 @@
-//! The two charts in `docs`: the benchmark's ratios as bars, and the batch methods as lines.
+//! `charts OUT.svg DATA...` draws what the benchmark's `--data` wrote: one file as the README's bars,
+//! and several as the batch methods' lines, side by side.
+#![forbid(unsafe_code)]
 
-use std::fmt::Write;
-use std::fs;
-use std::path::Path;
+use std::{env, fs};
 
+use plotters::coord::Shift;
+use plotters::prelude::*;
 use serde_json::Value;
 
-use crate::backends::forced;
-use crate::shell::{downstream_cargo, root, target_dir};
-use crate::{Job, Result, Run};
-
-pub const JOB: Job = Job {
-    name: "charts",
-    summary: "draw what `bench --data FILE` wrote, or time and draw the batch methods: ratios FILE|methods",
-    run: Run::WithArgs(|args| match args {
-        [name, file] if name == "ratios" => ratios(file.as_ref()),
-        [name] if name == "methods" => methods(),
-        _ => Err("expected `ratios FILE` or `methods`".into()),
-    }),
-};
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 const HEADLINES: [&str; 11] = [
     "Key from seed",
@@ -33,99 +24,80 @@ const HEADLINES: [&str; 11] = [
     "X25519",
     "16 X25519 at once",
 ];
-const METHODS: [(&str, &str); 3] =
-    [("Bos–Coster", "#c2410c"), ("Straus", "#15803d"), ("Pippenger", "#1d4ed8")];
+const FONT: (&str, u32) = ("sans-serif", 16);
+const ORANGE: RGBColor = RGBColor(0xc2, 0x41, 0x0c);
+const NAVY: RGBColor = RGBColor(0x1d, 0x4e, 0xd8);
+const METHODS: [(&str, RGBColor); 3] =
+    [("Bos–Coster", ORANGE), ("Straus", RGBColor(0x15, 0x80, 0x3d)), ("Pippenger", NAVY)];
 
-/// The rows in one of the benchmark's data files.
-fn rows(file: &Path) -> Result<Vec<Value>> {
-    let data = fs::read_to_string(file).map_err(|error| format!("{}: {error}", file.display()))?;
-    Ok(serde_json::from_value(data.parse::<Value>()?["rows"].take())?)
+fn main() -> Result {
+    let args = Vec::from_iter(env::args().skip(1));
+    let (out, files) = args.split_first().ok_or("usage: charts OUT.svg DATA...")?;
+    let size = if files.len() == 1 { (760, 360) } else { (430 * files.len() as u32, 360) };
+    let whole = SVGBackend::new(out, size).into_drawing_area();
+    whole.fill(&WHITE)?;
+    for (area, file) in whole.split_evenly((1, files.len())).iter().zip(files) {
+        let data: Value =
+            fs::read_to_string(file).map_err(|it| format!("{file}: {it}"))?.parse()?;
+        let rows = data["rows"].as_array().ok_or("the data has no rows")?;
+        match files.len() {
+            1 => ratios(area, rows)?,
+            _ => methods(area, rows, data["backend"].as_str().unwrap_or_default())?,
+        }
+    }
+    Ok(whole.present()?)
 }
 
-struct Svg(String);
-
-impl Svg {
-    fn new(width: u32, height: u32) -> Self {
-        Self(format!(
-            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' width='{width}' \
-             font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' fill='#fff'/>\n"
-        ))
-    }
-
-    fn text(&mut self, (x, y): (f64, f64), anchor: &str, colour: &str, text: &str) -> Result {
-        Ok(writeln!(
-            self.0,
-            "<text x='{x:.0}' y='{y:.0}' text-anchor='{anchor}' fill='{colour}'>{text}</text>"
-        )?)
-    }
-
-    fn line(&mut self, points: &[(f64, f64)], colour: &str, width: u32) -> Result {
-        let points: Vec<_> = points.iter().map(|(x, y)| format!("{x:.0},{y:.0}")).collect();
-        let points = points.join(" ");
-        Ok(writeln!(
-            self.0,
-            "<polyline points='{points}' fill='none' stroke='{colour}' stroke-width='{width}'/>"
-        )?)
-    }
-
-    fn save(self, name: &str) -> Result {
-        Ok(fs::write(root().join("docs").join(name), self.0 + "</svg>\n")?)
-    }
-}
-
-fn ratios(file: &Path) -> Result {
-    let rows = rows(file)?;
-    let (mut svg, x) = (Svg::new(760, 330), |ratio: f64| 170.0 + 75.0 * ratio);
-    svg.text((x(0.0), 20.0), "start", "#111", "The fastest peer's time over saltflat's")?;
-    for (i, name) in HEADLINES.into_iter().enumerate() {
+fn ratios(area: &Area<'_>, rows: &[Value]) -> Result {
+    let top = HEADLINES.len() as f64 - 0.5;
+    let mut chart = ChartBuilder::on(area)
+        .caption("The fastest peer's time over saltflat's. The line is equal speed.", FONT)
+        .margin(8)
+        .y_label_area_size(180)
+        .build_cartesian_2d(0.0..7.5, -0.5..top)?;
+    let name = |y: &f64| HEADLINES.iter().rev().nth(y.round() as usize).map_or("", |it| it).into();
+    let mut mesh = chart.configure_mesh();
+    mesh.disable_mesh()
+        .y_labels(HEADLINES.len())
+        .y_label_formatter(&name)
+        .label_style(FONT)
+        .draw()?;
+    for (name, y) in HEADLINES.into_iter().rev().zip((0..).map(f64::from)) {
         let row = rows.iter().find(|row| row["name"] == name).ok_or(format!("no row {name:?}"))?;
         let ratio = row["ratio"]["median"].as_f64().ok_or(format!("{name:?} has no ratio"))?;
-        let (y, end) = (45.0 + 24.0 * i as f64, x(ratio));
-        svg.text((x(0.0) - 8.0, y + 5.0), "end", "#111", name)?;
-        svg.line(&[(x(0.0), y), (end, y)], "#1d4ed8", 16)?;
         let peer = row["peers"][0]["name"].as_str().and_then(|name| name.split(',').next());
-        let peer = peer.ok_or(format!("{name:?} has no peer"))?;
-        svg.text((end + 6.0, y + 5.0), "start", "#444", &format!("{ratio:.2}× {peer}"))?;
+        let label = format!("{ratio:.2}× {}", peer.ok_or(format!("{name:?} has no peer"))?);
+        chart.draw_series([Rectangle::new([(0.0, y - 0.3), (ratio, y + 0.3)], NAVY.filled())])?;
+        chart.draw_series([Text::new(label, (ratio + 0.08, y + 0.2), FONT)])?;
     }
-    svg.line(&[(x(1.0), 32.0), (x(1.0), 302.0)], "#c2410c", 2)?;
-    svg.text((x(1.0), 318.0), "middle", "#c2410c", "equal speed")?;
-    svg.save("ratios.svg")
+    chart.draw_series(LineSeries::new([(1.0, -0.5), (1.0, top)], ORANGE.stroke_width(2)))?;
+    Ok(())
 }
 
-fn methods() -> Result {
-    let mut svg = Svg::new(1310, 360);
-    // Only the methods of one size take turns, so only their ratios are free of the machine's drift.
-    let y = |ratio: f64| 385.0 - 85.0 * ratio;
-    for (left, backend) in [(50.0, "avx512"), (480.0, "avx2"), (910.0, "u64")] {
-        let bench = downstream_cargo("run --release --no-default-features -- --runs 1 methods");
-        let file = target_dir().join("methods.json");
-        forced(bench, backend).arg("--data").arg(&file).run()?;
-        let rows = rows(&file)?;
-        let x = |size: f64| left + 30.0 * (size.log2() - 2.0);
-        svg.text(
-            (x(4.0), 20.0),
-            "start",
-            "#111",
-            &format!("Time over the fastest method's, on {backend}"),
-        )?;
-        for ratio in [1.0, 2.0, 3.0, 4.0] {
-            svg.line(&[(x(4.0), y(ratio)), (x(16384.0), y(ratio))], "#ddd", 1)?;
-            svg.text((x(4.0) - 6.0, y(ratio) + 4.0), "end", "#444", &ratio.to_string())?;
-        }
-        for size in [4.0, 16.0, 64.0, 256.0, 1024.0, 4096.0, 16384.0] {
-            svg.text((x(size), 328.0), "middle", "#444", &size.to_string())?;
-        }
-        svg.text((x(256.0), 350.0), "middle", "#444", "signatures in the batch")?;
-        for (i, (method, colour)) in METHODS.into_iter().enumerate() {
-            let point = |row: &Value| {
-                let (size, peers) = (row["items"].as_f64()?, row["peers"].as_array()?);
-                let own = peers.iter().find(|peer| peer["name"] == method)?;
-                let ratio = own["micros"].as_f64()? / peers[0]["micros"].as_f64()?;
-                (size >= 4.0).then_some((x(size), y(ratio)))
-            };
-            svg.line(&rows.iter().filter_map(point).collect::<Vec<_>>(), colour, 2)?;
-            svg.text((x(256.0), 68.0 + 17.0 * i as f64), "middle", colour, method)?;
-        }
+/// Only the methods of one size take turns, so only their ratios are free of the machine's drift.
+fn methods(area: &Area<'_>, rows: &[Value], backend: &str) -> Result {
+    let mut chart = ChartBuilder::on(area)
+        .caption(format!("Time over the fastest method's, on {backend}"), FONT)
+        .margin(12)
+        .x_label_area_size(45)
+        .y_label_area_size(35)
+        .build_cartesian_2d((4..16384).log_scale().base(4.0), 1.0..4.0)?;
+    let mut mesh = chart.configure_mesh();
+    mesh.max_light_lines(0)
+        .y_labels(4)
+        .x_desc("signatures in the batch")
+        .label_style(FONT)
+        .draw()?;
+    for (method, colour) in METHODS {
+        let point = |row: &Value| {
+            let (size, peers) = (row["items"].as_i64()? as i32, row["peers"].as_array()?);
+            let own = peers.iter().find(|peer| peer["name"] == method)?;
+            (size >= 4).then_some((size, own["micros"].as_f64()? / peers[0]["micros"].as_f64()?))
+        };
+        let line = LineSeries::new(rows.iter().filter_map(point), colour.stroke_width(2));
+        let key = move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(2));
+        chart.draw_series(line)?.label(method).legend(key);
     }
-    svg.save("methods.svg")
+    let mut legend = chart.configure_series_labels();
+    Ok(legend.position(SeriesLabelPosition::UpperMiddle).label_font(FONT).draw()?)
 }

@@ -4,9 +4,9 @@
 use std::{io::Read, ptr::null};
 
 use arbitrary::Arbitrary;
-use sodium::{Stream, sodium};
 use saltflat::nacl::secretstream::{Decryptor, Encryptor, Reader, Tag};
 use saltflat::nacl::{XChaCha20, XChaCha20Poly1305, kx};
+use sodium::{Stream, sodium};
 
 type Key = [u8; 32];
 

@@ -4,26 +4,28 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
+use cargo_metadata::MetadataCommand;
 use serde_json::Value;
 
-use crate::shell::command;
-use crate::{Result, published};
+use crate::Result;
 
 type Names = BTreeSet<String>;
 
-/// The names in the workspace at `sources`, whose command has been built as `program`.
-pub fn all(sources: &Path, program: &Path) -> Result<Names> {
+/// The names in the workspace whose root is the current folder, and whose command has been built as `program`.
+pub fn all(program: &str) -> Result<Names> {
     let mut names = Names::new();
-    features(sources, &mut names)?;
+    features(&mut names)?;
     arguments(program, "", &mut names)?;
-    exports(&sources.join("crates/wasm"), &mut names)?;
+    exports(Path::new("npm"), &mut names)?;
     Ok(names)
 }
 
 /// Each feature, and each feature of the same crate that it turns on, directly or not.
-fn features(sources: &Path, names: &mut Names) -> Result {
-    for package in published::crates_in(sources)? {
+fn features(names: &mut Names) -> Result {
+    let packages = MetadataCommand::new().no_deps().exec()?.packages;
+    for package in packages.iter().filter(|package| package.publish.is_none()) {
         // Their manifests say that no promise covers those.
         for feature in package.features.keys().filter(|&name| !name.ends_with("-internals")) {
             let name = format!("feature {}/{feature}", package.name);
@@ -42,8 +44,9 @@ fn features(sources: &Path, names: &mut Names) -> Result {
 }
 
 /// Subcommands, flags, and the choices and defaults of each, from the short help.
-fn arguments(program: &Path, subcommand: &str, names: &mut Names) -> Result {
-    let help = command(program).args(subcommand.split_whitespace()).arg("-h").read()?;
+fn arguments(program: &str, subcommand: &str, names: &mut Names) -> Result {
+    let help = Command::new(program).args(subcommand.split_whitespace()).arg("-h").output()?;
+    let help = String::from_utf8(help.stdout)?;
     let mut section = "";
     for line in help.lines() {
         // An entry is indented, and two spaces part it from its description.
@@ -81,7 +84,7 @@ fn arguments(program: &Path, subcommand: &str, names: &mut Names) -> Result {
 
 /// The package's entry points, and what its index exports.
 fn exports(package: &Path, names: &mut Names) -> Result {
-    let manifest: Value = fs::read_to_string(package.join("npm/package.json"))?.parse()?;
+    let manifest: Value = fs::read_to_string(package.join("package/package.json"))?.parse()?;
     let entries = manifest["exports"].as_object().ok_or("package.json has no exports")?;
     names.extend(entries.keys().map(|entry| format!("npm entry {entry}")));
     module_exports(&package.join("js"), "index", "npm export ", names)

@@ -1,36 +1,33 @@
 //! Code that relies on a trait's definition.
 
-use serde_json::Value;
+use rustdoc_types::{ItemEnum, Trait};
 
-use super::item;
-use super::syntax::{HIDDEN, Printer, list, tagged, text};
-use crate::Result;
+use crate::name;
+use crate::syntax::{HIDDEN, Printer};
 
-/// A trait with the same methods, each of which calls the original's on any type that has it. Beside
-/// it is an impl of the original with only the required members.
-pub fn uses(print: &Printer<'_>, path: &str, definition: &Value) -> Result<Vec<String>> {
+/// A trait with the same methods, each of which calls the original's on any type that has it. Unless
+/// the original is sealed, an impl of it with only the required members follows.
+pub fn uses(print: Printer<'_>, path: &str, definition: &Trait) -> Vec<String> {
     let (mut calls, mut required) = (String::new(), String::new());
-    for member in list(&definition["items"]).map(|id| item(print.json, id)) {
-        let name = text(&member["name"]);
-        let ("function", function) = tagged(&member["inner"]) else {
+    for member in definition.items.iter().map(|id| &print.krate.index[id]) {
+        let name = name(member);
+        let ItemEnum::Function(function) = &member.inner else {
             required += &format!("type {name} = (); ");
             continue;
         };
-        let (mut inputs, mut arguments) = (Vec::new(), Vec::new());
-        for input in list(&function["sig"]["inputs"]) {
-            inputs.push(format!("{}: {}", text(&input[0]), print.ty(&input[1])?));
-            arguments.push(text(&input[0]));
-        }
-        let (declared, conditions) = print.generics(&[&function["generics"]])?;
-        let (inputs, output) = (inputs.join(", "), print.output(&function["sig"]["output"])?);
+        let (inputs, arguments): (Vec<_>, Vec<_>) = (function.sig.inputs.iter())
+            .map(|(input, ty)| (format!("{input}: {}", print.ty(ty)), input.as_str()))
+            .unzip();
+        let (declared, conditions) = print.generics(&[&function.generics]);
+        let (inputs, output) = (inputs.join(", "), print.output(&function.sig.output));
         let signature = format!("fn {name}<{declared}>({inputs}){output}{conditions}");
         calls += &format!("{signature} {{ <Self as {path}>::{name}({}) }} ", arguments.join(", "));
-        if function["has_body"] == false {
+        if !function.has_body {
             required += &format!("{signature} {{ loop {{}} }} ");
         }
     }
     let mut checks = vec![format!("trait Same: {path} + Sized {{ {calls}}}")];
-    let is_sealed = print.bounds(&definition["bounds"])?.contains(HIDDEN);
+    let is_sealed = print.bounds(&definition.bounds).contains(HIDDEN);
     checks.extend((!is_sealed).then(|| format!("struct Own; impl {path} for Own {{ {required}}}")));
-    Ok(checks)
+    checks
 }

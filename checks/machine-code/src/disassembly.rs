@@ -1,4 +1,4 @@
-//! A program's functions and instructions, as objdump prints them. The prover shares this file.
+//! A program's functions and instructions, as objdump prints them.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -48,6 +48,13 @@ impl Disassembly {
 
     pub fn function_at(&self, address: u64) -> &str {
         self.functions.range(..=address).next_back().map_or("", |(_, name)| name)
+    }
+
+    /// The function round each instruction that names one of the `wanted` functions.
+    pub fn callers(&self, wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = &str> {
+        let calls = move |text: &str| text.split_once('<').is_some_and(|(_, name)| wanted(name));
+        let found = self.instructions.iter().filter(move |(_, text)| calls(text));
+        found.map(|(&address, _)| self.function_at(address))
     }
 
     /// The bytes from this instruction to the next.

@@ -54,7 +54,9 @@ impl Code {
             let is_compilers = name.starts_with("__") && !name.starts_with("__saltflat");
             is_compilers && HELPERS.iter().any(|part| name.contains(part))
         };
-        let callee = text.split_once('<').map_or("", |(_, callee)| callee);
+        // On RISC-V an addition ends each long constant, which objdump names as if it were an address.
+        let named = text.split_once('<').filter(|_| !text.starts_with("add"));
+        let callee = named.map_or("", |(_, callee)| callee);
         let slow = starts(&DIVISIONS)
             || (self.long_products_leak && starts(&LONG_PRODUCTS))
             || (is_helper(callee) && !is_helper(function));

@@ -1,4 +1,4 @@
-//! Counting and fingerprinting what a program does under QEMU 7 or 8.
+//! Counting and fingerprinting what a program does under QEMU 7 or 8, with the plugin in trace.c.
 //!
 //! The program, which must keep its symbols and use one thread, marks each stretch by calling two
 //! `#[inline(never)]`, unmangled functions with different bodies: `trace_begin` and `trace_end`.
@@ -6,8 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::shell::{command, target_dir};
-use crate::{Result, install};
+use crate::Result;
 
 /// One marked stretch. Code that takes constant time leaves equal traces for all secrets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,17 +18,10 @@ pub struct Trace {
     pub addresses: u64,
 }
 
-/// Builds the plugin, and gives the value for QEMU's `-plugin` option.
-///
-/// With `listing`, each run also writes that file, for [`executed`].
-pub fn plugin(listing: Option<&Path>) -> Result<String> {
-    install::program("cc", "gcc")?;
-    fs::create_dir_all(target_dir())?;
-    let library = target_dir().join("trace.so");
-    let flags = ["-O2", "-Wall", "-Werror", "-shared", "-fPIC", "xtask/src/trace.c", "-o"];
-    command("cc").args(flags).arg(&library).run()?;
-    let option = listing.map(|file| format!(",list={}", file.display()));
-    Ok(format!("{}{}", library.display(), option.unwrap_or_default()))
+/// What QEMU and the program said themselves, among the plugin's lines.
+pub fn messages(stderr: &[u8]) -> String {
+    let is_ours = |line: &str| ["first: ", "pair: "].iter().any(|start| line.starts_with(start));
+    String::from_utf8_lossy(stderr).split_inclusive('\n').filter(|line| !is_ours(line)).collect()
 }
 
 /// The traces in QEMU's standard error, in order. There must be some.
@@ -47,7 +39,7 @@ pub fn parse(stderr: &[u8]) -> Result<Vec<Trace>> {
     Ok(traces)
 }
 
-/// For each stretch in a listing, the address of every instruction that ran, in order.
+/// For each stretch in the file that the plugin's `list=FILE` wrote, the address of every instruction that ran, in order.
 pub fn executed(listing: &Path) -> Result<Vec<Vec<u64>>> {
     let addresses =
         |stretch: &str| stretch.lines().map(|line| Ok(u64::from_str_radix(line, 16)?)).collect();

@@ -4,10 +4,10 @@ use num_bigint::BigUint;
 use testkit::model::p;
 use testkit::polynomial::{BigInt, Polynomial};
 
-use machine_code::Disassembly;
 use crate::machine::{Machine, number, ones};
 use crate::run::call;
 use crate::{Result, ladder};
+use machine_code::Disassembly;
 
 pub type Words = Vec<Polynomial>;
 

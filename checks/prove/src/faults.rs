@@ -1,7 +1,7 @@
 //! Faults to plant in a kernel's instructions, each of which must fail its proof.
 
-use machine_code::Disassembly;
 use crate::machine::Instruction;
+use machine_code::Disassembly;
 
 /// Rewrites an instruction, if it is of the right kind.
 pub type Fault = fn(&Instruction) -> Option<String>;

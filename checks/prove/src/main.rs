@@ -14,9 +14,9 @@ use std::{env, fs, thread};
 use testkit::polynomial::Polynomial;
 
 use crate::claims::Claim;
-use machine_code::Disassembly;
 use crate::instructions::{aarch64::AARCH64, arm32::ARM32, x86_64::X86_64};
 use crate::machine::{Architecture, Machine};
+use machine_code::Disassembly;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 

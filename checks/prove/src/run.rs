@@ -3,8 +3,8 @@
 use testkit::polynomial::Polynomial;
 
 use crate::Result;
-use machine_code::Disassembly;
 use crate::machine::{END, Instruction, Machine, NUMBERS, RESULTS, STACK, known};
+use machine_code::Disassembly;
 
 /// What a run calls before each instruction, with its address.
 pub type Watcher<'a> = &'a mut dyn FnMut(&mut Machine, u64) -> Result;

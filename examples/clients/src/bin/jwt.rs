@@ -93,9 +93,12 @@ fn main() -> Result {
 
     // An independent library accepts the token too.
     let (signed, signature) = for_bob.rsplit_once('.').ok_or("no signature")?;
-    aws_lc_rs::signature::UnparsedPublicKey::new(&aws_lc_rs::signature::ED25519, key.verifying_key()?)
-        .verify(signed.as_bytes(), keys::parse_signature(signature)?.as_bytes())
-        .or(Err("aws-lc refuses the token"))?;
+    aws_lc_rs::signature::UnparsedPublicKey::new(
+        &aws_lc_rs::signature::ED25519,
+        key.verifying_key()?,
+    )
+    .verify(signed.as_bytes(), keys::parse_signature(signature)?.as_bytes())
+    .or(Err("aws-lc refuses the token"))?;
     println!("JWT: accepted an EdDSA token by its key set, and refused changed claims");
     Ok(())
 }

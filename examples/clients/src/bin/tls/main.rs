@@ -34,7 +34,10 @@ fn provider() -> CryptoProvider {
             &*Vec::from_iter(stock.iter().map(swap)).leak()
         };
         let mapping = stock.mapping.iter().map(|&(scheme, list)| (scheme, with_ours(list)));
-        WebPkiSupportedAlgorithms { all: with_ours(stock.all), mapping: Vec::from_iter(mapping).leak() }
+        WebPkiSupportedAlgorithms {
+            all: with_ours(stock.all),
+            mapping: Vec::from_iter(mapping).leak(),
+        }
     });
 
     let mut provider = stock();
@@ -153,8 +156,14 @@ enum Server {
 }
 
 /// Runs a connection, which must agree on `group` and on our cipher.
-fn handshake(server: CryptoProvider, client: CryptoProvider, who: Server, group: NamedGroup) -> Result {
-    let algorithm = if who == Server::Ecdsa { &rcgen::PKCS_ECDSA_P256_SHA256 } else { &rcgen::PKCS_ED25519 };
+fn handshake(
+    server: CryptoProvider,
+    client: CryptoProvider,
+    who: Server,
+    group: NamedGroup,
+) -> Result {
+    let algorithm =
+        if who == Server::Ecdsa { &rcgen::PKCS_ECDSA_P256_SHA256 } else { &rcgen::PKCS_ED25519 };
     let new_key = || rcgen::KeyPair::generate_for(algorithm);
     let key = new_key()?;
     let certificate = rcgen::CertificateParams::new(["localhost".into()])?.self_signed(&key)?;

@@ -1,0 +1,55 @@
+//! Formatting, Clippy and the API documentation, with every warning an error.
+
+use crate::Result;
+use crate::support::boards::{M0, M3, M4};
+use crate::support::emulated::{AARCH64, ARMV7};
+use crate::support::shell::{Cmd, WITH_LANES, cargo, root};
+use crate::support::{install, published};
+
+/// These do not build for this machine. `cargo xtask firmware` and `wasm` lint all but the first.
+const FOREIGN: &str = "--exclude saltflat-ct --exclude firmware --exclude firmware-figures \
+    --exclude saltflat-wasm --exclude dependent --exclude probe";
+
+pub fn run() -> Result {
+    install::linters()?;
+    install::openssl_headers()?;
+    super::layers::check()?;
+    cargo("fmt --all --check").run()?;
+    // Nothing is linked, so any path will do for libsodium and libFuzzer, and C needs no optimising.
+    clippy(&format!("--workspace {FOREIGN} --all-targets --all-features"))
+        .envs([("SODIUM_LIB_DIR", root()), ("CUSTOM_LIBFUZZER_PATH", &root().join("libfuzzer.a"))])
+        .env("CFLAGS", "-O0")
+        .run()?;
+    cargo("clippy --locked --package saltflat -- -D warnings").run()?;
+    clippy("--package saltflat-ct --package probe --no-deps --features keys,stand-in,stepped")
+        .run()?;
+    for (probe, target) in [("board", M4.target), ("riscv", "riscv32imc-unknown-none-elf")] {
+        install::rust_target(target)?;
+        let selection = format!("--bin {probe} --features {probe} --target {target}");
+        clippy(&format!("--package saltflat-ct --no-deps {selection}")).run()?;
+    }
+    kernels_of_other_targets()?;
+    let doc = cargo(&format!("doc --no-deps --all-features {}", published::selection(|_| true)?));
+    Ok(doc.env("RUSTDOCFLAGS", "-D warnings").envs(WITH_LANES).run()?)
+}
+
+fn clippy(args: &str) -> Cmd {
+    cargo(&format!("clippy --locked {args} -- -D warnings")).envs(WITH_LANES)
+}
+
+/// The crates that hold kernels. Those of a Cortex-M4 are the same as ARMv7's, and `cargo xtask wasm`
+/// covers WebAssembly's.
+fn kernels_of_other_targets() -> Result {
+    let crates =
+        published::selection(|it| ["base", "sha512", "field25519", "salsa-poly"].contains(&it))?;
+    for target in [AARCH64, ARMV7] {
+        target.install()?;
+        let args = format!("{crates} --all-targets --features saltflat-salsa-poly/armv7-neon");
+        target.aim(clippy(&args), "max").run()?;
+    }
+    for board in [M0, M3] {
+        install::rust_target(board.target)?;
+        clippy(&format!("{crates} --no-default-features --target {}", board.target)).run()?;
+    }
+    Ok(())
+}
