@@ -36,7 +36,12 @@ const BUILDS: [Build; 4] = [
         forced: None,
         cpus: &[("cortex-a8", "neon+umaal"), ("cortex-a8,neon=off", "umaal")],
     },
-    Build { name: "big-endian", target: POWERPC64, forced: Some("u64"), cpus: &[("power8", "u64")] },
+    Build {
+        name: "big-endian",
+        target: POWERPC64,
+        forced: Some("u64"),
+        cpus: &[("power8", "u64")],
+    },
 ];
 
 /// With `--quick`: the crates that hold kernels, and the vector files through the public API.
