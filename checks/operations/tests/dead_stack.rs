@@ -4,6 +4,9 @@
 //! searches: no secret that we can name is anywhere, and below the caller's frames the two stacks do
 //! not differ at all, which covers secrets in any form. A third search follows a signal, for which
 //! the system saves the registers on the stack.
+//!
+//! A failure gives the depth of the deepest byte that each search found. That is how the sizes in
+//! `crates/base/src/scrub/sizes.rs` are measured.
 // The model of AVX-512 has other frames than the kernels.
 #![cfg(not(saltflat_test_avx512_model))]
 #![cfg(all(target_os = "linux", feature = "watched"))]
@@ -172,9 +175,11 @@ fn faults(run: fn(&Secret)) -> Vec<String> {
         let mut pieces = pieces.filter(|(_, piece)| **piece != [0; 8]);
         if let Some((at, name)) = pieces.find_map(|(at, piece)| Some((at, named.get(piece)?))) {
             faults.push(format!("{call}: the {name} is left, {} bytes deep", DEPTH - at));
-        } else if SIGNALLED.get() {
-            // The caller's registers hold results too.
-        } else if let Some(at) = (0..DEPTH - OWN_FRAMES).find(|&at| stack[at] != other[at]) {
+        }
+        // After a signal the stack has the caller's registers, which hold results too.
+        if !SIGNALLED.get()
+            && let Some(at) = (0..DEPTH - OWN_FRAMES).find(|&at| stack[at] != other[at])
+        {
             faults.push(format!("{call}: what is {} bytes deep depends on the secret", DEPTH - at));
         }
     }
@@ -222,9 +227,11 @@ fn a_copy_is_caught() {
 }
 
 #[test]
-fn a_derived_value_is_caught() {
+fn a_derived_value_is_caught_at_its_depth() {
     let faults = faults(|secret| watch("a value", || _ = black_box(&[!secret[0]; 4096])));
     assert!(faults[0].contains("depends on the secret"), "{faults:?}");
+    let depth = faults[0].rsplit(' ').find_map(|word| word.parse().ok()).unwrap();
+    assert!((4096..4096 + OWN_FRAMES).contains(&depth), "{faults:?}");
 }
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

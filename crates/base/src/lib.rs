@@ -35,9 +35,7 @@ pub mod internal {
     pub use crate::product::tuned_product;
     #[cfg(any(os_random, js_random))]
     pub use crate::random::system_random;
-    pub use crate::scrub::{
-        COPY_STACK, LARGE_FRAMES, NO_STACK, STACK_IS_CLEARED, WRAPPER_STACK, scrubbed,
-    };
+    pub use crate::scrub::{LARGE_FRAMES, STACK_IS_CLEARED, scrubbed, sizes::*};
     pub use crate::secret::barrier::{Word, barrier, bytes_equal, equal_bit, mask, reveal, select};
     pub use crate::secret::wipe::wipe;
     #[cfg(any(kernel = "neon", kernel = "neon_v7"))]

@@ -12,11 +12,9 @@ use saltflat_ed25519::{
 use saltflat_edwards::internal::MAX_LANES;
 use saltflat_edwards::{
     Scalar,
-    internal::{
-        Affine, Decoded, Equation, Point, Term, check_each_vartime, decode_many, hash_each,
-        read_parts,
-    },
+    internal::{Affine, Decoded, Equation, Point, Term, check_each_vartime, decode_many},
 };
+use saltflat_sha512::internal::{hash_each, read_parts};
 
 use crate::Item;
 

@@ -14,7 +14,7 @@
 //! An item's *form* is whether it is well formed. The count fixes the tree's shape, so two batches
 //! with one seed give a collision in some hash.
 
-use saltflat_edwards::internal::{Hash, hash_each, read_parts};
+use saltflat_sha512::internal::{Hash, hash_each, read_parts};
 
 use crate::{Item, Verifier, chunk::Entry};
 

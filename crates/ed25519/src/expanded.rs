@@ -1,18 +1,17 @@
 //! The signing equation (the Ed25519 paper, section 2), for a key already expanded from its seed.
 
-use saltflat_base::internal::scrubbed;
+use saltflat_base::internal::{SIGNING_STACK, scrubbed};
 #[cfg(feature = "alloc")]
-use saltflat_edwards::internal::{MANY, encode_base_multiples, hash_each, read_parts};
+use saltflat_edwards::internal::{MANY, encode_base_multiples};
 use saltflat_edwards::{Scalar, internal::mul_base};
+#[cfg(feature = "alloc")]
+use saltflat_sha512::internal::{hash_each, read_parts};
 use zeroize::Zeroizing;
 
 use crate::{
     Signature, VerifyingKey,
     hash::{Domain, Hash},
 };
-
-/// The stack that expanding a key or signing uses.
-pub const STACK: usize = 11 << 10;
 
 /// A secret scalar, the secret that nonces are hashed from, and the scalar's own public key.
 ///
@@ -40,7 +39,7 @@ impl Expanded {
     }
 
     pub fn sign(&self, domain: Domain<'_>, message: &[u8]) -> Signature {
-        scrubbed::<STACK, _>(|| {
+        scrubbed::<SIGNING_STACK, _>(|| {
             let commitment = Commitment::new(domain.scalar(&[&*self.prefix, message]));
             self.respond(
                 &commitment,
@@ -54,9 +53,9 @@ impl Expanded {
     pub fn sign_parts(&self, parts: &[&[u8]]) -> Signature {
         let finish = |hash: &mut Hash| {
             parts.iter().for_each(|part| hash.update(part));
-            hash.finish_scalar()
+            crate::hash::finish_scalar(hash)
         };
-        scrubbed::<STACK, _>(|| {
+        scrubbed::<SIGNING_STACK, _>(|| {
             let commitment = Commitment::new(finish(&mut self.nonce_hash()));
             self.respond(&commitment, &finish(&mut self.challenge_hash(&commitment)))
         })

@@ -1,7 +1,8 @@
 //! The hashes of a signature, and the prefix that keeps the three variants apart.
 
 use saltflat_edwards::Scalar;
-pub use saltflat_edwards::internal::Hash;
+pub use saltflat_edwards::internal::finish_scalar;
+pub use saltflat_sha512::internal::Hash;
 
 use crate::Error;
 
@@ -44,7 +45,7 @@ impl<'a> Domain<'a> {
             hash.update(context);
         }
         parts.iter().for_each(|part| hash.update(part));
-        hash.finish_scalar()
+        finish_scalar(&mut hash)
     }
 }
 

@@ -2,16 +2,14 @@
 
 use core::fmt;
 
-use saltflat_base::internal::{WRAPPER_STACK, reveal, scrubbed, secret_clone, sized};
+use saltflat_base::internal::{
+    SIGNING_STACK, WRAPPER_STACK, reveal, scrubbed, secret_clone, sized,
+};
 use saltflat_edwards::{Scalar, internal::clamp};
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{
-    Error, SigningKey,
-    expanded::{Expanded, STACK},
-    signature::halves,
-};
+use crate::{Error, SigningKey, expanded::Expanded, signature::halves};
 
 /// A secret key that exists only as a scalar and a nonce prefix, as Tor's and derived keys do.
 ///
@@ -59,7 +57,7 @@ impl ExpandedSigningKey {
     }
 
     fn from_parts(scalar: &[u8; 32], prefix: &[u8; 32]) -> Result<Self, Error> {
-        scrubbed::<STACK, _>(|| {
+        scrubbed::<SIGNING_STACK, _>(|| {
             if reveal(Zeroizing::new(Scalar::from_bytes_mod_order(scalar)).ct_eq(&Scalar::ZERO)) {
                 return Err(Error::KeySmallOrder);
             }
@@ -70,7 +68,7 @@ impl ExpandedSigningKey {
     /// Reads the SHA-512 of a seed, and clamps its scalar as ed25519-dalek's `from_bytes` does.
     pub fn from_seed_hash(bytes: &[u8; 64]) -> Self {
         let (scalar, prefix) = halves(bytes);
-        scrubbed::<STACK, _>(|| Self { expanded: Expanded::new(&clamp(scalar), prefix) })
+        scrubbed::<SIGNING_STACK, _>(|| Self { expanded: Expanded::new(&clamp(scalar), prefix) })
     }
 
     /// The scalar and the prefix that an ordinary key signs with.

@@ -1,19 +1,14 @@
 //! Secret keys in their usual form, a 32-byte seed.
 
 use saltflat_base::internal::{
-    COPY_STACK, NO_STACK, WRAPPER_STACK, bytes_equal, reveal, scrubbed, secret_clone,
-    secret_constructors, secret_from_slice,
+    COPY_STACK, NO_STACK, SIGNING_STACK, WRAPPER_STACK, bytes_equal, reveal, scrubbed,
+    secret_clone, secret_constructors, secret_from_slice,
 };
 use saltflat_edwards::internal::clamp;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{
-    Error,
-    expanded::{Expanded, STACK},
-    hash::Hash,
-    signature::halves,
-};
+use crate::{Error, expanded::Expanded, hash::Hash, signature::halves};
 
 /// A secret key. It wipes itself when dropped, and `Debug` shows nothing of it.
 ///
@@ -40,7 +35,7 @@ impl SigningKey {
     /// The key with this seed, which must be 32 uniformly random bytes.
     #[doc(alias = "crypto_sign_seed_keypair")]
     pub fn from_bytes(seed: &[u8; 32]) -> Self {
-        scrubbed::<STACK, _>(|| {
+        scrubbed::<SIGNING_STACK, _>(|| {
             let digest = Hash::of(&[seed]).finish();
             let (scalar, prefix) = halves(&digest);
             Self { seed: Zeroizing::new(*seed), expanded: Expanded::new(&clamp(scalar), prefix) }
@@ -85,7 +80,7 @@ impl SigningKey {
     /// byte for byte as libsodium gives it. It can also sign, so guard it like this key.
     #[doc(alias = "crypto_sign_ed25519_sk_to_curve25519", alias = "to_scalar_bytes")]
     pub fn to_x25519(&self) -> Zeroizing<[u8; 32]> {
-        scrubbed::<STACK, _>(|| clamp(halves(&Hash::of(&[&*self.seed]).finish()).0))
+        scrubbed::<SIGNING_STACK, _>(|| clamp(halves(&Hash::of(&[&*self.seed]).finish()).0))
     }
 
     signing_methods!();

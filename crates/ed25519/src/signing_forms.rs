@@ -21,9 +21,9 @@ macro_rules! signing_methods {
             &self,
             messages: &[impl AsRef<[u8]>],
         ) -> alloc::vec::Vec<$crate::Signature> {
-            saltflat_base::internal::scrubbed::<{ 28 << 10 }, _>(|| {
-                self.expanded.sign_many(messages)
-            })
+            use saltflat_base::internal::{MANY_SIGNATURES_STACK, scrubbed};
+
+            scrubbed::<MANY_SIGNATURES_STACK, _>(|| self.expanded.sign_many(messages))
         }
 
         /// Signs by Ed25519ctx, which binds the signature to a context such as a protocol's name.

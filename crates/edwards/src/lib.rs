@@ -27,7 +27,7 @@ mod error;
 // Integers modulo ℓ, and ways to write them as digits.
 mod scalar;
 
-// SHA-512, and stretching its output.
+// From SHA-512 to scalars and uniform bytes.
 mod hash;
 
 // Points, their encodings, the maps to them, and the group law.
@@ -74,7 +74,7 @@ pub mod internal {
     pub use crate::equation::{Cofactor, Equation, check_each_vartime, equation_lanes};
     pub use crate::group::encoding::{Decoded, decode, decode_many, decode_pair};
     pub use crate::group::point::{Affine, Point};
-    pub use crate::hash::{Hash, hash_each, read_parts};
+    pub use crate::hash::finish_scalar;
     pub use crate::montgomery::{clamp, ladder_many, montgomery_u};
     pub use crate::mul::comb::{MANY, encode_base_multiples, mul_base};
     #[cfg(feature = "alloc")]

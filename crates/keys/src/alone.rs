@@ -8,14 +8,14 @@
 
 use saltflat_base::internal::scrubbed;
 
-use crate::encrypted::STACK;
+use crate::encrypted::FILE_STACK;
 use crate::formats::{bare, der, json, openssh, pem};
 use crate::spelling::{base58, text};
 use crate::{Format, Parsed};
 
 /// Whether `file`, which gave `found`, holds only that key and its name.
 pub fn holds_only(file: &[u8], found: &Parsed, passphrase: Option<&[u8]>) -> bool {
-    scrubbed::<STACK, _>(|| compare(file, found, passphrase) == Some(true))
+    scrubbed::<FILE_STACK, _>(|| compare(file, found, passphrase) == Some(true))
 }
 
 fn compare(file: &[u8], found: &Parsed, passphrase: Option<&[u8]>) -> Option<bool> {

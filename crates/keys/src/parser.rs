@@ -5,7 +5,7 @@ use core::fmt;
 
 use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
 
-use crate::encrypted::STACK;
+use crate::encrypted::FILE_STACK;
 use crate::formats::{bare, choice, der, foreign, json, pem, ssh_lines};
 use crate::spelling::encoding::Encoding;
 use crate::spelling::{base58, ssh_wire, text};
@@ -104,7 +104,9 @@ impl<'a> Parser<'a> {
     pub fn parse(&self, input: impl AsRef<[u8]>) -> Result<Parsed, Error> {
         // A result has bytes that its variant does not use, and moving it copies whatever the stack
         // held there. A clone, made once that stack is clean, takes only the bytes in use.
-        scrubbed::<WRAPPER_STACK, _>(|| scrubbed::<STACK, _>(|| self.read(input.as_ref())).clone())
+        scrubbed::<WRAPPER_STACK, _>(|| {
+            scrubbed::<FILE_STACK, _>(|| self.read(input.as_ref())).clone()
+        })
     }
 
     fn read(&self, input: &[u8]) -> Result<Parsed, Error> {

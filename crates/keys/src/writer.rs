@@ -1,7 +1,7 @@
 //! Writing a key in each format.
 
 use base64ct::Base64;
-use saltflat_base::internal::scrubbed;
+use saltflat_base::internal::{KEY_WRITING_STACK, scrubbed};
 
 use crate::formats::{der, json, jwk, openssh, pem, tendermint};
 use crate::spelling::{base58, text};
@@ -26,7 +26,7 @@ impl Key {
     /// [`encode`](Self::encode) with a name: OpenSSH's comment or a JWK's `kid`. The other formats
     /// have no place for one.
     pub fn encode_named(&self, format: Format, name: &str) -> Result<Bytes, Error> {
-        scrubbed::<{ 6 << 10 }, _>(|| self.write(format, name))
+        scrubbed::<KEY_WRITING_STACK, _>(|| self.write(format, name))
     }
 
     fn write(&self, format: Format, name: &str) -> Result<Bytes, Error> {
@@ -84,7 +84,7 @@ impl Key {
         passphrase: &(impl AsRef<[u8]> + ?Sized),
         salt: Salt,
     ) -> Result<Bytes, Error> {
-        scrubbed::<{ encrypted::STACK }, _>(|| {
+        scrubbed::<{ encrypted::FILE_STACK }, _>(|| {
             self.write_encrypted(format, name, passphrase.as_ref(), &salt)
         })
     }

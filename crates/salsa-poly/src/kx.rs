@@ -18,14 +18,11 @@
 use core::fmt;
 
 use blake2::{Blake2b256, Blake2b512, Digest};
-use saltflat_base::internal::{scrubbed, secret_clone};
+use saltflat_base::internal::{DERIVATION_STACK, scrubbed, secret_clone};
 use saltflat_x25519::{PublicKey, StaticSecret};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::error::Error;
-
-/// Enough for BLAKE2b. The exchange clears its own.
-const STACK: usize = 4 << 10;
 
 /// One side's two keys. It wipes itself when dropped.
 pub struct SessionKeys {
@@ -90,7 +87,7 @@ fn session_keys(
     secret: &StaticSecret,
     as_server: bool,
 ) -> Result<SessionKeys, Error> {
-    scrubbed::<STACK, _>(|| {
+    scrubbed::<DERIVATION_STACK, _>(|| {
         let (shared, ours) = (secret.diffie_hellman(theirs), &secret.public_key());
         let shared = shared.as_ref().map_err(|_| Error::LowOrder)?;
         let (client, server) = if as_server { (theirs, ours) } else { (ours, theirs) };
@@ -108,7 +105,7 @@ fn session_keys(
 /// [derive another](crate::key_pair_from_seed). For a random pair, take `StaticSecret::random()`.
 #[doc(alias = "crypto_kx_seed_keypair")]
 pub fn key_pair_from_seed(seed: &[u8; 32]) -> (StaticSecret, PublicKey) {
-    scrubbed::<STACK, _>(|| {
+    scrubbed::<DERIVATION_STACK, _>(|| {
         let mut digest = Zeroizing::new([0; 32]);
         Blake2b256::new_with_prefix(seed).finalize_into((&mut *digest).into());
         let secret = StaticSecret::from_bytes(&digest);

@@ -3,14 +3,14 @@
 use core::fmt;
 
 use saltflat_base::internal::{
-    COPY_STACK, NO_STACK, bytes_equal, public_bytes, reveal, scrubbed, secret_clone,
-    secret_constructors, secret_from_slice,
+    COPY_STACK, EXCHANGE_STACK, NO_STACK, PUBLIC_KEY_STACK, bytes_equal, public_bytes, reveal,
+    scrubbed, secret_clone, secret_constructors, secret_from_slice,
 };
 use saltflat_edwards::EdwardsPoint;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use crate::{Error, STACK, product};
+use crate::{Error, product};
 
 /// A public key: any 32 bytes, kept and compared as they were given.
 ///
@@ -64,7 +64,7 @@ impl StaticSecret {
     /// Computes the public key, through the Edwards curve's tables.
     #[doc(alias = "crypto_scalarmult_base")]
     pub fn public_key(&self) -> PublicKey {
-        scrubbed::<{ 11 << 10 }, _>(|| {
+        scrubbed::<PUBLIC_KEY_STACK, _>(|| {
             PublicKey(EdwardsPoint::mul_base_clamped(&self.0).to_montgomery().to_bytes())
         })
     }
@@ -75,7 +75,7 @@ impl StaticSecret {
     ///
     /// [`Error::LowOrder`].
     pub fn diffie_hellman(&self, their_public: &PublicKey) -> Result<SharedSecret, Error> {
-        scrubbed::<STACK, _>(|| {
+        scrubbed::<EXCHANGE_STACK, _>(|| {
             let shared = SharedSecret(Zeroizing::new(product(&self.0, &their_public.0)));
             // Whether the result is zero depends only on the public key, so it is no secret.
             if reveal(bytes_equal(&shared.0, &[0; 32])) { Err(Error::LowOrder) } else { Ok(shared) }

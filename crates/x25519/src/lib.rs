@@ -21,7 +21,7 @@ mod traits;
 use core::fmt;
 
 pub use keys::{EphemeralSecret, PublicKey, SharedSecret, StaticSecret};
-use saltflat_base::internal::scrubbed;
+use saltflat_base::internal::{EXCHANGE_STACK, MANY_EXCHANGES_STACK, scrubbed};
 use saltflat_edwards::{MontgomeryPoint, internal::ladder_many};
 #[cfg(feature = "serde_1")]
 pub use traits::serde::{serde_dalek, serde_secret};
@@ -79,16 +79,13 @@ impl core::error::Error for Error {}
 /// Prefer [`StaticSecret::diffie_hellman`], which refuses such points and wipes its result.
 #[doc(alias = "crypto_scalarmult")]
 pub fn x25519(mut scalar: [u8; 32], u: [u8; 32]) -> [u8; 32] {
-    scrubbed::<STACK, _>(|| {
+    scrubbed::<EXCHANGE_STACK, _>(|| {
         let shared = product(&scalar, &u);
         // The argument is a copy that the caller cannot reach.
         scalar.zeroize();
         shared
     })
 }
-
-/// The stack that one exchange uses.
-const STACK: usize = 4 << 10;
 
 fn product(scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
     Zeroizing::new(MontgomeryPoint::from_bytes(u).mul_clamped(scalar)).to_bytes()
@@ -123,6 +120,6 @@ pub fn x25519_many(
             out: out.len(),
         });
     }
-    scrubbed::<{ 20 << 10 }, _>(|| ladder_many(scalars, points, out));
+    scrubbed::<MANY_EXCHANGES_STACK, _>(|| ladder_many(scalars, points, out));
     Ok(())
 }

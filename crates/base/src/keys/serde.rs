@@ -12,10 +12,7 @@ use serdect::serde::ser::SerializeTuple;
 pub use serdect::serde::{Deserialize, Deserializer, Serialize, Serializer};
 use zeroize::Zeroizing;
 
-use crate::scrub::scrubbed;
-
-/// For our own frames and the format's. Making a key from its bytes clears after itself.
-const STACK: usize = 8 << 10;
+use crate::scrub::{scrubbed, sizes::SERDE_STACK};
 
 /// How a string of bytes appears in serde's data model.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +46,7 @@ pub trait Stored: for<'a> TryFrom<&'a [u8], Error: fmt::Display> {
 /// Serializes `value` in this form.
 pub fn write<T: Stored, S: Serializer>(value: &T, form: Form, to: S) -> Result<S::Ok, S::Error> {
     let work = || Writer(value.stored_bytes().as_ref(), form).serialize(to);
-    if T::IS_SECRET { scrubbed::<STACK, _>(work) } else { work() }
+    if T::IS_SECRET { scrubbed::<SERDE_STACK, _>(work) } else { work() }
 }
 
 /// Deserializes a value of this form. From serde_json it takes any form.
@@ -60,7 +57,7 @@ pub fn read<'de, T: Stored, D: Deserializer<'de>>(form: Form, from: D) -> Result
         // Short hex fills only part of the buffer, and `try_from` refuses that part.
         T::try_from(bytes).map_err(D::Error::custom)
     };
-    if T::IS_SECRET { scrubbed::<STACK, _>(work) } else { work() }
+    if T::IS_SECRET { scrubbed::<SERDE_STACK, _>(work) } else { work() }
 }
 
 struct Writer<'a>(&'a [u8], Form);

@@ -2,6 +2,7 @@
 //! copies.
 
 mod registers;
+pub mod sizes;
 mod timing_mode;
 
 use core::mem::MaybeUninit;
@@ -20,19 +21,10 @@ pub const STACK_IS_CLEARED: bool = cfg!(any(
 /// Whether this build has debug assertions, or an opt-level other than 2 or 3.
 pub const LARGE_FRAMES: bool = cfg!(any(debug_assertions, large_frames));
 
-/// Enough for code that only passes a key on, to calls that clear up after themselves.
-pub const WRAPPER_STACK: usize = 2 << 10;
-
-/// Enough for making one copy of a key.
-pub const COPY_STACK: usize = 768;
-
-/// For a plain copy, which passes through registers only.
-pub const NO_STACK: usize = 0;
-
 /// Runs `work` in the CPU's mode for secrets, and then zeroes the scratch registers and the `BYTES` of
 /// stack below this call.
 ///
-/// That must be more than `work` uses at opt-level 2 or 3, which the dead-stack test checks.
+/// That must be more than `work` uses at opt-level 2 or 3: take it from [`sizes`].
 /// With [`LARGE_FRAMES`] it clears twice as much.
 ///
 /// Only what `work` does is covered. So it must borrow its secrets, since a capture by value is a

@@ -1,13 +1,13 @@
 //! Signing a message in two readings.
 
-use saltflat_base::internal::{WRAPPER_STACK, reveal, scrubbed};
+use saltflat_base::internal::{HASH_STACK, SIGNING_STACK, WRAPPER_STACK, reveal, scrubbed};
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::{
     Error, Signature,
-    expanded::{Commitment, Expanded, STACK},
-    hash::Hash,
+    expanded::{Commitment, Expanded},
+    hash::{Hash, finish_scalar},
 };
 
 /// Holds a pass's secrets. The passes are moved by their methods, and a move leaves a copy that
@@ -42,7 +42,7 @@ impl Reader {
             // The hash only stores the chunk, so short writes need not pay for clearing.
             self.hash.update(chunk);
         } else {
-            scrubbed::<{ 2 << 10 }, _>(|| self.hash.update(chunk));
+            scrubbed::<HASH_STACK, _>(|| self.hash.update(chunk));
         }
     }
 }
@@ -88,8 +88,8 @@ impl<'a> FirstPass<'a> {
     /// Ends this reading. Give the result the same message again, cut up in any way.
     pub fn second_pass(mut self) -> SecondPass<'a> {
         const R_AND_A: usize = 64;
-        let second = scrubbed::<STACK, _>(|| {
-            let commitment = unmoved(Commitment::new(self.nonce.hash.finish_scalar()));
+        let second = scrubbed::<SIGNING_STACK, _>(|| {
+            let commitment = unmoved(Commitment::new(finish_scalar(&mut self.nonce.hash)));
             SecondPass {
                 again: Self::new(self.key),
                 challenge: unmoved(Reader {
@@ -141,13 +141,14 @@ impl SecondPass<'_> {
     ///
     /// [`Error::MessageChanged`] if the two readings differed.
     pub fn finish(mut self) -> Result<Signature, Error> {
-        let signature = scrubbed::<STACK, _>(|| {
+        let signature = scrubbed::<SIGNING_STACK, _>(|| {
             if !reveal(
-                Zeroizing::new(self.again.nonce.hash.finish_scalar()).ct_eq(&self.commitment.nonce),
+                Zeroizing::new(finish_scalar(&mut self.again.nonce.hash))
+                    .ct_eq(&self.commitment.nonce),
             ) {
                 return Err(Error::MessageChanged);
             }
-            Ok(self.again.key.respond(&self.commitment, &self.challenge.hash.finish_scalar()))
+            Ok(self.again.key.respond(&self.commitment, &finish_scalar(&mut self.challenge.hash)))
         });
         if ON_HEAP {
             scrubbed::<WRAPPER_STACK, _>(move || drop(self));

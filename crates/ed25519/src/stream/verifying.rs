@@ -1,6 +1,9 @@
 //! Verifying a message as it is read.
 
-use crate::{Error, PreparedKey, Rules, Signature, VerifyingKey, hash::Hash};
+use crate::{
+    Error, PreparedKey, Rules, Signature, VerifyingKey,
+    hash::{Hash, finish_scalar},
+};
 
 /// A verification that is still reading its message, from [`VerifyingKey::verify_stream`].
 ///
@@ -61,7 +64,7 @@ impl StreamVerifier {
     /// The verdict on all that was read, as from [`VerifyingKey::verify_with`].
     pub fn finish(mut self) -> Result<(), Error> {
         let Pending { rules, signature, challenge } = &mut self.pending;
-        self.key.check(*rules, &challenge.finish_scalar(), signature)
+        self.key.check(*rules, &finish_scalar(challenge), signature)
     }
 }
 
@@ -78,7 +81,7 @@ impl<'a> PreparedStreamVerifier<'a> {
     /// The verdict on all that was read, as from [`PreparedKey::verify_with`].
     pub fn finish(mut self) -> Result<(), Error> {
         let Pending { rules, signature, challenge } = &mut self.pending;
-        self.key.check(*rules, &challenge.finish_scalar(), signature)
+        self.key.check(*rules, &finish_scalar(challenge), signature)
     }
 }
 

@@ -1,8 +1,8 @@
 //! `expand_message_xmd` (RFC 9380, section 5.3.1).
 
+use saltflat_sha512::internal::Hash;
 use zeroize::Zeroizing;
 
-use super::sha512::Hash;
 use crate::error::Error;
 
 /// A domain separation tag, ready for use.

@@ -6,6 +6,7 @@ mod salt;
 
 use alloc::vec;
 
+pub use saltflat_base::internal::ENCRYPTED_KEY_STACK as FILE_STACK;
 use ssh_cipher::{Cipher, Tag};
 
 pub use self::pbes2::{open_pkcs8, seal_pkcs8};
@@ -13,10 +14,6 @@ pub use self::salt::Salt;
 use crate::spelling::ssh_wire::{Envelope, Wire, strings};
 use crate::spelling::text;
 use crate::{Bytes, Error};
-
-/// The stack to clear after reading or writing a file. The password hashes and ciphers keep their
-/// tables there.
-pub const STACK: usize = 32 << 10;
 
 /// What `ssh-keygen` writes, though its default is 16 or 24 rounds, by its version.
 pub const OPENSSH_CIPHER: Cipher = Cipher::Aes256Ctr;

@@ -13,13 +13,15 @@ use crate::{
     authenticator::Tag,
     error::Error,
     keystream::{Keystream, Rounds, xor},
-    plan::{self, Route},
+    plan::{self, Clearing, Route},
     poly1305::Accumulator,
 };
 
 /// One message's cipher, and what its tag covers besides the ciphertext.
 pub trait Construction {
     type Cipher: Rounds;
+    /// Who clears the stack after a message.
+    type Clearing: Clearing;
     /// Where in the stream the message starts: 32, 64 or 128.
     const RESERVED: usize;
 
@@ -51,10 +53,10 @@ pub fn encrypt<C: Construction>(construction: &C, buffer: &mut [u8]) -> Tag {
     let length = buffer.len().saturating_add(C::RESERVED);
     match plan::route(length) {
         #[cfg(kernel = "avx2")]
-        Route::Interleaved(adx) => plan::cleared(length, |room| {
+        Route::Interleaved(adx) => plan::with_room::<C::Clearing, _>(0, length, |room| {
             super::interleaved::xor_and_tag(adx, construction, room, None, buffer)
         }),
-        Route::InTurn => plan::cleared_with_room(
+        Route::InTurn => plan::with_room::<C::Clearing, _>(
             C::RESERVED,
             length,
             #[inline(always)]
@@ -77,7 +79,7 @@ pub fn decrypt<C: Construction>(
     if !C::fits(buffer.input().len()) {
         return Err(Error::Decryption);
     }
-    plan::cleared_with_room(
+    plan::with_room::<C::Clearing, _>(
         C::RESERVED,
         buffer.input().len().saturating_add(C::RESERVED),
         #[inline(always)]
@@ -108,7 +110,7 @@ pub fn decrypt_to_vec<C: Construction>(
     let (mut message, length) = (ciphertext.to_vec(), ciphertext.len().saturating_add(C::RESERVED));
     match plan::route(length) {
         #[cfg(kernel = "avx2")]
-        Route::Interleaved(adx) => plan::cleared(length, |room| {
+        Route::Interleaved(adx) => plan::with_room::<C::Clearing, _>(0, length, |room| {
             let original = Some(ciphertext);
             let expected =
                 super::interleaved::xor_and_tag(adx, construction, room, original, &mut message);

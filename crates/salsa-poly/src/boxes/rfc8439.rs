@@ -19,6 +19,7 @@ pub enum Nonce<'a> {
 
 impl Construction for Rfc8439<'_> {
     type Cipher = ChaCha;
+    type Clearing = plan::AtOnce;
     const RESERVED: usize = 64;
 
     #[inline(always)]

@@ -2,15 +2,12 @@
 
 use core::fmt;
 
-use saltflat_base::internal::{scrubbed, secret_clone};
+use saltflat_base::internal::{DERIVATION_STACK, scrubbed, secret_clone};
+use saltflat_sha512::internal::Hash;
 use saltflat_x25519::{PublicKey, SharedSecret, StaticSecret};
-use sha2::{Digest, Sha512};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{error::Error, salsa20::hsalsa20};
-
-/// The stack for handing an exchange's secrets from call to call. Each callee clears its own.
-pub const STACK: usize = 2560;
+use crate::{error::Error, salsa20::hsalsa20_uncleared};
 
 /// Authenticated encryption between two key pairs. It wipes itself when dropped.
 ///
@@ -43,14 +40,20 @@ impl SalsaBox {
     /// [`Error::LowOrder`].
     #[doc(alias = "crypto_box_beforenm")]
     pub fn new(their_public: &PublicKey, our_secret: &StaticSecret) -> Result<Self, Error> {
-        scrubbed::<STACK, _>(|| Self::from_exchange(our_secret.diffie_hellman(their_public)))
+        scrubbed::<DERIVATION_STACK, _>(|| Self::new_uncleared(their_public, our_secret))
     }
 
+    /// [`new`](Self::new), for a caller that clears the stack.
+    pub(crate) fn new_uncleared(theirs: &PublicKey, ours: &StaticSecret) -> Result<Self, Error> {
+        Self::from_exchange(ours.diffie_hellman(theirs))
+    }
+
+    /// The caller clears the stack.
     pub(crate) fn from_exchange(
         shared: Result<SharedSecret, saltflat_x25519::Error>,
     ) -> Result<Self, Error> {
         let shared = shared.as_ref().map_err(|_| Error::LowOrder)?;
-        Ok(Self { key: hsalsa20(shared.as_bytes(), &[0; 16]) })
+        Ok(Self { key: hsalsa20_uncleared(shared.as_bytes(), &[0; 16]) })
     }
 
     box_methods!();
@@ -67,9 +70,9 @@ impl fmt::Debug for SalsaBox {
 /// The key pair that libsodium derives from a seed: the secret is half of the seed's SHA-512.
 #[doc(alias = "crypto_box_seed_keypair")]
 pub fn key_pair_from_seed(seed: &[u8; 32]) -> (StaticSecret, PublicKey) {
-    scrubbed::<{ 4 << 10 }, _>(|| {
+    scrubbed::<DERIVATION_STACK, _>(|| {
         let mut digest = Zeroizing::new([0; 64]);
-        Sha512::new_with_prefix(seed).finalize_into((&mut *digest).into());
+        Hash::of(&[seed]).finish_into(&mut digest);
         let secret = StaticSecret::from_bytes(&digest.as_chunks().0[0]);
         let public = secret.public_key();
         (secret, public)

@@ -19,10 +19,10 @@
 use alloc::vec::Vec;
 
 use blake2::{Blake2b, Digest, digest::consts::U24};
-use saltflat_base::internal::scrubbed;
+use saltflat_base::internal::{DERIVATION_STACK, scrubbed};
 use saltflat_x25519::{EphemeralSecret, PublicKey, StaticSecret, internal::exchange};
 
-use super::salsa_box::{STACK, SalsaBox};
+use super::salsa_box::SalsaBox;
 use crate::{authenticator::Tag, error::Error};
 
 /// libsodium's nonce for a sealed box. It never repeats, since the sender's key is used once.
@@ -39,7 +39,9 @@ saltflat_base::if_system_random! {
     /// [`Error::LowOrder`] or [`Error::Random`].
     #[doc(alias = "crypto_box_seal")]
     pub fn seal(recipient: &PublicKey, message: &[u8]) -> Result<Vec<u8>, Error> {
-        scrubbed::<STACK, _>(|| seal_with(EphemeralSecret::random()?, recipient, message))
+        scrubbed::<DERIVATION_STACK, _>(|| {
+            seal_uncleared(&EphemeralSecret::random()?, recipient, message)
+        })
     }
 }
 
@@ -54,10 +56,19 @@ pub fn seal_with(
     recipient: &PublicKey,
     message: &[u8],
 ) -> Result<Vec<u8>, Error> {
-    scrubbed::<STACK, _>(|| {
-        let seal = sealer(&secret, recipient)?;
-        Ok(super::construction::encrypt_to_vec(message, |buffer| (seal(buffer), [])))
-    })
+    scrubbed::<DERIVATION_STACK, _>(|| seal_uncleared(&secret, recipient, message))
+}
+
+/// [`seal_with`], for a caller that clears the stack.
+#[cfg(feature = "alloc")]
+#[inline]
+fn seal_uncleared(
+    secret: &EphemeralSecret,
+    recipient: &PublicKey,
+    message: &[u8],
+) -> Result<Vec<u8>, Error> {
+    let seal = sealer(secret, recipient)?;
+    Ok(super::construction::encrypt_to_vec(message, |buffer| (seal(buffer), [])))
 }
 
 /// Encrypts `buffer` where it is, and returns the header that goes before it.
@@ -70,7 +81,7 @@ pub fn seal_in_place_detached(
     recipient: &PublicKey,
     buffer: &mut [u8],
 ) -> Result<[u8; 48], Error> {
-    scrubbed::<STACK, _>(|| Ok(sealer(&secret, recipient)?(buffer)))
+    scrubbed::<DERIVATION_STACK, _>(|| Ok(sealer(&secret, recipient)?(buffer)))
 }
 
 /// Does the part of sealing that can fail, before any message is copied.
@@ -125,8 +136,8 @@ fn with_box<T>(
     open: impl FnOnce(&SalsaBox, &[u8; 24]) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let sender = PublicKey::from_bytes(sender);
-    scrubbed::<STACK, _>(|| {
-        let salsa_box = SalsaBox::new(&sender, secret).map_err(|_| Error::Decryption)?;
+    scrubbed::<DERIVATION_STACK, _>(|| {
+        let salsa_box = SalsaBox::new_uncleared(&sender, secret).map_err(|_| Error::Decryption)?;
         open(&salsa_box, &nonce(&sender, &secret.public_key()))
     })
 }

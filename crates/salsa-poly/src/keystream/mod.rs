@@ -1,7 +1,7 @@
 //! Key stream from any cipher of Salsa20's family, on each instruction set.
 //!
 //! A cipher supplies [`Rounds`]. A [`Kernel`] runs them on some number of blocks at once, and knows
-//! nothing else of the cipher. `plan.rs` chooses among the kernels.
+//! nothing else of the cipher. `plan/kernels.rs` chooses among the kernels.
 //!
 //! | Kernel | Blocks | How they lie |
 //! | --- | ---: | --- |

@@ -1,4 +1,4 @@
-//! Poly1305's polynomial: a block at a time, or several in lanes. `plan.rs` chooses.
+//! Poly1305's polynomial: a block at a time, or several in lanes. `plan/kernels.rs` chooses.
 
 #[allow(dead_code, reason = "only some targets have lanes")]
 pub mod lanes;

@@ -74,8 +74,12 @@ pub fn one_block(_: Adx, r: [u64; 2], h: [u64; 3], block: &[u8; 16]) -> [u64; 3]
 
 #[test]
 fn carries_at_the_edges_match_the_portable_code() {
-    // `cargo xtask backends default` reports this as a skip.
-    let Some(adx) = saltflat_base::internal::Cpu::get().adx else { return };
+    use std::io::{Write, stderr};
+
+    let Some(adx) = saltflat_base::internal::Cpu::get().adx else {
+        // The harness would capture `eprintln!`, and may have left its own line unfinished.
+        return stderr().write_all(b"\nSKIPPED Poly1305 on MULX: no ADX here\n").unwrap();
+    };
     let words = [0, 1, 4, 1 << 63, u64::MAX - 4, u64::MAX].map(u128::from);
     let edges = || words.into_iter().flat_map(move |high| words.map(|low| high << 64 | low));
     for (r, h) in edges().flat_map(|r| edges().map(move |h| (r, h))) {

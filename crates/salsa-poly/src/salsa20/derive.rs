@@ -12,11 +12,14 @@ use crate::keystream::{
 /// HSalsa20, which derives the subkey of XSalsa20 and the shared key of a box.
 #[doc(alias = "crypto_core_hsalsa20")]
 pub fn hsalsa20(key: &[u8; 32], input: &[u8; 16]) -> Zeroizing<[u8; 32]> {
-    scrubbed::<WRAPPER_STACK, _>(|| {
-        let mut nonce = [0; 24];
-        nonce[..16].copy_from_slice(input);
-        Salsa::extended_stream(key, &nonce).key(KEY)
-    })
+    scrubbed::<WRAPPER_STACK, _>(|| hsalsa20_uncleared(key, input))
+}
+
+/// [`hsalsa20`], for a caller that clears the stack.
+pub fn hsalsa20_uncleared(key: &[u8; 32], input: &[u8; 16]) -> Zeroizing<[u8; 32]> {
+    let mut nonce = [0; 24];
+    nonce[..16].copy_from_slice(input);
+    Salsa::extended_stream(key, &nonce).key(KEY)
 }
 
 /// Fills `out` from an X25519 shared secret, by the hash of the Curve25519 paper's section 3.

@@ -16,6 +16,7 @@ use crate::{
     chacha20::ChaCha,
     error::Error,
     keystream::Keystream,
+    plan::ByCaller,
     poly1305::Accumulator,
 };
 
@@ -73,6 +74,8 @@ impl<'a> Chunk<'a> {
 
 impl Construction for Chunk<'_> {
     type Cipher = ChaCha;
+    /// The stream moves on after the chunk, and then clears up after both.
+    type Clearing = ByCaller;
     const RESERVED: usize = 128;
 
     #[inline(always)]

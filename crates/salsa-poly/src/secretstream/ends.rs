@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use saltflat_base::internal::{WRAPPER_STACK, scrubbed};
+use saltflat_base::internal::{CHUNK_STACK, REKEY_STACK, WRAPPER_STACK, scrubbed};
 use zeroize::ZeroizeOnDrop;
 
 use super::{
@@ -15,10 +15,6 @@ use crate::{
     boxes::construction::{self, Construction},
     error::Error,
 };
-
-/// A chunk's frames are larger than a box's, for which `plan.rs` clears just enough. This covers them
-/// with the widest kernel.
-const CHUNK_STACK: usize = 8 << 10;
 
 /// The sending end. It wipes itself when dropped, and has no `Clone`: a copy would reuse key stream.
 #[doc(alias = "PushStream")]
@@ -90,7 +86,7 @@ impl Encryptor {
     /// Takes a new key and forgets the old. Unlike [`Tag::Rekey`] this sends nothing, so the receiver
     /// must call its own `rekey` at the same place. After 2^32 − 1 chunks both do so by themselves.
     pub fn rekey(&mut self) {
-        scrubbed::<WRAPPER_STACK, _>(|| self.0.rekey());
+        scrubbed::<REKEY_STACK, _>(|| self.0.rekey());
     }
 
     fn accept(&self, length: usize) -> Result<(), Error> {
@@ -158,7 +154,7 @@ impl Decryptor {
 
     /// Takes a new key, where the sender called [`Encryptor::rekey`].
     pub fn rekey(&mut self) {
-        scrubbed::<WRAPPER_STACK, _>(|| self.0.rekey());
+        scrubbed::<REKEY_STACK, _>(|| self.0.rekey());
     }
 
     /// Says whether the stream was whole. Call it when no more chunks come.

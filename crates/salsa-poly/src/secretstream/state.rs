@@ -50,7 +50,7 @@ impl State {
     /// Encrypts the key and the nonce's last two words under themselves, and counts from 1 again.
     pub fn rekey(&mut self) {
         let mut block = [0; 64];
-        plan::cleared(64, |_| plan::xor(&self.stream, 0, &mut block));
+        plan::xor(&self.stream, 0, &mut block);
         self.mix(&KEY, &block);
         self.mix(&NONCE[1..], &block[32..]);
         self.set_count(1);

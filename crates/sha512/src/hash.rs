@@ -1,13 +1,11 @@
 //! SHA-512, from `sha2` or on bare metal from a smaller one.
 
-use saltflat_base::internal::wipe;
 #[cfg(not(target_os = "none"))]
 use sha2::{Digest, Sha512};
 use zeroize::Zeroizing;
 
 #[cfg(target_os = "none")]
-use super::small_sha512::Sha512;
-use crate::scalar::Scalar;
+use crate::small::Sha512;
 
 /// SHA-512, which wipes its state when dropped.
 #[derive(Clone)]
@@ -35,22 +33,13 @@ impl Hash {
         digest
     }
 
+    /// [`finish`](Self::finish), into a place that the caller wipes.
     #[inline]
-    fn finish_into(&mut self, digest: &mut [u8; 64]) {
+    pub fn finish_into(&mut self, digest: &mut [u8; 64]) {
         #[cfg(target_os = "none")]
         self.0.finish_into(digest);
         #[cfg(not(target_os = "none"))]
         self.0.finalize_into_reset(digest.into());
-    }
-
-    /// The digest, reduced modulo ℓ.
-    #[inline]
-    pub fn finish_scalar(&mut self) -> Scalar {
-        let mut digest = [0; 64];
-        self.finish_into(&mut digest);
-        let scalar = Scalar::from_bytes_mod_order_wide(&digest);
-        wipe(&mut digest);
-        scalar
     }
 }
 

@@ -3,7 +3,7 @@
 use saltflat_base::internal::Cpu;
 use zeroize::Zeroizing;
 
-use super::Hash;
+use crate::hash::Hash;
 
 /// What SHA-512 reads at a time.
 pub type Block = [u8; 128];
@@ -20,14 +20,14 @@ pub fn hash_each(count: usize, read: Read<'_>, sink: Sink<'_>) {
     #[allow(clippy::match_single_binding, reason = "only some targets have such lanes")]
     match Cpu::get() {
         #[cfg(all(kernel = "avx512", not(target_os = "none")))]
-        Cpu { avx512: Some(v), .. } => super::in_lanes::hash_each(v, count, read, sink),
+        Cpu { avx512: Some(v), .. } => crate::in_lanes::hash_each(v, count, read, sink),
         #[cfg(all(kernel = "avx2", not(target_os = "none")))]
-        Cpu { avx2: Some(v), .. } => super::in_lanes::hash_each(v, count, read, sink),
+        Cpu { avx2: Some(v), .. } => crate::in_lanes::hash_each(v, count, read, sink),
         _ => in_turn(count, read, sink),
     }
 }
 
-pub(super) fn in_turn(count: usize, read: Read<'_>, sink: Sink<'_>) {
+pub fn in_turn(count: usize, read: Read<'_>, sink: Sink<'_>) {
     let mut block = Zeroizing::new([0; 128]);
     for message in 0..count {
         let mut hash = Hash::of(&[]);

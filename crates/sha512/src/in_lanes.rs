@@ -4,7 +4,7 @@
 use saltflat_base::internal::{Logic, Row, outline, wipe};
 use sha2::block_api::compress512;
 
-use super::{
+use crate::{
     many::{Block, Read, Sink},
     rounds::{INITIAL_STATE, compress},
 };
@@ -40,7 +40,7 @@ impl Cursor {
     }
 }
 
-/// [`hash_each`](super::hash_each) in these lanes.
+/// [`hash_each`](crate::many::hash_each) in these lanes.
 pub fn hash_each<L: Logic>(v: L, count: usize, read: Read<'_>, sink: Sink<'_>) {
     let mut waiting = (0..count).map(|message| Cursor { message, length: 0, ended: false });
     let mut cursors: [_; MAX_LANES] = [None; MAX_LANES];
@@ -103,7 +103,7 @@ mod tests {
     use sha2::{Digest, Sha512};
 
     use super::*;
-    use crate::hash::many::{in_turn, read_parts};
+    use crate::many::{in_turn, read_parts};
 
     /// Each way of hashing that this CPU has, on messages of these lengths, each cut in three.
     fn check(lengths: &[usize], random: &mut testkit::Seeded) {

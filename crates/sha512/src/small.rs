@@ -3,7 +3,7 @@
 use saltflat_base::internal::OneLane;
 use zeroize::Zeroize;
 
-use super::rounds::{INITIAL_STATE, compress};
+use crate::rounds::{INITIAL_STATE, compress};
 
 /// A hash in progress, which wipes itself when dropped.
 #[derive(Clone)]

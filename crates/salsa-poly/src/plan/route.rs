@@ -1,0 +1,29 @@
+//! Whether a box takes one pass over its message, or two.
+
+#[cfg(kernel = "avx2")]
+use saltflat_base::internal::Adx;
+use saltflat_base::internal::Cpu;
+
+/// How a box is sealed, or opened into a vector that nobody else can see yet. In place it opens in
+/// turn, since no plaintext may precede the tag's check.
+pub enum Route {
+    /// All of the cipher, and then all of Poly1305.
+    InTurn,
+    /// Poly1305 on the integer multiplier, between the cipher's rounds on the vector units.
+    #[cfg(kernel = "avx2")]
+    Interleaved(Adx),
+}
+
+/// The route for a box that takes `length` bytes of key stream.
+#[inline(always)]
+#[allow(unused_variables, reason = "only x86-64 has a choice")]
+pub fn route(length: usize) -> Route {
+    match Cpu::get() {
+        // IFMA lanes are so much faster than the integer multiplier that overlapping gains nothing.
+        #[cfg(kernel = "avx512")]
+        Cpu { avx512: Some(_), .. } => Route::InTurn,
+        #[cfg(kernel = "avx2")]
+        Cpu { adx: Some(adx), .. } if length > 512 => Route::Interleaved(adx),
+        _ => Route::InTurn,
+    }
+}

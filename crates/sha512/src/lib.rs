@@ -1,0 +1,25 @@
+//! SHA-512 for the `saltflat` crates: `sha2`'s for one message, one in SIMD lanes for many, and a
+//! small one for firmware.
+//!
+//! Depend on `saltflat` instead: nothing here is a public interface.
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(test)]
+extern crate alloc;
+
+mod hash;
+#[cfg(all(kernel = "avx2", not(target_os = "none")))]
+mod in_lanes;
+mod many;
+#[cfg(any(test, kernel = "avx2", target_os = "none"))]
+mod rounds;
+#[cfg(any(test, target_os = "none"))]
+mod small;
+
+/// What the sibling crates build on. It can change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::hash::Hash;
+    pub use crate::many::{hash_each, read_parts};
+}
