@@ -10,7 +10,7 @@ use saltflat_cli::{ecdsa, lines::Lines, record::Record};
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok(mut lines) = Lines::new(Box::new(Cursor::new(file.to_vec()))) else { return };
     let (mut buffer, mut records) = (Vec::new(), Vec::new());
-    while let Some((_, line)) = lines.next().unwrap() {
+    while let Some((_, line)) = lines.next_line().unwrap() {
         match Record::parse(&line, &mut buffer) {
             Ok(Record::Ed25519(record)) => assert!(record.message.end <= buffer.len()),
             Ok(Record::Ecdsa(record)) => records.push(record),

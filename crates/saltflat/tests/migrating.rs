@@ -134,7 +134,8 @@ fn from_crypto_box() -> Compiles {
 }
 
 fn from_chacha20poly1305() -> Compiles {
-    let (key, nonce, aad, msg, buffer): ([u8; 32], [u8; 24], &[u8], &[u8], &mut [u8]) = any();
+    let (key, nonce): ([u8; 32], [u8; 24]) = any();
+    let (aad, msg, buffer): (&[u8], &[u8], &mut [u8]) = any();
     let (cipher, _) = (XChaCha20Poly1305::new(&key), ChaCha20Poly1305::new(&key));
     let _: [Vec<u8>; 2] = [cipher.encrypt(&nonce, aad, msg), cipher.decrypt(&nonce, aad, msg)?];
     cipher.decrypt_nonce_prefixed(b"", &cipher.encrypt_nonce_prefixed(aad, msg)?)?;

@@ -58,7 +58,7 @@ impl Lines {
     }
 
     /// The next line and its number, counted from 1.
-    pub fn next(&mut self) -> io::Result<Option<(u64, Line<'_>)>> {
+    pub fn next_line(&mut self) -> io::Result<Option<(u64, Line<'_>)>> {
         self.line.clear();
         let mut limited = self.reader.by_ref().take(MAX_RAW_LINE as u64);
         let length = limited.read_until(b'\n', &mut self.line)?;

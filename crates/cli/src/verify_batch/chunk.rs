@@ -80,7 +80,7 @@ impl Chunk {
         self.messages.clear();
         self.malformed.clear();
         while self.len() < MAX_RECORDS && self.messages.len() < MAX_MESSAGE_BYTES {
-            let Some((number, line)) = lines.next()? else {
+            let Some((number, line)) = lines.next_line()? else {
                 return Ok(false);
             };
             if matches!(line, Line::Text(text) if text.trim_ascii().is_empty()) {

@@ -139,7 +139,9 @@ fn passing_tests(
         let mut test =
             scratch.cargo(folder, &format!("test {target} --features={}", dependent.features));
         // The arithmetic is optimised, and so the SIMD kernels are in.
-        for each in [NAME, "saltflat-base", "saltflat-field25519", "saltflat-edwards"] {
+        for each in
+            [NAME, "saltflat-base", "saltflat-field25519", "saltflat-sha512", "saltflat-edwards"]
+        {
             test = test.args(["--config", &format!("profile.dev.package.{each}.opt-level=1")]);
         }
         let skips = dependent.skipped.iter().map(|name| format!("--skip={name}"));
