@@ -7,6 +7,7 @@ use saltflat::{batch, ed25519};
 use saltflat_cli::lines::{Line, Lines, MAX_LINE};
 use saltflat_cli::record::{Malformed, Record};
 
+use super::shape;
 use super::threads::Threads;
 
 /// The most lines in a chunk. The threads divide one chunk among them.
@@ -86,7 +87,7 @@ impl Chunk {
             if matches!(line, Line::Text(text) if text.trim_ascii().is_empty()) {
                 continue;
             }
-            match Record::parse(&line, &mut self.messages) {
+            match shape::check(&line).and_then(|()| Record::parse(&line, &mut self.messages)) {
                 Ok(record) => self.records.push((number, record)),
                 Err(cause) => self.malformed.push((number, cause)),
             }

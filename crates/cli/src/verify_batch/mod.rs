@@ -1,6 +1,7 @@
 //! `saltflat verify-batch`: streams JSON Lines through the batch verifier.
 
 mod chunk;
+mod shape;
 mod threads;
 
 use std::mem;

@@ -6,7 +6,7 @@
 //! | Holder | MiB |
 //! | --- | ---: |
 //! | The program, and the lists of two chunks' records | 9 |
-//! | One line, and the JSON parser's scratch space for it | 16 |
+//! | One line, and a field of it with its escapes resolved | 16 |
 //! | The messages of two chunks | 10 |
 //! | Ed25519's working memory, which each thread keeps | 1/3 a thread |
 //! | ECDSA's tables and sums, which each thread has for itself | 1 a thread |

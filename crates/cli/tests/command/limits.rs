@@ -17,6 +17,31 @@ fn the_line_limit_is_exact_and_the_run_goes_on() {
 }
 
 #[test]
+fn the_limits_on_nesting_and_names_are_exact() {
+    const LIMIT: usize = 1 << 16;
+    let with = |field: String| valid(0).replacen('{', &format!("{{{field},"), 1);
+    // The record's own brace is the first level. The first string ends in a backslash.
+    let nested =
+        |n: usize| with(format!(r#""a":"\\","b":{}{}"#, "[".repeat(n - 1), "]".repeat(n - 1)));
+    let named = |n: usize| with(format!(r#""a":[], "\"{}":0"#, "a".repeat(n - 2)));
+    let in_a_string = with(format!(r#""a":"\"{}""#, "[".repeat(2 * LIMIT)));
+    let side_by_side = with(format!(r#""a":[{}0]"#, "{},".repeat(LIMIT)));
+    let lines = [
+        nested(LIMIT),
+        nested(LIMIT + 1),
+        named(LIMIT),
+        named(LIMIT + 1),
+        in_a_string,
+        side_by_side,
+    ];
+    let run = verify_batch(lines.join("\n"));
+    run.assert_ends(1, "4 valid, 0 invalid, 2 malformed");
+    let expected = "2: malformed: the JSON is nested more than 65536 deep\n\
+                    4: malformed: a field's name is longer than 64 KiB\n";
+    assert_eq!(run.stdout, expected);
+}
+
+#[test]
 fn output_is_in_line_order_across_chunks_with_any_number_of_threads() {
     // Malformed lines fill a chunk as signatures do, and cost the test far less.
     let mut lines = vec!["{}".to_string(); 2 * CHUNK + 100];
@@ -70,7 +95,7 @@ fn memory_stays_under_64_mib() {
         (0..times).for_each(|_| stdin.write_all(text.as_bytes()).unwrap());
     };
     // The long messages and the endless line would each break the bound alone, were they held.
-    // An escape and deep nesting each make the parser allocate.
+    // Escapes and deep nesting would make the parser allocate.
     let long = record(1, &vec![7; 4_000_000]).to_string();
     send(&format!("{}\n", valid(0)), CHUNK);
     send(&format!("{long}\n"), 18);
@@ -84,13 +109,15 @@ fn memory_stays_under_64_mib() {
     p521["recovery_id"].take();
     send(&format!("{p521}\n"), 6000);
     send(&brimful, 3);
-    send(&format!("{{\"a\":{}\n", "[".repeat(MAX_LINE - 10)), 1);
+    send(&format!("{{\"a\":{}\n", "[".repeat(MAX_LINE - 10)), 2);
+    send(&format!("{{\"\\n{}\":0}}\n", "a".repeat(MAX_LINE - 10)), 2);
     send(&"x".repeat(1 << 20), 80);
 
     // The command is still waiting for the end of that line, so its peak can be read.
     let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
     let (_, peak) = status.split_once("VmHWM:").unwrap();
     let kib: usize = peak.split_whitespace().next().unwrap().parse().unwrap();
-    assert!(kib < 64 << 10, "{kib} KiB");
-    Run::finish(child, b"").assert_ends(1, "14220 valid, 0 invalid, 2 malformed");
+    // The peak varies from run to run, so it must keep well clear of the bound.
+    assert!(kib < 60 << 10, "{kib} KiB");
+    Run::finish(child, b"").assert_ends(1, "14220 valid, 0 invalid, 5 malformed");
 }

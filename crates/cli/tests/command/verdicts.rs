@@ -53,7 +53,7 @@ fn a_malformed_record_names_its_fault_and_the_run_goes_on() {
         (format!("{good}{good}"), "trailing characters at column"),
         (format!("{good}\r{good}"), "lone CR"),
         (format!("[{good}]"), "a JSON array"),
-        (format!("{{\"a\":{}", "[".repeat(1 << 20)), "ends before"),
+        (format!("{{\"a\":{}", "[".repeat(1 << 20)), "nested more than"),
     ];
     for (line, reason) in cases {
         let run = verify_batch(format!("{line}\n{good}\n"));
