@@ -7,6 +7,8 @@ pub mod model;
 pub mod polynomial;
 pub mod vectors;
 
+use std::{io, io::Write, thread};
+
 use proptest::test_runner::{Config, RngSeed};
 pub use testkit_attribute::vector_test;
 
@@ -18,6 +20,14 @@ pub fn seeded(cases: u32) -> Config {
         failure_persistence: None,
         ..Config::default()
     }
+}
+
+/// Reports that this machine cannot run the calling test, or a part of it. `.ci/run` collects these
+/// lines. A test that cannot apply to a target at all is compiled out instead.
+pub fn skipped(why: &str) {
+    // The harness may have left a line open, and it would capture `eprintln!`.
+    let line = format!("\nSKIPPED {}: {why}\n", thread::current().name().unwrap_or("a test"));
+    io::stderr().write_all(line.as_bytes()).expect("standard error is open");
 }
 
 /// Decodes hex of a known length.

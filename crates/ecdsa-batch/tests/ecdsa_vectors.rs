@@ -2,7 +2,7 @@
 #![cfg(all(feature = "p256", feature = "p521", feature = "secp256k1"))]
 #![cfg(all(feature = "k283", feature = "k571"))]
 
-use std::{env, fs};
+use std::{fs, path::Path, process::Command};
 
 use saltflat_ecdsa_batch::Randomization::{Ladder, Numeric, Seminumeric};
 use saltflat_ecdsa_batch::{Curve, Item, Message, Method, Signature, Verifier, recovery_id};
@@ -53,7 +53,10 @@ impl Vector {
 }
 
 fn check(cases: &[Case]) {
-    let vectors: Vec<_> = cases.iter().map(Vector::new).collect();
+    check_vectors(&Vec::from_iter(cases.iter().map(Vector::new)));
+}
+
+fn check_vectors(vectors: &[Vector]) {
     let expected: Vec<_> = (0..vectors.len()).filter(|&i| !vectors[i].valid).collect();
     let bare: Vec<_> = vectors.iter().map(Vector::item).collect();
     let mut hinted = Vec::new();
@@ -91,16 +94,56 @@ fn nist_signature_verification() {
 fn edge_cases() {
     let cases = vectors::cases("edge/ecdsa.jsonl");
     check(&cases);
-    for vector in cases.iter().filter(|case| case.text("why") == "honest").map(Vector::new) {
+    let honest = Vec::from_iter(cases.iter().filter(|case| case.text("why") == "honest"));
+    assert!(!honest.is_empty());
+    for vector in honest.into_iter().map(Vector::new) {
         assert_eq!(recovery_id(&vector.item()).ok(), vector.hint);
     }
 }
 
 #[test]
-#[ignore = "cargo xtask ecdsa makes its input"]
+#[ignore = "needs openssl"]
 fn openssl_signatures() {
-    let text = fs::read_to_string(env::var_os("SALTFLAT_OPENSSL_RECORDS").unwrap()).unwrap();
-    let cases: Vec<_> = text.lines().map(|line| Case(line.parse().unwrap())).collect();
-    assert!(!cases.is_empty());
-    check(&cases);
+    // The last keys stay there, so that a failure can be looked into.
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("openssl_signatures");
+    fs::create_dir_all(&folder).unwrap();
+    let openssl = |args: &str| {
+        let output = Command::new("openssl").args(args.split(' ')).current_dir(&folder).output();
+        let output = output.expect("the openssl command");
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "openssl {args}: {complaint}");
+        output.stdout
+    };
+
+    let mut vectors = Vec::new();
+    for (curve, name) in [
+        (Curve::P256, "prime256v1"),
+        (Curve::P521, "secp521r1"),
+        (Curve::Secp256k1, "secp256k1"),
+        (Curve::K283, "sect283k1"),
+        (Curve::K571, "sect571k1"),
+    ] {
+        for (form, coordinates) in [("uncompressed", 2), ("compressed", 1)] {
+            let file = format!("{name}-{form}.pem");
+            openssl(&format!("ecparam -name {name} -genkey -noout -out {file}"));
+            let info = openssl(&format!("ec -in {file} -pubout -conv_form {form} -outform DER"));
+            let point = &info[info.len() - 1 - coordinates * curve.signature_len() / 2..];
+            // One key of each form stays inside its SPKI.
+            for (bits, key) in [(256, point), (384, &info), (512, point)] {
+                let message = format!("{curve} {form} {bits}");
+                fs::write(folder.join("message"), &message).unwrap();
+                let signature = openssl(&format!("dgst -sha{bits} -sign {file} message"));
+                vectors.extend([("", true), ("\0", false)].map(|(suffix, valid)| Vector {
+                    curve,
+                    hash: format!("SHA-{bits}"),
+                    key: key.to_vec(),
+                    message: format!("{message}{suffix}").into(),
+                    signature: signature.clone(),
+                    hint: None,
+                    valid,
+                }));
+            }
+        }
+    }
+    check_vectors(&vectors);
 }

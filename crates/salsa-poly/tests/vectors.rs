@@ -31,7 +31,9 @@ fn salsa20_from_estream() {
             .chunks(64)
             .fold([0; 64], |sum, block| std::array::from_fn(|i| sum[i] ^ block[i]));
         assert_eq!(digest, case.array("xor_digest"));
-        for segment in case.0["segments"].as_array().unwrap() {
+        let segments = case.0["segments"].as_array().unwrap();
+        assert_eq!(segments.len(), 4);
+        for segment in segments {
             let segment = Case(segment.clone());
             let (offset, expected) = (segment.number("offset"), segment.bytes("keystream"));
             assert_eq!(stream[offset as usize..][..expected.len()], expected);

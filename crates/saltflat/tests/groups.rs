@@ -34,7 +34,9 @@ fn ristretto255_multiples() {
 fn ristretto255_invalid_encodings() {
     let cases = cases("public/ristretto255_invalid.jsonl");
     let encodings: Vec<_> = cases.iter().map(|case| case.array("encoding")).collect();
-    for (case, in_lanes) in cases.iter().zip(RistrettoPoint::from_bytes_many(&encodings)) {
+    let decoded = Vec::from_iter(RistrettoPoint::from_bytes_many(&encodings));
+    assert_eq!(decoded.len(), cases.len());
+    for (case, in_lanes) in cases.iter().zip(decoded) {
         let misspelled = case.text("reason").contains("field e");
         let expected = Err(if misspelled { Error::NotCanonical } else { Error::NotInGroup });
         let alone = RistrettoPoint::from_bytes(&case.array("encoding"));
@@ -46,7 +48,9 @@ fn ristretto255_invalid_encodings() {
 fn ristretto255_from_uniform_bytes() {
     let cases = cases("public/ristretto255_from_uniform.jsonl");
     let inputs: Vec<_> = cases.iter().map(|case| case.array("input")).collect();
-    for (case, in_lanes) in cases.iter().zip(RistrettoPoint::from_uniform_bytes_many(&inputs)) {
+    let mapped = Vec::from_iter(RistrettoPoint::from_uniform_bytes_many(&inputs));
+    assert_eq!(mapped.len(), cases.len());
+    for (case, in_lanes) in cases.iter().zip(mapped) {
         let alone = RistrettoPoint::from_uniform_bytes(&case.array("input"));
         assert_eq!([alone, in_lanes].map(|point| point.to_bytes()), [case.array("encoding"); 2]);
     }

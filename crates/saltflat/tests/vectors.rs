@@ -1,6 +1,8 @@
 //! The Ed25519 and X25519 vector files, through every way to sign, verify and exchange.
 #![cfg(all(feature = "alloc", feature = "batch"))]
 
+use std::collections::BTreeSet;
+
 use saltflat::{
     batch::{Item, Method, Verifier, Workspace},
     ed25519::{self, PreparedKey, Rules, Signature, SigningKey, VerifyingKey},
@@ -83,6 +85,7 @@ fn check_verification(records: &[Record]) {
     for (column, (rules, _)) in RULES.into_iter().enumerate() {
         let expected: Vec<_> = records.iter().map(|record| record.valid[column]).collect();
         let (good, bad): (Vec<_>, Vec<_>) = (0..records.len()).partition(|&i| expected[i]);
+        assert!(!good.is_empty(), "no record is valid under {rules:?}");
         let good: Vec<_> = good.into_iter().map(|i| items[i]).collect();
         for method in [Method::Auto, Method::Straus, Method::Pippenger, Method::BosCoster] {
             let verifier = Verifier::new().rules(rules).method(method);
@@ -145,7 +148,7 @@ fn ed25519_edge_cases() {
 
 #[testkit::vector_test]
 fn ed25519_variants_from_the_rfc_and_nist() {
-    let mut plain = Vec::new();
+    let (mut plain, mut variants) = (Vec::new(), BTreeSet::new());
     let files = ["rfc8032", "acvp_siggen", "acvp_sigver"];
     for case in files.iter().flat_map(|name| cases(&format!("public/ed25519_{name}.jsonl"))) {
         let seed = case.0.get("secret_key").map(|_| case.array("secret_key"));
@@ -172,7 +175,10 @@ fn ed25519_variants_from_the_rfc_and_nist() {
         };
         assert_eq!(signed, seed.map(|_| Ok(signature)), "{case:?}");
         assert_eq!(verdict.is_ok(), valid, "{case:?}");
+        variants.insert((case.text("algorithm").to_owned(), valid));
     }
+    let expected = [("Ed25519ctx", true), ("Ed25519ph", false), ("Ed25519ph", true)];
+    assert_eq!(variants, expected.map(|(name, valid)| (name.to_owned(), valid)).into());
     check_verification(&plain);
 }
 
@@ -224,23 +230,22 @@ fn x25519_function() {
     }
 }
 
-fn iterate(wanted: impl Fn(u64) -> bool) {
-    for case in cases("public/x25519_rfc7748_iterated.jsonl") {
-        if wanted(case.number("iterations")) {
-            let start = (case.array("initial_k"), case.array("initial_u"));
-            let (k, _) = (0..case.number("iterations")).fold(start, |(k, u), _| (x25519(k, u), k));
-            assert_eq!(k, case.array("final_k"));
-        }
-    }
+fn iterate(times: u64) {
+    let cases = cases("public/x25519_rfc7748_iterated.jsonl");
+    let case = cases.iter().find(|case| case.number("iterations") == times).expect("such a case");
+    let start = (case.array("initial_k"), case.array("initial_u"));
+    let (k, _) = (0..times).fold(start, |(k, u), _| (x25519(k, u), k));
+    assert_eq!(k, case.array("final_k"));
 }
 
 #[testkit::vector_test]
 fn x25519_iterated() {
-    iterate(|iterations| iterations <= 1000);
+    iterate(1);
+    iterate(1000);
 }
 
 #[test]
 #[ignore = "takes half a minute in a release build"]
 fn x25519_iterated_a_million_times() {
-    iterate(|iterations| iterations > 1000);
+    iterate(1_000_000);
 }

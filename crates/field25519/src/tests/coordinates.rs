@@ -43,21 +43,22 @@ fn check<L: CoordinateLanes>(
     assert_is(times(&b, 3).square(), &|i| y(i).pow(2) * 9u8);
 }
 
-proptest! {
-    #![proptest_config(testkit::seeded(400))]
-
-    #[test]
-    fn four_elements_match_the_model(
+#[test]
+fn four_elements_match_the_model() {
+    if crate::dispatch! { Coordinates(_token) => false, _ => true } {
+        return testkit::skipped("this CPU has no kernel with a coordinate in each lane");
+    }
+    proptest!(testkit::seeded(400), |(
         bytes in vec(prop_oneof![edgy_bytes(), Just([0; 32]), Just([255; 32])], 8),
         order in prop::array::uniform4(0..4u8),
         lanes in prop::array::uniform4(0..2u8),
         bit in 0..2u32,
-    ) {
+    )| {
         let values: std::vec::Vec<_> = bytes.iter().map(Packed::from_bytes).collect();
         // A guard that fails is tried on every kernel.
         crate::dispatch! {
             Coordinates(token) if { check(token, &values, order, lanes, bit); false } => (),
             _ => (),
         }
-    }
+    });
 }

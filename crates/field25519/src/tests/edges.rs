@@ -48,6 +48,7 @@ fn assert_is<B: Layout>(backend: B, limbs: B::Limbs, magnitude: u8, expected: &B
 #[test]
 fn operands_at_the_edges() {
     let (edges, mut seeded) = (edges().collect::<Vec<_>>(), Seeded(1));
+    let mut sums = 0;
     for a in &edges {
         let others: [_; 6] = core::array::from_fn(|_| &edges[seeded.below(edges.len())]);
         for_each_layout!(|backend| if let Some(left) = backend.exactly(a) {
@@ -61,10 +62,12 @@ fn operands_at_the_edges() {
                 if b.0[3] < TOP_WORD_LIMIT {
                     assert_is(backend, backend.add(&left, &right), 2, &(&x + &y));
                     assert_is(backend, backend.sub(&left, &right), 3, &(&x + model::negate(&y)));
+                    sums += 1;
                 }
             }
         });
     }
+    assert!(sums > edges.len(), "only {sums} pairs fitted a layout");
 }
 
 /// The last step of a reduction adds a small number. It ripples when the result's words are zeros.
@@ -73,9 +76,11 @@ fn results_at_the_edges() {
     let mut seeded = Seeded(2);
     let b = model::from_bytes(&seeded.array::<32>());
     let [over_b, over_small] = [&b, &int(121666)].map(|divisor| model::divide(&int(1), divisor));
+    let mut roots = 0;
     for (n, result) in edges().map(|edge| number(&edge)).enumerate() {
         // A root is slow to find.
         let root = (n % 7 == 0).then(|| model::sqrt(&result)).flatten();
+        roots += usize::from(root.is_some());
         for_each_layout!(|backend| {
             let (left, right) = (load(backend, &(&result * &over_b)), load(backend, &b));
             assert_is(backend, backend.mul(&left, &right), 1, &result);
@@ -87,6 +92,7 @@ fn results_at_the_edges() {
             }
         });
     }
+    assert!(roots > 30, "only {roots} results were squares");
 }
 
 #[test]
