@@ -151,9 +151,12 @@ fn build() -> Result<PathBuf> {
 
 fn lint() -> Result {
     install::linters()?;
-    let members = "--package saltflat-wasm --package dependent --no-deps";
-    package_cargo(&format!("clippy {members} --target {BROWSER} -- -D warnings"), "debug", &[])
-        .run()?;
+    // One at a time, or the dependent's features would bring `std` into the module.
+    for package in ["saltflat-wasm", "dependent"] {
+        let clippy =
+            format!("clippy --package {package} --no-deps --target {BROWSER} -- -D warnings");
+        package_cargo(&clippy, "debug", &[]).run()?;
+    }
     let kernels = format!("{KERNELS} --features saltflat-field25519/wasm_js --target {BROWSER}");
     // Conversions to and from a `Word` do nothing here, but do on 64-bit targets.
     let lints = "-D warnings -A clippy::unnecessary_cast -A clippy::useless_conversion";

@@ -5,7 +5,7 @@
 use core::{convert::Infallible, hint::black_box};
 
 use firmware::{Memory, STEPS};
-use measure as _;
+use firmware_figures as _;
 use saltflat::ed25519::SigningKey;
 use saltflat::nacl::secretstream::{Decryptor, Encryptor, Tag};
 use saltflat::nacl::{ChaCha20, ChaCha20Poly1305, SecretBox, XChaCha20, XChaCha20Poly1305, kx};
