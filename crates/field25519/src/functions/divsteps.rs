@@ -6,6 +6,10 @@
 //! | g is odd, ζ ≥ 0 | f | (g + f)/2 | ζ − 1 |
 //! | g is odd, ζ < 0: a swap | g | (g − f)/2 | −ζ − 2 |
 //!
+//! In the paper, a swap needs δ > 0 and makes it 1 − δ, and the other steps make it 1 + δ. Here δ is half
+//! an odd number, so ζ is an integer, and δ > 0 just when ζ < 0. Putting δ = −ζ − 1/2 into −(1 + δ) − 1/2
+//! and −(1 − δ) − 1/2 gives the last column.
+//!
 //! The steps are one chain, and most of an inversion's time. Conditional moves shorten it by a third,
 //! but only assembly can be trusted to keep them from becoming branches.
 
@@ -78,10 +82,13 @@ pub fn by_masks([mut f, mut g, mut zeta]: [i64; 3]) -> [i64; 3] {
     for _ in 0..20 {
         let negative = sign_mask(zeta);
         let swap = negative & odd;
-        // −f is its flipped bits plus one, and a mask of ones is −1.
+        // A mask of ones is −1. So this is g, or g + f, or in a swap g + !f + 1 = g − f.
         let sum = g + ((f ^ negative) & odd) - swap;
+        // In a swap, f becomes g.
         f ^= (f ^ g) & swap;
+        // The next g's parity is bit 1 of the sum, so it need not wait for the halving.
         (g, odd) = (sum >> 1, sign_mask(sum << 62));
+        // ζ − 1, or in a swap !ζ − 1 = −ζ − 2.
         zeta = (zeta ^ swap) - 1;
     }
     [f, g, zeta]

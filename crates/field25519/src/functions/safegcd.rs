@@ -1,9 +1,36 @@
 //! Constant-time inversion by division steps (Bernstein and Yang, "Fast constant-time gcd
 //! computation and modular inversion"), started at δ = 1/2.
 //!
-//! From f = m, the modulus, and g = x, each step keeps f odd and halves g. After 590 steps g is 0 and f is ±1,
-//! for any x below a 256-bit modulus (Wuille's bound for this δ). Alongside, d and e keep
-//! f ≡ d·x and g ≡ e·x, so ±d is the inverse.
+//! # The steps
+//!
+//! Start from f = m, the modulus, and g = x. [`divsteps`] has the table of a step. Each keeps f odd, and
+//! so keeps the gcd of f and g although it halves g. After 590 steps g is 0, for any x below a 256-bit
+//! modulus: that is Wuille's computed bound for this δ, and the one fact here that is taken on trust.
+//! Then f is ± the gcd, which is ±1 unless x is 0, and further steps change neither f nor g.
+//!
+//! Alongside, d and e start as 0 and 1 and take the same steps modulo m. That keeps f ≡ d·x and
+//! g ≡ e·x, so at the end 1/x is d with the sign of f. If x is 0, so is every g, and d stays 0.
+//!
+//! # Steps as matrices
+//!
+//! After j steps, each of f and g is (u·f₀ + v·g₀)/2^j for a *row* of integers (u, v). The rows start
+//! as (1, 0) and (0, 1). If they are F and G, a step makes them:
+//!
+//! | Case | f's row | g's row |
+//! | --- | --- | --- |
+//! | g is even | 2F | G |
+//! | g is odd | 2F | G + F |
+//! | A swap | 2G | G − F |
+//!
+//! Three facts follow, each by induction on j:
+//!
+//! 1. |u| + |v| ≤ 2^j, since a new row is a sum or difference of at most two old ones. So f and g never
+//!    outgrow the larger of f₀ and g₀.
+//! 2. −2^j < u ≤ 2^j. A sum of two such numbers is in the range for j + 1, and so is a difference.
+//! 3. The rows depend only on δ and the low j bits of f₀ and g₀. A step reads the lowest bit of g, and its
+//!    halving moves the bits down by one.
+//!
+//! By 3, the rows of sixty steps are found on single words, and only then applied to the long numbers.
 
 use saltflat_base::internal::{Row, mul_wide, unroll};
 
@@ -34,7 +61,8 @@ const LOW_60: i64 = (1 << 60) - 1;
 pub trait Modulus {
     /// In radix 2^60. The first four are c, and have its sign.
     const LIMBS: [i64; 5];
-    /// −1/m modulo 2^64. Each of Newton's steps doubles the correct bits.
+    /// −1/m modulo 2^60, where m is its first limb. Newton's step from i to i·(2 − m·i) squares
+    /// 1 − m·i, and so doubles the correct bits. 1 has one, since m is odd.
     const MINUS_INVERSE: i64 = {
         let mut inverse: i64 = 1;
         while inverse.wrapping_mul(Self::LIMBS[0]) != 1 {
@@ -45,12 +73,13 @@ pub trait Modulus {
     };
 }
 
-/// 1/x for an x below m, or 0 for 0. The result is not fully reduced: it is below 2^n + 27·|c| if c is
-/// negative, and else below 2m.
+/// 1/x modulo m for an x below m, or a multiple of m for 0. The result is not fully reduced: it is below
+/// 2^n + 27·|c| if c is negative, and else below 2m.
 pub fn invert<M: Modulus>(x: &Row) -> Row {
     let (mut f, mut g) = (add_multiple::<M>(&[0; 5], 1), split(x));
     let (mut d, mut e) = ([0; 5], [1, 0, 0, 0, 0]);
-    let mut zeta = -1;
+    let mut zeta = -1; // −δ − 1/2
+    // 600 steps. d and e start at most 1 in size and gain less than m a round, so they stay below 11m.
     for _ in 0..10 {
         let [f_row, g_row] = sixty_steps(&mut zeta, f[0], g[0]);
         (f, g) = (combine::<M, false>(f_row, &f, &g), combine::<M, false>(g_row, &f, &g));
@@ -73,7 +102,10 @@ fn product_by_halves(a: i64, b: i64) -> i128 {
     high.wrapping_add(part(0, 0) + ((part(0, 32) + part(32, 0)) << 32))
 }
 
-/// Sixty steps depend only on the low sixty bits of f and g.
+/// The rows of sixty steps, from the low sixty bits of f and g.
+///
+/// Each round uses up twenty of those bits, which leaves 40 and then 20 that are right. A product that
+/// wraps loses only bits above them. By fact 1, `total` stays within 2^60 and never wraps.
 #[inline(always)]
 fn sixty_steps(zeta: &mut i64, mut f: i64, mut g: i64) -> Matrix {
     let dot =
@@ -82,38 +114,50 @@ fn sixty_steps(zeta: &mut i64, mut f: i64, mut g: i64) -> Matrix {
     for _ in 0..3 {
         let [top, bottom] = twenty_steps(zeta, f, g);
         (f, g) = (dot(top, f, g) >> 20, dot(bottom, f, g) >> 20);
+        // The later steps' matrix times the earlier ones'.
         let [[u, v], [q, r]] = total;
         total = [[dot(top, u, q), dot(top, v, r)], [dot(bottom, u, q), dot(bottom, v, r)]];
     }
     total
 }
 
-/// The matrix of twenty steps.
+/// The rows of twenty steps.
 ///
-/// A step does the same to a value and to its matrix row, so one word holds all three, in signed
-/// fields of 21 bits. A row's entries sum to at most 2^20 in size, and only a starting row reaches
-/// that in one entry (or the matrix would be singular), so the negated rows just fit.
+/// One word holds a value and its row. Cut f₀ and g₀ to twenty bits, which is enough by fact 3, and step
+/// the words f₀ − 2^41 and g₀ − 2^62 in their place. Steps are linear, so after j of them a word is
+///
+/// ```text
+/// (u·(f₀ − 2^41) + v·(g₀ − 2^62))/2^j = value − 2^(41 − j)·u − 2^(62 − j)·v.
+/// ```
+///
+/// The last two terms are even, so the word has its value's parity and takes the same steps. By fact 1,
+/// |value| < 2^20 and |word| ≤ 2^62. The word for f is odd and so is less, and g ± f cannot overflow.
+///
+/// The rows are negated because u may be 2^20 but, by fact 2, not −2^20. So −u fits 21 signed bits.
 #[inline(always)]
+#[rustfmt::skip]
 fn twenty_steps(zeta: &mut i64, f: i64, g: i64) -> Matrix {
     let words = [(f & 0xf_ffff) - (1 << (21 + 20)), (g & 0xf_ffff) - (1 << (42 + 20)), *zeta];
     let [f, g, next] = divsteps::twenty(words);
     *zeta = next;
-    let row = |word: i64| {
-        let entries = (word + (1 << 20)) >> 21;
-        let first = entries << 43 >> 43;
-        [-first, (first - entries) >> 21]
+    let row = |word: i64| {                     // value − 2^21·u − 2^42·v
+        let entries = (word + (1 << 20)) >> 21; // −u − 2^21·v, as 0 < value + 2^20 < 2^21
+        let first = entries << 43 >> 43;        // −u: the low 21 bits, with their sign
+        [-first, (first - entries) >> 21]       // u, v
     };
     [row(f), row(g)]
 }
 
 /// (u·a + v·b)/2^60: an exact division, or with `MODULAR` one modulo m.
 ///
-/// |u| + |v| ≤ 2^60, so the modular result is at most m larger in size than a or b.
+/// The modular one adds k·m first, with 0 ≤ k < 2^60. As |u| + |v| ≤ 2^60 (fact 1), the result is less
+/// than m larger in size than the larger of a and b. No limb exceeds 2^60 in size, so a column with its
+/// part of k·m and its carry stays below 2^122.
 #[inline(always)]
 fn combine<M: Modulus, const MODULAR: bool>([u, v]: [i64; 2], a: &Signed, b: &Signed) -> Signed {
     let column = |i: usize| product(u, a[i]) + product(v, b[i]);
     let mut sum = column(0);
-    // Adding k·m clears the low limb.
+    // k ≡ −sum/m modulo 2^60, so adding k·m clears the low limb. Dropping that limb is the division.
     let k = if MODULAR { (sum as i64).wrapping_mul(M::MINUS_INVERSE) & LOW_60 } else { 0 };
     let multiple = |i: usize| product(k, M::LIMBS[i]);
     sum += multiple(0);
@@ -144,10 +188,12 @@ pub const fn split(&[a, b, c, d]: &Row) -> [i64; 5] {
 /// Packs `value`, which is below 11m in size, negated if `negate` is all ones.
 #[inline(always)]
 fn join<M: Modulus>(value: &Signed, negate: i64) -> Row {
+    // ±value + 16m is between 5m and 27m.
     let positive = add_multiple::<M>(&value.map(|limb| (limb ^ negate) - negate), 16);
-    // That is k·2^n + rest with k from 4 to 27, and taking k·m away leaves rest − k·c. If c is
-    // positive that could be negative, so one m stays.
+    // That is k·2^n + rest, with k from 4 to 27 and 0 ≤ rest < 2^n. The top limb of m is 2^(n − 240).
     let k = positive[4] >> M::LIMBS[4].ilog2();
+    // c < 0: taking k·m away leaves rest + k·|c|, from 0 up to 2^n + 27·|c|.
+    // c > 0: that could be negative, so one m stays. rest + 2^n − (k − 1)·c is between 0 and 2^(n + 1).
     let least = add_multiple::<M>(&positive, i64::from(M::LIMBS[0] > 0) - k);
     let [a, b, c, d, e] = least.map(|limb| limb as u64);
     [a | b << 60, b >> 4 | c << 56, c >> 8 | d << 52, d >> 12 | e << 48]
