@@ -13,6 +13,8 @@ pub const AVX512: u8 = 1 << 2;
 pub const ZEN_5: u8 = 1 << 3;
 /// AVX-512's sixteen further registers, in their short forms too. The C library uses them.
 pub const AVX512_VL: u8 = 1 << 4;
+pub const PCLMULQDQ: u8 = 1 << 5;
+pub const PMULL: u8 = 1 << 1;
 pub const NEON: u8 = 1 << 4;
 pub const SLOW_MULTIPLIER: u8 = 1 << 5;
 pub const IN_ORDER: u8 = 1 << 6;
@@ -47,11 +49,12 @@ impl Features {
 }
 
 #[cfg(target_arch = "x86_64")]
-fn ask() -> [(u8, bool); 5] {
+fn ask() -> [(u8, bool); 6] {
     use core::arch::x86_64::__cpuid;
 
     cpufeatures::new!(avx2, "avx2");
     cpufeatures::new!(adx, "bmi2", "adx");
+    cpufeatures::new!(pclmulqdq, "pclmulqdq");
     cpufeatures::new!(avx512_vl, "avx512f", "avx512vl");
     cpufeatures::new!(avx512, "avx512f", "avx512vl", "avx512ifma", "bmi2");
     #[allow(unused_unsafe, reason = "later compilers call CPUID safe")]
@@ -67,13 +70,15 @@ fn ask() -> [(u8, bool); 5] {
         (ADX, avx2::get() && adx::get()),
         (AVX512, avx2::get() && (avx512::get() || cfg!(saltflat_test_avx512_model))),
         (AVX512_VL, avx512_vl::get()),
+        (PCLMULQDQ, pclmulqdq::get()),
         // CPUID faults in an SGX enclave.
         (ZEN_5, !cfg!(target_env = "sgx") && avx512::get() && is_zen_5()),
     ]
 }
 
 #[cfg(target_arch = "aarch64")]
-fn ask() -> [(u8, bool); 3] {
+fn ask() -> [(u8, bool); 4] {
+    const HWCAP_AES_AND_PMULL: u64 = 1 << 3 | 1 << 4;
     const HWCAP_CPUID: u64 = 1 << 11;
     const ARM_LIMITED: u64 = 0x41;
     let (mut id, mut features) = (0u64, 0u64);
@@ -93,6 +98,8 @@ fn ask() -> [(u8, bool); 3] {
         // Cortex-A53, A35 and A55.
         (IN_ORDER, is(&[0xd03, 0xd04, 0xd05])),
         (DIT, features >> 48 & 0xf != 0 || apple_reports(c"hw.optional.arm.FEAT_DIT")),
+        // Rust's `aes` feature stands for both. All of Apple's targets have it.
+        (PMULL, cfg!(target_feature = "aes") || !capabilities() & HWCAP_AES_AND_PMULL == 0),
     ]
 }
 

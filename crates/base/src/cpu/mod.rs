@@ -85,7 +85,23 @@ impl Cpu {
             simd128: Some(Simd128),
         }
     }
+
+    /// Carry-less multiplication. It is no field, since it does not depend on the chosen kernels.
+    #[inline(always)]
+    pub fn carryless() -> Option<Carryless> {
+        #[cfg(all(not(miri), target_arch = "x86_64"))]
+        let found = detect::Features::get().has(detect::PCLMULQDQ);
+        #[cfg(all(not(miri), target_arch = "aarch64"))]
+        let found = detect::Features::get().has(detect::PMULL);
+        #[cfg(any(miri, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
+        let found = false;
+        found.then_some(Carryless(()))
+    }
 }
+
+/// Proof that the CPU has the target feature `pclmulqdq` on x86-64, or `aes` on AArch64.
+#[derive(Clone, Copy, Debug)]
+pub struct Carryless(());
 
 /// The name of the arithmetic in use, through [`Display`](fmt::Display).
 ///

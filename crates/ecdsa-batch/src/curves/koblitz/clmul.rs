@@ -9,8 +9,8 @@ pub fn product<const N: usize>(a: &[u64; N], b: &[u64; N]) -> Wide<N> {
         all(target_arch = "x86_64", target_feature = "sse2"),
         all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
     ))]
-    if hardware::detected() {
-        // SAFETY: the CPU has the one feature that the function enables.
+    if let Some(_token) = saltflat_base::internal::Cpu::carryless() {
+        // SAFETY: the token proves the one feature that the function enables.
         return unsafe { hardware::product(a, b) };
     }
     schoolbook(a, b, portable)
@@ -22,8 +22,8 @@ pub fn square<const N: usize>(a: &[u64; N]) -> Wide<N> {
         all(target_arch = "x86_64", target_feature = "sse2"),
         all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
     ))]
-    if hardware::detected() {
-        // SAFETY: the CPU has the one feature that the function enables.
+    if let Some(_token) = saltflat_base::internal::Cpu::carryless() {
+        // SAFETY: the token proves the one feature that the function enables.
         return unsafe { hardware::square(a) };
     }
     diagonal(a, spread)
@@ -81,9 +81,6 @@ mod hardware {
 
     use super::Wide;
 
-    cpufeatures::new!(probe, "pclmulqdq");
-    pub use probe::get as detected;
-
     #[inline]
     #[target_feature(enable = "pclmulqdq")]
     fn multiply(a: u64, b: u64) -> __m128i {
@@ -129,9 +126,6 @@ mod hardware {
     use super::Wide;
 
     // PMULL comes with the AES instructions.
-    cpufeatures::new!(probe, "aes");
-    pub use probe::get as detected;
-
     #[target_feature(enable = "aes")]
     pub fn product<const N: usize>(a: &[u64; N], b: &[u64; N]) -> Wide<N> {
         super::schoolbook(a, b, |a, b| vmull_p64(a, b))
