@@ -74,11 +74,29 @@ fn named_points() -> String {
     )
 }
 
+/// Whether to set `on_demand`, which marks as `#[inline]` the way into each kernel that signing, single
+/// verification and X25519 do not need. The kernel is then compiled by the crate that calls it, if any
+/// does, and at that crate's opt-level. One caller here that is neither marked nor generic undoes that.
+fn compiles_on_demand() -> bool {
+    let var = |name| env::var(name).unwrap_or_default();
+    // A debug build may optimise its dependencies and not the caller.
+    let is_release = var("PROFILE") == "release";
+    // These have few backends to compile, and the hint would cost them code size.
+    let is_small = var("TARGET").starts_with("wasm") || var("CARGO_CFG_TARGET_OS") == "none";
+    // The stand-in calls nearly every kernel, both from here and from its own crate.
+    let is_stand_in = env::var_os("CARGO_FEATURE_DALEK_INTERNALS").is_some();
+    is_release && !is_small && !is_stand_in
+}
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let settings = env::var("DEP_SALTFLAT_BASE_0_1_SETTINGS").expect("saltflat-base sets it");
     for setting in settings.split_whitespace() {
         println!("cargo::rustc-cfg={setting}");
+    }
+    println!("cargo::rustc-check-cfg=cfg(on_demand)");
+    if compiles_on_demand() {
+        println!("cargo::rustc-cfg=on_demand");
     }
 
     let Sizes { comb: (rows, entries), wide_comb, base_multiples, point_multiples } =

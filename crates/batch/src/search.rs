@@ -44,7 +44,7 @@ use core::{cell::Cell, ops::Range};
 use saltflat_ed25519::{Error, internal::Policy};
 use saltflat_edwards::{
     Method, Scalar,
-    internal::{Cofactor, Point, Term, equation_lanes},
+    internal::{Cofactor, Point, Term, widest_lanes},
 };
 
 use crate::{
@@ -70,7 +70,7 @@ pub struct Costs {
 impl Costs {
     /// Eight lanes speed up long sums and single checks alike, but not short sums.
     pub fn here() -> Self {
-        Self { overhead: if equation_lanes() < 8 { 16 } else { 64 } }
+        Self { overhead: if widest_lanes() < 8 { 16 } else { 64 } }
     }
 
     /// The least length of a stretch.

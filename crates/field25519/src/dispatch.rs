@@ -68,24 +68,11 @@ type Baseline = layouts::radix51::Radix51<u64>;
 #[macro_export]
 macro_rules! dispatch {
     (Lanes($backend:ident) $(if $guard:expr)? => $body:expr, $($rest:tt)+) => {
-        $crate::dispatch!(@first [
-            kernel = "avx512", { avx512: Some(t), .. } => Ifma51(t);
-            kernel = "avx2", { avx2: Some(t), .. } => Radix25(t);
-            kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
-            kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
-            kernel = "fused", { simd128: Some(t), .. } => Doubles(t);
-            kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
-        ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
+        $crate::dispatch!(@eight_lanes [] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
     };
     (Chains($backend:ident) $(if $guard:expr)? => $body:expr, $($rest:tt)+) => {
-        $crate::dispatch!(@first [
-            kernel = "avx512", { avx512: Some(t), .. } => Ifma51(t);
+        $crate::dispatch!(@eight_lanes [
             kernel = "avx2", { avx2: Some(t), adx: Some(u), .. } => Beside(Radix25(t), u);
-            kernel = "avx2", { avx2: Some(t), .. } => Radix25(t);
-            kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
-            kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
-            kernel = "fused", { simd128: Some(t), .. } => Doubles(t);
-            kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
         ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
     };
     (TwoChains($backend:ident) $(if $guard:expr)? => $body:expr, $($rest:tt)+) => {
@@ -97,13 +84,8 @@ macro_rules! dispatch {
         ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
     };
     (FewLanes($backend:ident) $(if $guard:expr)? => $body:expr, $($rest:tt)+) => {
-        $crate::dispatch!(@first [
+        $crate::dispatch!(@four_lanes [
             kernel = "avx512", { avx512: Some(t), .. } => Ifma51(Avx512Half(t));
-            kernel = "avx2", { avx2: Some(t), .. } => Radix25(t);
-            kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
-            kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
-            kernel = "fused", { simd128: Some(t), .. } => Doubles(t);
-            kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
         ] $backend, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
     };
     (Coordinates($lanes:ident) $(if $guard:expr)? => $body:expr, $($rest:tt)+) => {
@@ -115,12 +97,7 @@ macro_rules! dispatch {
         ] $lanes, true $(&& $guard)?, $body, $crate::dispatch!($($rest)+))
     };
     (TwoLanes($backend:ident) => $body:expr, $($rest:tt)+) => {
-        $crate::dispatch!(@first [
-            kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
-            kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
-            kernel = "fused", { simd128: Some(t), .. } => Doubles(t);
-            kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
-        ] $backend, true, $body, $crate::dispatch!($($rest)+))
+        $crate::dispatch!(@two_lanes [] $backend, true, $body, $crate::dispatch!($($rest)+))
     };
     (Serial($backend:ident $(: $Public:ident)?) => $body:expr $(,)?) => {
         $crate::dispatch!(@first [
@@ -135,6 +112,29 @@ macro_rules! dispatch {
     };
     (_ => $body:expr $(,)?) => {
         $body
+    };
+
+    // The rows that arms share. Each width adds its own to those given, and goes on to the next.
+    (@eight_lanes [$($narrower:tt)*] $($arm:tt)+) => {
+        $crate::dispatch!(@four_lanes [
+            kernel = "avx512", { avx512: Some(t), .. } => Ifma51(t);
+            $($narrower)*
+        ] $($arm)+)
+    };
+    (@four_lanes [$($better:tt)*] $($arm:tt)+) => {
+        $crate::dispatch!(@two_lanes [
+            $($better)*
+            kernel = "avx2", { avx2: Some(t), .. } => Radix25(t);
+        ] $($arm)+)
+    };
+    (@two_lanes [$($better:tt)*] $($arm:tt)+) => {
+        $crate::dispatch!(@first [
+            $($better)*
+            kernel = "neon", { neon: Some(t), slow_multiplier: true, .. } => Radix25(t);
+            kernel = "neon_v7", { neon_v7: Some(t), .. } => t;
+            kernel = "fused", { simd128: Some(t), .. } => Doubles(t);
+            kernel = "simd128", { simd128: Some(t), .. } => Radix25(t);
+        ] $($arm)+)
     };
 
     (@portable $backend:ident, $body:expr) => {

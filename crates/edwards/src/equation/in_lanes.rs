@@ -15,7 +15,7 @@ use crate::{
         tables::BASE_MULTIPLES,
         variable_base::{ENTRIES, WIDTH},
     },
-    scalar::{ORDER, Scalar, digits::Digit, uint::U256},
+    scalar::{Scalar, digits::Digit, made_odd_vartime, uint::U256},
 };
 
 /// Each lane's `base`·B + `scalars[0]`·`points[0]` + `scalars[1]`·`points[1]`.
@@ -38,9 +38,9 @@ impl Sums {
             bits: 0,
         };
         for (lane, equation) in equations.iter().enumerate() {
-            let Shortened { base: Scalar(base), scalars, negative } = equation.shorten_vartime();
-            // B's tables hold only odd multiples, so its scalar must be odd. Adding ℓ makes it so.
-            sums.base[lane] = if base.0[0] & 1 == 1 { base } else { base.add(&ORDER) };
+            let Shortened { base, scalars, negative } = equation.shorten_vartime();
+            // B's tables hold only odd multiples, so its scalar must be odd.
+            sums.base[lane] = made_odd_vartime(&base);
             for (i, scalar) in scalars.into_iter().enumerate() {
                 let point = equation.point(i);
                 sums.points[i][lane] = if i == 1 && negative { point.neg() } else { point };

@@ -91,12 +91,8 @@ impl Equation<'_> {
     }
 }
 
-/// How many equations this CPU checks at once.
-pub fn equation_lanes() -> usize {
-    dispatch!(Lanes(backend) => backend.lanes(), _ => 1)
-}
-
 /// Says of each equation whether it holds, given at most [`MAX_LANES`] of them.
+#[cfg_attr(on_demand, inline)]
 pub fn check_each_vartime(equations: &[Equation<'_>], cofactor: Cofactor) -> [bool; MAX_LANES] {
     let mut verdicts = [false; MAX_LANES];
     let mut done = 0;

@@ -81,6 +81,7 @@ impl Formula for Elligator {
 }
 
 /// Maps each input.
+#[cfg_attr(on_demand, inline)]
 pub fn map(bytes: &[Uniform], points: &mut [Point]) {
     Elligator::on_each(bytes, points);
 }

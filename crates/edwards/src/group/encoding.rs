@@ -71,6 +71,7 @@ pub fn decode_many<'a, S: ?Sized>(
 }
 
 #[allow(unused_variables, reason = "a target without lanes has no use for the count")]
+#[cfg_attr(on_demand, inline)]
 fn decode_group(bytes: &[&[u8; 32]; MAX_LANES], count: usize) -> [Option<Decoded>; MAX_LANES] {
     dispatch! {
         Chains(backend) if count > 4 => decode_lanes(backend, bytes),
@@ -81,6 +82,7 @@ fn decode_group(bytes: &[&[u8; 32]; MAX_LANES], count: usize) -> [Option<Decoded
 }
 
 /// Decodes each input.
+#[cfg_attr(on_demand, inline)]
 pub fn decode_each(encodings: &[[u8; 32]], decoded: &mut [Option<Decoded>]) {
     decoded.fill(None);
     let sink = |decoded: &mut [_], job: usize, point| decoded[job] = Some(point);
@@ -88,6 +90,7 @@ pub fn decode_each(encodings: &[[u8; 32]], decoded: &mut [Option<Decoded>]) {
 }
 
 /// Encodes at most [`GROUP`] points, with one inversion. They may be secret.
+#[cfg_attr(on_demand, inline)]
 pub fn encode_each(points: &[Point], encodings: &mut [[u8; 32]]) {
     encode_with(|i| &points[i], &mut [Packed::ZERO; GROUP][..points.len()], encodings);
 }

@@ -2,6 +2,11 @@
 
 use saltflat_field25519::internal::{Backend, Compact, MAX_LANES, dispatch};
 
+/// The lanes of the widest backend that this CPU runs.
+pub fn widest_lanes() -> usize {
+    dispatch!(Lanes(backend) => backend.lanes(), _ => 1)
+}
+
 /// A formula around a square root. All that implement this take constant time.
 pub trait Formula {
     type Input: Copy;
@@ -47,7 +52,7 @@ pub const GROUP: usize = 16;
 /// Work on at most [`GROUP`] inputs, with an output for each.
 ///
 /// It is a plain function so that the kernels are compiled here, and not in the crate of whoever
-/// calls a generic function, which may not be optimised.
+/// calls a generic function, which may not be optimised. `build.rs` says when that is safe to give up.
 pub type Work<I, O> = fn(&[I], &mut [O]);
 
 /// The output for each of `count` inputs, computed a group at a time.

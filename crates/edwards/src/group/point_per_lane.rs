@@ -228,7 +228,8 @@ impl<B: Backend> Completed<B> {
         outline!(self.e.backend(), self.extended().store(points, |lane| lane));
     }
 
-    /// The point of a backend with one lane.
+    /// The point of a backend with one lane. Unlike [`extended`](Self::extended), it packs each product
+    /// at once, and so holds only one on the stack.
     #[inline(always)]
     pub fn pack(&self) -> Point {
         outline!(self.e.backend(), {

@@ -160,16 +160,19 @@ impl Formula for Map {
 }
 
 /// Decodes each input.
+#[cfg_attr(on_demand, inline)]
 pub fn decode(bytes: &[[u8; 32]], decoded: &mut [Candidate]) {
     Decode::on_each(bytes, decoded);
 }
 
 /// Gives each input the number whose least residue encodes it.
+#[cfg_attr(on_demand, inline)]
 pub fn encode(points: &[Point], numbers: &mut [Packed]) {
     Encode::on_each(points, numbers);
 }
 
 /// Maps each input.
+#[cfg_attr(on_demand, inline)]
 pub fn map(numbers: &[Packed], points: &mut [Point]) {
     Map::on_each(numbers, points);
 }

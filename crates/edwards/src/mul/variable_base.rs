@@ -34,6 +34,7 @@ pub fn mul(point: &Point, scalar: &U256) -> Point {
 }
 
 /// The sum of at most [`TERMS`] products.
+#[cfg_attr(on_demand, inline)]
 pub fn sum_of_few(products: &[Product]) -> Point {
     sum::<TERMS>(products)
 }
@@ -46,6 +47,7 @@ fn sum<const MOST: usize>(products: &[Product]) -> Point {
 }
 
 /// Each product by itself, one in each lane.
+#[cfg_attr(on_demand, inline)]
 pub fn mul_many(products: &[Product], results: &mut [Point]) {
     let mut done = 0;
     while let Some((scalar, point)) = products.get(done) {

@@ -26,7 +26,7 @@ use crate::{
         point::{NielsEntry, Point},
         point_per_lane::{Completed, Niels},
     },
-    scalar::{ORDER, Scalar, uint::U256},
+    scalar::{Scalar, made_odd_vartime, uint::U256},
 };
 
 /// A point's table of 48 KiB, as `multiples::wide_comb` lays it out.
@@ -74,9 +74,7 @@ impl WideComb {
     ) -> Point {
         let sum = match BASE_WIDE_COMB {
             Some(base_comb) => {
-                // B has order ℓ, so adding ℓ makes its scalar odd at no cost.
-                let odd = if base.0.0[0] & 1 == 1 { base.0 } else { base.0.add(&ORDER) };
-                odd_sum_vartime(backend, [(base_comb, &odd), (self, &own.0)])
+                odd_sum_vartime(backend, [(base_comb, &made_odd_vartime(base)), (self, &own.0)])
             }
             None => odd_sum_vartime(backend, [(self, &own.0)]).add(&mul_base(base)),
         };

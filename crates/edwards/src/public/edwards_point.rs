@@ -48,6 +48,7 @@ impl EdwardsPoint {
     }
 
     /// [`from_bytes`](Self::from_bytes) for each encoding, several times sooner than one by one.
+    #[cfg_attr(on_demand, inline)]
     pub fn from_bytes_many(
         encodings: &[[u8; 32]],
     ) -> impl ExactSizeIterator<Item = Result<Self, Error>> {
@@ -69,6 +70,7 @@ impl EdwardsPoint {
     }
 
     /// Each point's encoding, several times sooner than one by one.
+    #[cfg_attr(on_demand, inline)]
     pub fn to_bytes_many(points: &[Self]) -> impl ExactSizeIterator<Item = [u8; 32]> {
         in_groups(points.len(), points.iter().map(|point| point.0), [0; 32], encode_each)
     }
@@ -81,6 +83,7 @@ impl EdwardsPoint {
     /// # Errors
     ///
     /// [`Error::EmptyTag`].
+    #[cfg_attr(on_demand, inline)]
     pub fn hash_to_curve(message: &[u8], tag: &[u8]) -> Result<Self, Error> {
         let [a, b] = at_once(two_numbers(&Tag::new(tag)?, message), Point::BLANK, elligator::map);
         Ok(Self(a.add(&b)).mul_by_cofactor())
@@ -107,6 +110,7 @@ impl EdwardsPoint {
     /// # Errors
     ///
     /// [`Error::EmptyTag`].
+    #[cfg_attr(on_demand, inline)]
     pub fn encode_to_curve(message: &[u8], tag: &[u8]) -> Result<Self, Error> {
         let [point] = at_once([Tag::new(tag)?.expand(message)], Point::BLANK, elligator::map);
         Ok(Self(point).mul_by_cofactor())

@@ -52,6 +52,7 @@ impl MontgomeryPoint {
     /// # Errors
     ///
     /// [`Error::EmptyTag`].
+    #[cfg_attr(on_demand, inline)]
     pub fn hash_to_curve(message: &[u8], tag: &[u8]) -> Result<Self, Error> {
         // The map between the curves respects sums, so the two suites give corresponding points.
         Ok(EdwardsPoint::hash_to_curve(message, tag)?.to_montgomery())
@@ -62,6 +63,7 @@ impl MontgomeryPoint {
     /// # Errors
     ///
     /// [`Error::EmptyTag`].
+    #[cfg_attr(on_demand, inline)]
     pub fn encode_to_curve(message: &[u8], tag: &[u8]) -> Result<Self, Error> {
         Ok(EdwardsPoint::encode_to_curve(message, tag)?.to_montgomery())
     }

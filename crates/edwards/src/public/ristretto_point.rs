@@ -45,11 +45,13 @@ impl RistrettoPoint {
     ///
     /// [`Error::NotCanonical`] or [`Error::NotInGroup`].
     #[doc(alias = "decompress")]
+    #[cfg_attr(on_demand, inline)]
     pub fn from_bytes(bytes: &[u8; 32]) -> Result<Self, Error> {
         Self::accept(Self::candidate(bytes))
     }
 
     /// [`from_bytes`](Self::from_bytes) for each encoding, several times sooner than one by one.
+    #[cfg_attr(on_demand, inline)]
     pub fn from_bytes_many(
         encodings: &[[u8; 32]],
     ) -> impl ExactSizeIterator<Item = Result<Self, Error>> {
@@ -64,6 +66,7 @@ impl RistrettoPoint {
         subtle::CtOption::new(Self(point), (canonical & in_group).into())
     }
 
+    #[cfg_attr(on_demand, inline)]
     fn candidate(bytes: &[u8; 32]) -> Candidate {
         at_once([*bytes], Decode::BLANK, ristretto::decode)[0]
     }
@@ -80,11 +83,13 @@ impl RistrettoPoint {
 
     /// The encoding.
     #[doc(alias = "compress")]
+    #[cfg_attr(on_demand, inline)]
     pub fn to_bytes(&self) -> [u8; 32] {
         at_once([self.0], Packed::ZERO, ristretto::encode)[0].to_bytes()
     }
 
     /// Each element's encoding, several times sooner than one by one.
+    #[cfg_attr(on_demand, inline)]
     pub fn to_bytes_many(points: &[Self]) -> impl ExactSizeIterator<Item = [u8; 32]> {
         in_groups(points.len(), points.iter().map(|point| point.0), Packed::ZERO, ristretto::encode)
             .map(|number| number.to_bytes())
@@ -92,12 +97,14 @@ impl RistrettoPoint {
 
     /// A uniform element from 64 uniform bytes, such as a hash. Nobody knows its logarithm.
     #[doc(alias = "crypto_core_ristretto255_from_hash", alias = "from_hash")]
+    #[cfg_attr(on_demand, inline)]
     pub fn from_uniform_bytes(bytes: &[u8; 64]) -> Self {
         let [a, b] = at_once(halves(bytes), Point::BLANK, ristretto::map);
         Self(a.add(&b))
     }
 
     /// [`from_uniform_bytes`](Self::from_uniform_bytes) for each input, sooner than one by one.
+    #[cfg_attr(on_demand, inline)]
     pub fn from_uniform_bytes_many(inputs: &[[u8; 64]]) -> impl ExactSizeIterator<Item = Self> {
         Self::map_each(inputs.iter().copied())
     }
@@ -118,6 +125,7 @@ impl RistrettoPoint {
     ///
     /// [`Error::EmptyTag`].
     #[doc(alias = "hash_to_group", alias = "hash_to_ristretto255")]
+    #[cfg_attr(on_demand, inline)]
     pub fn hash_to_curve(message: &[u8], tag: &[u8]) -> Result<Self, Error> {
         Ok(Self::from_uniform_bytes(&Tag::new(tag)?.expand(message)))
     }

@@ -120,6 +120,7 @@ macro_rules! group_point {
 
                 /// `a`·`point` + `b`·B, for public values only.
                 #[doc(alias = "vartime_double_scalar_mul_basepoint")]
+                #[cfg_attr(on_demand, inline)]
                 pub fn double_base_mul_vartime(a: &Scalar, point: &Self, b: &Scalar) -> Self {
                     Self(straus::double_base_mul_vartime(a, &point.0, b))
                 }
@@ -129,6 +130,7 @@ macro_rules! group_point {
                 /// # Errors
                 ///
                 /// [`Error::UnequalLengths`].
+                #[cfg_attr(on_demand, inline)]
                 pub fn mul_many(
                     scalars: &[Scalar],
                     points: &[Self],
@@ -139,6 +141,7 @@ macro_rules! group_point {
                 }
 
                 /// One scalar times each point, sooner than one by one.
+                #[cfg_attr(on_demand, inline)]
                 pub fn scale_many(scalar: &Scalar, points: &[Self]) -> impl ExactSizeIterator<Item = Self> {
                     let products = points.iter().map(|point| (scalar.0, point.0));
                     in_groups(points.len(), products, Point::BLANK, variable_base::mul_many).map(Self)
@@ -172,6 +175,7 @@ macro_rules! group_point {
                 /// [`multiscalar_mul`](Self::multiscalar_mul) on the threads of rayon's current pool.
                 /// Needs the `rayon` feature.
                 #[cfg(feature = "rayon")]
+                #[cfg_attr(on_demand, inline)]
                 pub fn parallel_multiscalar_mul(terms: &[(Scalar, Self)]) -> Self {
                     Self(shared::in_parallel(terms.len(), |part| {
                         Self::multiscalar_mul(terms[part].iter().copied()).0
@@ -181,6 +185,7 @@ macro_rules! group_point {
                 /// [`multiscalar_mul_vartime`](Self::multiscalar_mul_vartime) on the threads of rayon's
                 /// current pool. Needs the `rayon` feature.
                 #[cfg(feature = "rayon")]
+                #[cfg_attr(on_demand, inline)]
                 pub fn parallel_multiscalar_mul_vartime(
                     method: $crate::mul::multiscalar::Method,
                     terms: &[(Scalar, Self)],
@@ -241,6 +246,7 @@ macro_rules! group_point {
             impl TryFrom<&[u8]> for $Type {
                 type Error = Error;
 
+                #[cfg_attr(on_demand, inline)]
                 fn try_from(bytes: &[u8]) -> Result<Self, Error> {
                     Self::from_bytes(sized(bytes).map_err(Error::Length)?)
                 }

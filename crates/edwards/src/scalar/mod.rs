@@ -91,6 +91,12 @@ impl Scalar {
     }
 }
 
+/// The scalar if it is odd, and else that plus ℓ, which is odd. Both give the same multiple of B.
+#[inline(always)]
+pub fn made_odd_vartime(Scalar(value): &Scalar) -> U256 {
+    if value.0[0] & 1 == 1 { *value } else { value.add(&ORDER) }
+}
+
 /// [`Scalar::from_canonical_bytes`] for public bytes.
 pub fn canonical_scalar_vartime(bytes: &[u8; 32]) -> Option<Scalar> {
     let value = U256::from_bytes(bytes);

@@ -34,6 +34,7 @@ pub struct Tables {
 
 impl Tables {
     /// Computes them, for a width from 2 to 16.
+    #[cfg_attr(on_demand, inline)]
     pub fn new(points: Vec<Point>, width: u32) -> Self {
         let multiples = 1 << (width - 1);
         let mut entries = vec![NIELS_IDENTITY; points.len() * (1 + multiples)];
@@ -48,6 +49,7 @@ impl Tables {
     }
 
     /// The scalars, each below 2^255, times the points from the `first` on, plus the other terms.
+    #[cfg_attr(on_demand, inline)]
     pub fn sum_vartime(&self, first: usize, scalars: &[Scalar], others: Vec<Term>) -> Point {
         dispatch! {
             Lanes(backend) => self.sum_in_lanes(backend, first, scalars, others),

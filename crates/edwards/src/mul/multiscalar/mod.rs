@@ -68,6 +68,7 @@ pub fn sum_in_place_vartime(base: &Scalar, terms: &mut [Term]) -> Point {
 
 /// `base`·B plus the terms, which are used up.
 #[cfg(any(test, feature = "alloc"))]
+#[cfg_attr(on_demand, inline)]
 pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
     use saltflat_field25519::internal::dispatch;
 
@@ -90,10 +91,7 @@ pub fn sum_vartime(method: Method, base: &Scalar, terms: &mut [Term]) -> Point {
 /// The fewest terms for which Pippenger's method is the faster. docs/performance.md has the measurements.
 #[cfg(any(test, feature = "alloc"))]
 fn crossover() -> usize {
-    #[allow(unused_imports, reason = "only some targets have lanes")]
-    use saltflat_field25519::internal::{Backend, dispatch};
-
-    match dispatch!(Lanes(backend) => backend.lanes(), _ => 1) {
+    match crate::group::in_lanes::widest_lanes() {
         8 => 40,
         4 => 80,
         2 => 48,

@@ -28,6 +28,7 @@ use crate::{
 };
 
 /// `base`·B plus the terms.
+#[cfg_attr(on_demand, inline)]
 pub fn sum_vartime(base: &Scalar, terms: &[Term]) -> Point {
     dispatch! {
         Lanes(backend) => sum_on(backend, base, terms),

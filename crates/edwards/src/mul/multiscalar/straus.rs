@@ -41,7 +41,8 @@ impl<F: Formulas> TabledTerm<F> {
         };
         self.digits = SlidingDigits::new_vartime(scalar, entries(scalar));
         self.negative = negative.into();
-        // Inside, the compiler sees that a small table is always whole.
+        // `entries` is asked again inside, where it is a constant if the table is small. A number that
+        // was passed in would need a bounds check, and so a panic in firmware.
         outline!(
             formulas,
             formulas.odd_multiples(point, &mut self.odd_multiples[..entries(scalar)])
@@ -50,6 +51,7 @@ impl<F: Formulas> TabledTerm<F> {
 }
 
 /// `scalar`·`point` + `base`·B.
+#[cfg_attr(on_demand, inline)]
 pub fn double_base_mul_vartime(scalar: &Scalar, point: &Point, base: &Scalar) -> Point {
     short_sum_vartime::<1>(base, |_| (&scalar.0, false), |_| *point)
 }
