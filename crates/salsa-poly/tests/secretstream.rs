@@ -181,6 +181,7 @@ fn a_dropped_writer_loses_no_byte_and_leaves_no_whole_stream() {
             writer.flush().unwrap();
         }
         drop(writer);
+        assert_eq!(file.get_ref().len(), 24 + length + OVERHEAD * length.div_ceil(4));
         assert_eq!(read(4, file.get_ref()), (message, Some(Error::Truncated)));
     }
 }
@@ -212,7 +213,6 @@ fn a_failed_finish_names_its_cause_and_takes_no_more_bytes() {
     let failed = Writer::new_with(fill, KEY, 4, &mut too_small[..]).unwrap().finish().unwrap_err();
     assert_eq!(failed.kind(), ErrorKind::WriteZero);
     assert_eq!(failed.to_string(), io::Error::from(ErrorKind::WriteZero).to_string());
-    assert!(std::error::Error::source(&failed).is_none());
     let mut writer = failed.into_writer();
     assert_eq!(writer.write(b"a").unwrap_err().downcast::<Error>().unwrap(), Error::AfterFinal);
     assert_eq!(io::Error::from(writer.finish().unwrap_err()).kind(), ErrorKind::WriteZero);

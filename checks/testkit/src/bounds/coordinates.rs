@@ -2,9 +2,10 @@
 
 use std::array::from_fn;
 
-use saltflat_base::internal::{LaneBits, Token, lane_operations};
+use saltflat_base::internal::{LaneBits, Token};
 use saltflat_field25519::internal::{Backend, CoordinateLanes, MAX_MAGNITUDE, Packed, p_limb};
 
+use super::called::calls;
 use super::{IFMA_51, RADIX_25, Range, Ranges};
 
 type Limbs = [[Range; 10]; 4];
@@ -16,7 +17,7 @@ fn each(limb: impl Fn(usize, usize) -> Range) -> Limbs {
 impl CoordinateLanes for Ranges {
     type Limbs = Limbs;
 
-    lane_operations! {
+    calls! { _it:
         fn zero() -> Limbs = Limbs::default();
         fn load(values: [&Packed; 4]) -> Limbs = values.map(|value| RADIX_25.load(|_| value));
         fn store(a: &Limbs) -> [Packed; 4] = a.map(|a| stored(RADIX_25, &a));
@@ -51,7 +52,7 @@ impl CoordinateLanes for IfmaCoordinates {
     const MAX_FACTOR_MAGNITUDE: u8 = MAX_MAGNITUDE;
     type Limbs = Five;
 
-    lane_operations! {
+    calls! { _it:
         fn zero() -> Five = Five::default();
         fn load(values: [&Packed; 4]) -> Five = values.map(|value| IFMA_51.load(|_| value));
         fn store(a: &Five) -> [Packed; 4] = a.map(|a| stored(IFMA_51, &a));

@@ -1,6 +1,7 @@
 //! Backends whose values are ranges instead of numbers. Code that runs on one without a panic can
 //! overflow for no input.
 
+mod called;
 mod coordinates;
 mod doubles;
 mod lanes;
@@ -8,6 +9,7 @@ mod lanes;
 use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
 
+pub use called::Called;
 pub use coordinates::IfmaCoordinates;
 pub use doubles::Double;
 pub use lanes::Ranges;

@@ -4,7 +4,7 @@
 use alloc::vec;
 
 use saltflat_field25519::internal::{Backend, Coordinates, Fe, MAX_LANES, Packed};
-use testkit::bounds::{IFMA_51, IfmaCoordinates, RADIX_25, RADIX_51, Ranges};
+use testkit::bounds::{Called, IFMA_51, IfmaCoordinates, RADIX_25, RADIX_51, Ranges};
 
 use crate::{
     equation::{Cofactor, Equation, in_lanes},
@@ -55,7 +55,7 @@ fn straus(formulas: impl ConstantTimeFormulas) {
 }
 
 fn every_algorithm(backend: impl Backend) {
-    let (scalar, bytes) = (&scalar(), &Point::BASE.encode());
+    let (backend, scalar, bytes) = (Called(backend), &scalar(), &Point::BASE.encode());
     straus(PointPerLane(backend));
     assert_ran_on_ranges(BASE_COMB.mul_on(backend, scalar));
     fixed::Tables::new(vec![Point::BASE], 8).sum_on(backend, 0, &[*scalar]);

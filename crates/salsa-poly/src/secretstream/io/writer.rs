@@ -227,8 +227,4 @@ impl<W> fmt::Display for FinishError<W> {
     }
 }
 
-impl<W> core::error::Error for FinishError<W> {
-    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
-        self.error.source()
-    }
-}
+impl<W> core::error::Error for FinishError<W> {}
