@@ -174,7 +174,8 @@ fn stream((size, name): (usize, &str)) -> Row {
     let mut expected = vec![0; size + secretstream::OVERHEAD];
     ours(&mut expected);
     let tag: [u8; 16] = *expected.last_chunk().unwrap();
-    let contender = |push: Box<dyn Fn(&mut [u8])>| {
+    type Push = Box<dyn Fn(&mut [u8])>;
+    let contender = |push: Push| {
         let mut chunk = expected.clone();
         move |_| {
             chunk[size + 1..].fill(0);

@@ -50,7 +50,7 @@ fn rows() -> Vec<Row> {
         row(
             "Another base, with its table",
             1,
-            move |i| &*base * &s[i],
+            move |i| &*base * s[i],
             move |i| &their_base * &ds[i],
         ),
         row(

@@ -34,7 +34,7 @@ pub fn run() -> Result {
 }
 
 fn clippy(args: &str) -> Cmd {
-    cargo(&format!("clippy --locked {args} -- -D warnings")).envs(WITH_LANES)
+    cargo(&format!("clippy --locked --keep-going {args} -- -D warnings")).envs(WITH_LANES)
 }
 
 /// The crates that hold kernels. Those of a Cortex-M4 are the same as ARMv7's, and `cargo xtask wasm`

@@ -22,7 +22,8 @@ pub fn check(line: &Line<'_>) -> Result<(), Malformed> {
     while let Some(byte) = rest.split_off_first() {
         match byte {
             b'"' => {
-                if skip_string(&mut rest) > LIMIT && at_name {
+                let length = skip_string(&mut rest);
+                if at_name && length > LIMIT {
                     return refuse(format!("a field's name is longer than {} KiB", LIMIT >> 10));
                 }
             }
