@@ -2,7 +2,7 @@
 //!
 //! | Setting | Meaning |
 //! | --- | --- |
-//! | `kernel = "…"` | This tuned kernel is compiled. `src/cpu.rs` finds out whether the CPU runs it |
+//! | `kernel = "…"` | This tuned kernel is compiled. `src/cpu` finds out whether the CPU runs it |
 //! | `word32` | Words have 32 bits: there are no 64×64-bit products |
 //! | `short_mul` | No 32×32→64-bit product is known to take constant time |
 //! | `half_mul = "padded"` | Nor is a 32-bit product, unless its factors have a fixed length |

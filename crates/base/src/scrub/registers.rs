@@ -12,6 +12,12 @@ pub fn clear() {
     x86();
     #[cfg(all(target_arch = "aarch64", target_feature = "neon", not(miri)))]
     aarch64();
+    // Other systems keep this register for themselves.
+    #[cfg(all(target_arch = "aarch64", target_os = "linux", not(any(target_env = "ohos", miri))))]
+    // SAFETY: it does nothing.
+    unsafe {
+        core::arch::asm!("", in("x18") 0u64, options(nostack, preserves_flags));
+    }
     #[cfg(all(target_arch = "arm", any(target_os = "linux", target_os = "android"), not(miri)))]
     arm();
 }
@@ -41,7 +47,7 @@ mod x86_64 {
                     options(nostack),
                 );
             }
-            if found.has(AVX2) {
+            if cfg!(target_feature = "avx") || found.has(AVX2) {
                 asm!(
                     ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
                     r"vpxor xmm\n, xmm\n, xmm\n",
@@ -74,6 +80,8 @@ mod x86_64 {
 fn x86() {
     // SAFETY: it changes only scratch registers.
     unsafe {
+        #[cfg(target_feature = "avx")]
+        core::arch::asm!("vzeroall", clobber_abi("C"), options(nostack));
         core::arch::asm!(
             ".irp n, 0,1,2,3,4,5,6,7",
             r"xorps xmm\n, xmm\n",
@@ -138,6 +146,6 @@ fn arm() {
                 options(nostack),
             );
         }
-        asm!("", in("r0") 0, in("r1") 0, in("r2") 0, in("r3") 0, options(nostack));
+        asm!("", in("r0") 0, in("r1") 0, in("r2") 0, in("r3") 0, in("r12") 0, options(nostack));
     }
 }

@@ -3,9 +3,10 @@
 //! # The four points
 //!
 //! An element is the points ±(x, y) and ±(i·y, i·x), where i² = −1 and the minus negates both
-//! coordinates. Going to the second pair negates x·y, and negation flips the parity of all but zero. So
-//! just one of the four has x·y even and x even. The encoding is the even s with s² = (1 − y)/(1 + y)
-//! at that point.
+//! coordinates. Call a number even if its residue in 0..p is, which is the code's "not negative".
+//! Going to the second pair negates x·y, and negation flips the parity of all but zero. So unless
+//! x·y = 0, which the end deals with, just one of the four has x·y even and x even. The encoding is the
+//! even s with s² = (1 − y)/(1 + y) at that point.
 //!
 //! # Why a double needs no root
 //!
@@ -23,7 +24,8 @@
 //! (3)  F² − H²                                     = (−1 − d)·E²    (2) less (1)
 //! ```
 //!
-//! Multiply s², above and below, by its numerator. With c² = 1/(−1 − d), both parts become squares:
+//! Multiply s², above and below, by its numerator. With c = `INVSQRT_A_MINUS_D`, so that
+//! c² = 1/(−1 − d), both parts become squares:
 //!
 //! ```text
 //! at (x, y):      s² = (F − H)/(F + H)   = (F − H)²/(F² − H²)  = (c·(F − H)/E)²    by (3)
@@ -38,16 +40,19 @@
 //! Both lines have the form below, so the inverse of E·F·G·H serves for everything.
 //!
 //! ```text
-//! first coordinate = top·left/(F·G)        ±s = (left ∓ right)·scale/(E·H)
+//! first coordinate = top·left/(F·G)        s = |(left ∓ right)·scale/(E·H)|
 //! ```
+//!
+//! The sign is plus if the point is negated, and |…| takes the even one of the two roots.
 //!
 //! | Point | top | left | right | scale |
 //! | --- | --- | --- | --- | --- |
 //! | (x, y) | E | F | H | c·H |
 //! | (i·y, i·x) | i·H | G | i·E | E |
 //!
-//! F and G are never zero, since the group law is complete. If E·H is zero then x or y is, and the
-//! element is the identity. `invert_batch` gives zero for zero, so s is zero, which is its encoding.
+//! F and G are never zero, since the group law is complete. If E·H is zero then x or y is. Those points
+//! are (0, ±1) and (±i, 0), the identity's four. `invert_batch` gives zero for zero, so s is zero, which
+//! is the identity's encoding.
 
 use alloc::{vec, vec::Vec};
 

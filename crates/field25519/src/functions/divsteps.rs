@@ -38,6 +38,7 @@ pub fn twenty([mut f, mut g, mut zeta]: [i64; 3]) -> [i64; 3] {
             "add {sum}, {g}",
             // The two values that ζ could take.
             "mov {swapped}, -2", "sub {swapped}, {zeta}", "dec {zeta}",
+            // `negative` is 0 or 1, so this tests for an odd g and ζ < 0: a swap.
             "test {g}, {negative}", "cmovnz {f}, {g}", "cmovnz {zeta}, {swapped}",
             "test {g}, 1", "cmovnz {g}, {sum}", "sar {g}, 1",
             ".endr",

@@ -9,7 +9,7 @@
 //! Then f is ± the gcd, which is ±1 unless x is 0, and further steps change neither f nor g.
 //!
 //! Alongside, d and e start as 0 and 1 and take the same steps modulo m. That keeps f ≡ d·x and
-//! g ≡ e·x, so at the end 1/x is d with the sign of f. If x is 0, so is every g, and d stays 0.
+//! g ≡ e·x, so at the end 1/x ≡ f·d, as f = ±1. If x is 0, so is every g, and d stays 0.
 //!
 //! # Steps as matrices
 //!
@@ -59,10 +59,10 @@ const LOW_60: i64 = (1 << 60) - 1;
 
 /// An odd prime m = 2^n + c, where n is from 241 to 255 and |c| is below 2^200.
 pub trait Modulus {
-    /// In radix 2^60. The first four are c, and have its sign.
+    /// In radix 2^60. The first four are c, and have its sign. The fifth is 2^(n − 240).
     const LIMBS: [i64; 5];
-    /// −1/m modulo 2^60, where m is its first limb. Newton's step from i to i·(2 − m·i) squares
-    /// 1 − m·i, and so doubles the correct bits. 1 has one, since m is odd.
+    /// −1/m modulo 2^60, for which only m's first limb matters. Newton's step from i to i·(2 − m·i) squares
+    /// 1 − m·i, and so doubles the correct bits. The start, i = 1, is right in one bit, since m is odd.
     const MINUS_INVERSE: i64 = {
         let mut inverse: i64 = 1;
         while inverse.wrapping_mul(Self::LIMBS[0]) != 1 {
@@ -130,10 +130,12 @@ fn sixty_steps(zeta: &mut i64, mut f: i64, mut g: i64) -> Matrix {
 /// (u·(f₀ − 2^41) + v·(g₀ − 2^62))/2^j = value − 2^(41 − j)·u − 2^(62 − j)·v.
 /// ```
 ///
-/// The last two terms are even, so the word has its value's parity and takes the same steps. By fact 1,
-/// |value| < 2^20 and |word| ≤ 2^62. The word for f is odd and so is less, and g ± f cannot overflow.
+/// The last two terms are even, so the word has its value's parity and takes the same steps. Fact 1 gives
+/// |value| < 2^20 from the cut values, and |word| ≤ 2^62 from the starting words. The word for f is odd
+/// and so is less, and g ± f cannot overflow.
 ///
-/// The rows are negated because u may be 2^20 but, by fact 2, not −2^20. So −u fits 21 signed bits.
+/// 2^41 and 2^62 are subtracted and not added, so the word holds −u and −v. That is because u may be 2^20
+/// but, by fact 2, not −2^20: it is −u that fits 21 signed bits.
 #[inline(always)]
 #[rustfmt::skip]
 fn twenty_steps(zeta: &mut i64, f: i64, g: i64) -> Matrix {
@@ -150,8 +152,8 @@ fn twenty_steps(zeta: &mut i64, f: i64, g: i64) -> Matrix {
 
 /// (u·a + v·b)/2^60: an exact division, or with `MODULAR` one modulo m.
 ///
-/// The modular one adds k·m first, with 0 ≤ k < 2^60. As |u| + |v| ≤ 2^60 (fact 1), the result is less
-/// than m larger in size than the larger of a and b. No limb exceeds 2^60 in size, so a column with its
+/// The modular one adds k·m first, with 0 ≤ k < 2^60. As |u| + |v| ≤ 2^60 (fact 1), that gives
+/// |result| < max(|a|, |b|) + m. No limb exceeds 2^60 in size, so a column with its
 /// part of k·m and its carry stays below 2^122.
 #[inline(always)]
 fn combine<M: Modulus, const MODULAR: bool>([u, v]: [i64; 2], a: &Signed, b: &Signed) -> Signed {

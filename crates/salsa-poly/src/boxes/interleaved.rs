@@ -34,6 +34,8 @@
 //!
 //! # Why Poly1305 reads only ciphertext
 //!
+//! The tables count Poly1305's blocks of 16 bytes. The code's `read`, `done` and `during` count bytes.
+//!
 //! *Sealing.* The buffer is ciphertext below `done`. A whole pass adds 512 to both `read` and `done`,
 //! so each pass starts with `done` − `read` = lead. Beside the rounds Poly1305 reads up to `read` +
 //! `during`, which is at most `done`, since `during` ≤ lead in each row. It reads from `behind`, which
@@ -43,9 +45,10 @@
 //! *Opening.* The cipher turns the buffer into plaintext, so Poly1305 reads `original`, which nothing
 //! writes. It is as long as the buffer, and is read at the same places.
 //!
-//! *The end.* The loop stops when no byte lies past `done`, or after a short group, which skips the
-//! blocks that would follow it. Either way the cipher has done the whole buffer, and Poly1305 has read
-//! each block below `read` once, in order. `read` is a multiple of 16, so `finish` goes on from there.
+//! *The end.* The loop stops when no byte lies past `done`, or after a short group, which leaves the
+//! table's "After" blocks to `finish`. Either way the cipher has done the whole buffer, and Poly1305 has
+//! read each block below `read` once, in order. `read` is a multiple of 16, so `finish` goes on
+//! from there.
 
 use core::{arch::x86_64::__m256i, slice};
 
@@ -67,7 +70,8 @@ use crate::{
 const GROUP: usize = 512;
 
 /// XORs a cipher of twenty rounds into `buffer`, and gives the ciphertext's tag. To decrypt, give a
-/// copy of the buffer as `original`. `room` must be one zeroed group, and the stream longer than that.
+/// copy of the buffer as `original`. `room` must be one zeroed group, and `RESERVED + buffer.len()`
+/// more than that.
 #[inline(never)]
 pub fn xor_and_tag<C: Construction>(
     adx: Adx,
@@ -89,7 +93,7 @@ pub fn xor_and_tag<C: Construction>(
         let (mut read, mut done) = (0, GROUP - C::RESERVED);
         // The bytes that it reads beside the rounds: what group 0 gave, within 9 · 3 and 10 · 3 blocks.
         let during = 16 * (done / 16).clamp(27, 30);
-        // If that was fewer than 27, the cipher takes group 1, from its block 8, as a further lead.
+        // If that was fewer than 27, the cipher takes group 1, from its 64-byte block 8, as a further lead.
         if done < during {
             let end = buffer.len().min(done + GROUP);
             plan::xor(&stream, 8, &mut buffer[done..end]);
@@ -128,7 +132,7 @@ pub fn xor_and_tag<C: Construction>(
     tag
 }
 
-/// XORs the group from block `first` on into `blocks`, while `mac` reads `during`.
+/// XORs the group from the cipher's block `first` on into `blocks`, while `mac` reads `during`.
 #[inline(always)]
 fn group<R: Rounds>(
     w: Avx2,

@@ -94,7 +94,8 @@ impl<W: Write> Writer<W> {
     /// # Errors
     ///
     /// Those of the inner writer, together with this one, which has lost nothing and can be finished
-    /// again. `?` turns the error into an [`io::Error`].
+    /// again. `?` turns the error into an [`io::Error`] and drops the writer, which tries once more: if
+    /// the final chunk was made, the stream may still end up whole.
     pub fn finish(mut self) -> Result<W, FinishError<W>> {
         match self.send_the_end().and_then(|()| self.take_inner()) {
             Ok(inner) => Ok(inner),
@@ -158,7 +159,9 @@ impl<W: Write> Writer<W> {
 impl<W: Write> Write for Writer<W> {
     /// A chunk that this fills is sent by the next call, since an error must mean that no byte was taken.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // No byte is taken that could never be sent.
         self.encryptor.0.check_open().map_err(io::Error::other)?;
+        self.with_inner(|_, _| Ok(()))?;
         self.send()?;
         let free = self.room.full - OVERHEAD - self.gathered;
         let count = free.min(bytes.len());
