@@ -3,7 +3,7 @@
 
 use std::{
     io::{self, ErrorKind, Read, Write},
-    iter, panic,
+    iter,
 };
 
 use saltflat_salsa_poly::{
@@ -186,8 +186,11 @@ fn a_dropped_writer_loses_no_byte_and_leaves_no_whole_stream() {
     }
 }
 
+#[cfg(panic = "unwind")]
 #[test]
 fn an_inner_writer_that_panicked_is_not_called_again() {
+    use std::panic;
+
     struct Panicking<'a>(&'a mut usize);
 
     impl Write for Panicking<'_> {

@@ -24,7 +24,7 @@ pub const LARGE_FRAMES: bool = cfg!(any(debug_assertions, large_frames));
 /// Runs `work` in the CPU's mode for secrets, and then zeroes the scratch registers and the `BYTES` of
 /// stack below this call.
 ///
-/// That must be more than `work` uses at opt-level 2 or 3: take it from [`sizes`].
+/// That must be more than `work` uses at opt-level 2 or 3: take it from `sizes.rs`.
 /// With [`LARGE_FRAMES`] it clears twice as much.
 ///
 /// Only what `work` does is covered. So it must borrow its secrets, since a capture by value is a

@@ -3,7 +3,7 @@
 //!
 //! # The steps
 //!
-//! Start from f = m, the modulus, and g = x. [`divsteps`] has the table of a step. Each keeps f odd, and
+//! Start from f = m, the modulus, and g = x. `divsteps.rs` has the table of a step. Each keeps f odd, and
 //! so keeps the gcd of f and g although it halves g. After 590 steps g is 0, for any x below a 256-bit
 //! modulus: that is Wuille's computed bound for this δ, and the one fact here that is taken on trust.
 //! Then f is ± the gcd, which is ±1 unless x is 0, and further steps change neither f nor g.
