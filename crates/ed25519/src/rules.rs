@@ -106,3 +106,11 @@ impl Policy {
         self.r.small_order
     }
 }
+
+/// A search of the reference goes by these, and must not take a proposal for its network.
+#[test]
+fn the_only_alias_is_verify_strict() {
+    let aliases =
+        include_str!("rules.rs").lines().filter_map(|it| it.trim().strip_prefix("#[doc("));
+    assert!(aliases.eq([r#"alias = "verify_strict")]"#]));
+}

@@ -184,7 +184,12 @@ fn every_call_on_the_page_is_above() {
             claims
                 .extend(rows.map(|(theirs, ours)| if ours == "The same " { theirs } else { ours }));
         } else if paragraph.replace('\n', " ").contains("stay as they are") {
-            claims.push(paragraph);
+            let (on_both, _) = code.split_once("fnfrom_ed25519_dalek").unwrap();
+            for name in paragraph.split('`').skip(1).step_by(2) {
+                let is_there =
+                    ["(", "::"].iter().any(|next| on_both.contains(&[name, next].concat()));
+                assert!(is_there, "nothing shows that `{name}` stays as it is");
+            }
         }
     }
     let calls = Vec::from_iter(claims.iter().flat_map(|claim| claim.split('`').skip(1).step_by(2)));
@@ -192,5 +197,5 @@ fn every_call_on_the_page_is_above() {
     let known =
         |call: &str| code.contains(&packed(call)) || is_feature(call) || OTHERS.contains(&call);
     assert_eq!(Vec::from_iter(calls.iter().filter(|call| !known(call))), [&""; 0]);
-    assert!(calls.len() > 100, "only {} calls were found", calls.len());
+    assert!(calls.len() > 90, "only {} calls were found", calls.len());
 }

@@ -15,6 +15,9 @@ pub const STACK_IS_CLEARED: bool = cfg!(any(
     windows,
     target_os = "linux",
     target_os = "android",
+    target_os = "freebsd",
+    target_os = "netbsd",
+    target_os = "openbsd",
     all(unix, target_pointer_width = "64")
 ));
 
