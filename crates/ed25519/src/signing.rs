@@ -88,7 +88,7 @@ impl SigningKey {
 
 impl ConstantTimeEq for SigningKey {
     fn ct_eq(&self, other: &Self) -> Choice {
-        bytes_equal(&self.seed, &other.seed)
+        scrubbed::<COPY_STACK, _>(|| bytes_equal(&self.seed, &other.seed))
     }
 }
 
