@@ -33,8 +33,7 @@ pub fn mul(point: &Point, scalar: &U256) -> Point {
     sum::<1>(&[(*scalar, *point)])
 }
 
-/// The sum of at most [`TERMS`] products.
-#[cfg_attr(on_demand, inline)]
+/// The sum of at most [`TERMS`] products. It shares its kernel with [`mul`], so it is compiled here.
 pub fn sum_of_few(products: &[Product]) -> Point {
     sum::<TERMS>(products)
 }
