@@ -50,11 +50,15 @@ fn main() -> Result {
 
 fn ratios(area: &Area<'_>, rows: &[Value]) -> Result {
     let top = HEADLINES.len() as f64 - 0.5;
+    let shown = rows.iter().filter(|row| HEADLINES.iter().any(|name| row["name"] == *name));
+    let longest = shown.filter_map(|row| row["ratio"]["median"].as_f64()).fold(1.0, f64::max);
+    // The rest is room for the longest bar's label.
+    let right = 1.45 * longest;
     let mut chart = ChartBuilder::on(area)
         .caption("The fastest peer's time over saltflat's. The line is equal speed.", FONT)
         .margin(8)
         .y_label_area_size(180)
-        .build_cartesian_2d(0.0..7.5, -0.5..top)?;
+        .build_cartesian_2d(0.0..right, -0.5..top)?;
     let name = |y: &f64| HEADLINES.iter().rev().nth(y.round() as usize).map_or("", |it| it).into();
     let mut mesh = chart.configure_mesh();
     mesh.disable_mesh()
