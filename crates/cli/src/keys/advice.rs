@@ -20,8 +20,8 @@ pub fn on(error: &Error, file: &[u8], named: bool, serves: impl Fn(&Key) -> bool
     .into()
 }
 
-/// Offers only the kinds that the command can use, and the secret ones first: a secret that is
-/// called public is printed, or sealed to, as it stands.
+/// Offers the secret kinds that the command can use. It spells out no public one, since a secret that
+/// is called public is printed, or sealed to, as it stands.
 fn on_bare_key(file: &[u8], serves: impl Fn(&Key) -> bool) -> String {
     let as_32_bytes = Parser::new().bare(Kind::X25519Secret).parse(file);
     if matches!(as_32_bytes, Err(Error::Length { found: 64, .. })) {
@@ -31,17 +31,15 @@ fn on_bare_key(file: &[u8], serves: impl Fn(&Key) -> bool) -> String {
         ("ed25519", SigningKey::from_bytes(&[1; 32]).into()),
         ("x25519", StaticSecret::from_bytes(&[1; 32]).into()),
     ];
-    let options = |half: &str, of: fn(&Key) -> Key| {
-        let serving = secrets.iter().filter(|(_, key)| serves(&of(key)));
-        serving.map(|(curve, _)| format!("--kind {curve}-{half}")).collect::<Vec<_>>().join(" or ")
-    };
-    let (secret, public) = (options("secret", Key::clone), options("public", Key::public));
-    if public.is_empty() {
-        return format!("; this command needs a secret key, so if it is one, give {secret}");
+    let serving = secrets.iter().filter(|(_, key)| serves(key));
+    let options =
+        Vec::from_iter(serving.map(|(curve, _)| format!("--kind {curve}-secret"))).join(" or ");
+    if secrets.iter().any(|(_, key)| serves(&key.public())) {
+        format!(
+            "; if it is a secret key or a seed, give {options}. For a key that you know its owner has \
+             published, --help lists the other kinds"
+        )
+    } else {
+        format!("; this command needs a secret key, so if it is one, give {options}")
     }
-    format!(
-        "; if it is a secret key or a seed, give {secret}, and its public half is worked out. A \
-         secret that is called public would be shown or used as it stands, so only for a key that \
-         you know its owner has published, give {public}"
-    )
 }

@@ -41,11 +41,11 @@ fn advice_on_a_bare_key_fits_the_command() {
         "pair",
         folder.ok("convert --format hex --out - ed") + &folder.ok("pubkey --format hex ed"),
     );
-    let all = "ed25519-secret x25519-secret ed25519-public x25519-public";
+    let all = "ed25519-secret x25519-secret";
     for (command, kinds) in [
         ("sign --out new message --key", "ed25519-secret"),
-        ("open --out new message --key", "ed25519-secret x25519-secret"),
-        ("verify --signature message message --key", "ed25519-secret ed25519-public"),
+        ("open --out new message --key", all),
+        ("verify --signature message message --key", "ed25519-secret"),
         ("seal --out new message --key", all),
         ("pubkey", all),
         ("convert", all),
@@ -54,9 +54,10 @@ fn advice_on_a_bare_key_fits_the_command() {
         let offered = |file: &str| {
             let run = folder.run(&format!("{command} {file}"));
             run.assert_ends(2, "bare bytes");
+            assert!(!run.stderr.contains("-public"), "{}", run.stderr);
             let options = run.stderr.split("--kind ").skip(1);
             options
-                .map(|rest| rest.split([' ', ',', '\n']).next().unwrap())
+                .map(|rest| rest.split([' ', ',', '.', '\n']).next().unwrap())
                 .collect::<Vec<_>>()
                 .join(" ")
         };
