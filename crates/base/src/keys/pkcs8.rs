@@ -37,7 +37,7 @@ macro_rules! pkcs8_traits {
             fn try_from(info: PrivateKeyInfoRef<'_>) -> Result<Self, Self::Error> {
                 check(&info.algorithm)?;
                 let secret = <&OctetStringRef>::from_der(info.private_key.as_bytes())?;
-                $crate::internal::scrubbed::<{ $crate::internal::WRAPPER_STACK }, _>(|| {
+                $crate::internal::scrubbed::<{ $crate::internal::PKCS8_STACK }, _>(|| {
                     let key = Self::try_from(secret.as_bytes()).or(Err(KeyError::Invalid))?;
                     match info.public_key {
                         Some(half) if half.as_bytes() != Some(key.$public().as_bytes()) => {
@@ -65,7 +65,7 @@ macro_rules! pkcs8_traits {
         impl pkcs8_0_11::EncodePrivateKey for $Secret {
             fn to_pkcs8_der(&self) -> pkcs8_0_11::Result<pkcs8_0_11::SecretDocument> {
                 use pkcs8_0_11::der::Encode;
-                $crate::internal::scrubbed::<{ $crate::internal::WRAPPER_STACK }, _>(|| {
+                $crate::internal::scrubbed::<{ $crate::internal::PKCS8_STACK }, _>(|| {
                     let mut buffer = $crate::internal::zeroize::Zeroizing::new([0; 34]);
                     let secret =
                         OctetStringRef::new(self.as_bytes())?.encode_to_slice(&mut *buffer)?;

@@ -76,6 +76,9 @@ pub const REKEY_STACK: usize = 4 << 10;
 /// Our frames and a serde format's. Making a key from its bytes clears after itself.
 pub const SERDE_STACK: usize = 8 << 10;
 
+/// The pkcs8 crate's traits: its frames, and ours, which hold a whole key more than once.
+pub const PKCS8_STACK: usize = 6 << 10;
+
 /// Writing a key file without a passphrase.
 pub const KEY_WRITING_STACK: usize = 6 << 10;
 
