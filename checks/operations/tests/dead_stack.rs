@@ -198,6 +198,15 @@ fn no_call_leaves_a_secret_in_the_stack() {
 }
 
 #[test]
+#[cfg_attr(
+    not(any(
+        target_arch = "x86",
+        target_arch = "x86_64",
+        target_arch = "arm",
+        target_arch = "aarch64"
+    )),
+    ignore = "registers are cleared only on x86 and ARM"
+)]
 fn nor_in_a_register() {
     signal_after_each_call();
     assert_that_no_call_leaves_a_secret();
